@@ -1,0 +1,170 @@
+package dev.tabbaton.async;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A result that arrives later. It is single-threaded, and settles once.
+ *
+ * <p>Unlike JavaScript's, its callbacks run at once: inside {@link #resolve} or {@link #reject}, or
+ * on registration if it has settled. So bring your state up to date before you settle one.
+ */
+public final class Promise<T extends @Nullable Object> {
+  private boolean settled;
+  private @Nullable T value;
+  private @Nullable Throwable error;
+  private @Nullable BiConsumer<T, @Nullable Throwable> first;
+  private @Nullable List<BiConsumer<T, @Nullable Throwable>> others;
+
+  public static <T extends @Nullable Object> Promise<T> resolved(T value) {
+    Promise<T> promise = new Promise<>();
+    promise.resolve(value);
+    return promise;
+  }
+
+  public static Promise<Void> done() {
+    Promise<Void> promise = new Promise<>();
+    promise.resolve(null);
+    return promise;
+  }
+
+  public static <T extends @Nullable Object> Promise<T> rejected(Throwable error) {
+    Promise<T> promise = new Promise<>();
+    promise.reject(error);
+    return promise;
+  }
+
+  /** Calls {@code work}, and turns what it throws into a rejection. */
+  public static <T extends @Nullable Object> Promise<T> attempt(Supplier<Promise<T>> work) {
+    try {
+      return work.get();
+    } catch (RuntimeException e) {
+      return rejected(e);
+    }
+  }
+
+  /** Runs {@code step} again for as long as it gives true, without growing the stack. */
+  public static Promise<Void> loop(Supplier<Promise<Boolean>> step) {
+    Promise<Void> end = new Promise<>();
+    loop(step, end);
+    return end;
+  }
+
+  private static void loop(Supplier<Promise<Boolean>> step, Promise<Void> end) {
+    Promise<Boolean> turn;
+    do {
+      turn = attempt(step);
+    } while (Boolean.TRUE.equals(turn.value));
+    turn.listen(
+        again -> {
+          if (again) {
+            loop(step, end);
+          } else {
+            end.resolve(null);
+          }
+        },
+        end::reject);
+  }
+
+  public boolean isSettled() {
+    return settled;
+  }
+
+  /** Does nothing if it has settled. */
+  public void resolve(@Nullable T result) {
+    settle(result, null);
+  }
+
+  /** Does nothing if it has settled. */
+  public void reject(Throwable cause) {
+    settle(null, cause);
+  }
+
+  /** Ends a chain. What a callback throws goes to whoever settled the promise. */
+  public void listen(Consumer<? super T> onValue, Consumer<Throwable> onError) {
+    whenSettled(
+        (result, cause) -> {
+          if (cause == null) {
+            onValue.accept(result);
+          } else {
+            onError.accept(cause);
+          }
+        });
+  }
+
+  /** Settles {@code target} the way this one settles. */
+  public void forwardTo(Promise<T> target) {
+    whenSettled(target::settle);
+  }
+
+  public <R extends @Nullable Object> Promise<R> map(Function<? super T, ? extends R> next) {
+    return then(result -> resolved(next.apply(result)));
+  }
+
+  public <R extends @Nullable Object> Promise<R> then(Function<? super T, Promise<R>> next) {
+    Promise<R> chained = new Promise<>();
+    listen(result -> attempt(() -> next.apply(result)).forwardTo(chained), chained::reject);
+    return chained;
+  }
+
+  public Promise<T> recover(Function<Throwable, Promise<T>> next) {
+    Promise<T> chained = new Promise<>();
+    listen(chained::resolve, cause -> attempt(() -> next.apply(cause)).forwardTo(chained));
+    return chained;
+  }
+
+  /** Runs {@code cleanUp} however this one settles, and passes the outcome on. */
+  public Promise<T> always(Runnable cleanUp) {
+    Promise<T> chained = new Promise<>();
+    whenSettled(
+        (result, cause) -> {
+          cleanUp.run();
+          chained.settle(result, cause);
+        });
+    return chained;
+  }
+
+  /** The same outcome without its value. */
+  public Promise<Void> toVoid() {
+    return then(result -> done());
+  }
+
+  private void whenSettled(BiConsumer<T, @Nullable Throwable> callback) {
+    if (settled) {
+      callback.accept(value, error);
+    } else if (first == null) {
+      first = callback;
+    } else {
+      if (others == null) {
+        others = new ArrayList<>();
+      }
+      others.add(callback);
+    }
+  }
+
+  private void settle(@Nullable T result, @Nullable Throwable cause) {
+    if (settled) {
+      return;
+    }
+    settled = true;
+    value = result;
+    error = cause;
+    BiConsumer<T, @Nullable Throwable> head = first;
+    List<BiConsumer<T, @Nullable Throwable>> rest = others;
+    first = null;
+    others = null;
+    if (head != null) {
+      head.accept(result, cause);
+    }
+    if (rest != null) {
+      for (BiConsumer<T, @Nullable Throwable> callback : rest) {
+        callback.accept(result, cause);
+      }
+    }
+  }
+}

@@ -1,0 +1,22 @@
+package dev.tabbaton.async;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Bounds a wait and any SQL, never a user's callback.
+ *
+ * @param timeout milliseconds; infinity waits for ever
+ * @param signal ends the wait early, with the signal's reason
+ */
+public record Wait(double timeout, @Nullable Signal signal) {
+  public static final Wait DEFAULT = new Wait(30_000, null);
+  public static final Wait FOREVER = new Wait(Double.POSITIVE_INFINITY, null);
+
+  public static Wait upTo(double milliseconds) {
+    return new Wait(milliseconds, null);
+  }
+
+  public Wait with(Signal abort) {
+    return new Wait(timeout, abort);
+  }
+}

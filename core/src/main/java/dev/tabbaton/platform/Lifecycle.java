@@ -1,0 +1,26 @@
+package dev.tabbaton.platform;
+
+import dev.tabbaton.async.Subscription;
+import java.util.function.Consumer;
+
+/** What happens to a page. A crash has no event. */
+public interface Lifecycle {
+  /**
+   * A page enters the back/forward cache with {@code PAGE_HIDE} and, in Chromium, {@code FREEZE}.
+   * It returns with {@code RESUME} (Chromium) and {@code PAGE_SHOW}. The first load has no event.
+   */
+  enum Event {
+    PAGE_HIDE,
+    PAGE_SHOW,
+    FREEZE,
+    RESUME,
+    VISIBILITY_CHANGE
+  }
+
+  Subscription listen(Consumer<Event> listener);
+
+  boolean isVisible();
+
+  /** Asks that the page be discarded rather than cached, until cancelled. A browser may refuse. */
+  Subscription keepOutOfCache();
+}

@@ -1,0 +1,41 @@
+package dev.tabbaton.platform;
+
+import java.util.function.BooleanSupplier;
+import java.util.function.IntSupplier;
+
+/** A {@code sqlite3*}. Each method is the C function that it names. */
+public interface SqlConnection {
+  /**
+   * {@code sqlite3_prepare_v3}, for exactly one statement.
+   *
+   * @throws SqlException if SQLite refuses it
+   */
+  SqlStatement prepare(String sql);
+
+  /** The opposite of {@code sqlite3_get_autocommit}. */
+  boolean inTransaction();
+
+  /** {@code SQLITE_DBSTATUS_DEFERRED_FKS}: whether a commit would now fail on a foreign key. */
+  boolean hasDeferredViolations();
+
+  /** {@code sqlite3_changes}. */
+  int changes();
+
+  /** {@code sqlite3_total_changes}. */
+  int totalChanges();
+
+  /** {@code sqlite3_last_insert_rowid}. */
+  long lastInsertRowid();
+
+  /** {@code sqlite3_set_last_insert_rowid}. */
+  void setLastInsertRowid(long rowid);
+
+  /** {@code sqlite3_create_function}: no arguments, innocuous, and in place of any built-in one. */
+  void defineFunction(String name, IntSupplier result);
+
+  /** {@code sqlite3_progress_handler}: asked now and then whether to interrupt the statement. */
+  void onProgress(BooleanSupplier interrupt);
+
+  /** Finalizes its statements and closes. An open transaction is rolled back. */
+  void close();
+}

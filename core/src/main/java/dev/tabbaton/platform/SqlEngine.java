@@ -1,0 +1,7 @@
+package dev.tabbaton.platform;
+
+/** SQLite, on files that are already open. */
+public interface SqlEngine {
+  /** Reads nothing yet: a damaged file shows at the first statement. It never closes the files. */
+  SqlConnection open(SyncFile database, SyncFile wal, SyncFile journal);
+}

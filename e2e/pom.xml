@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.tabbaton</groupId>
+    <artifactId>tab-baton</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>tab-baton-e2e</artifactId>
+  <description>A Selenium kit that drives real duplicated tabs, and the multi-tab scenarios.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.tabbaton</groupId>
+      <artifactId>tab-baton-jvm-backend</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,41 @@
+package dev.tabbaton.testing;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One tab. A verb that the browser cannot do throws {@link UnsupportedOperationException}, and says
+ * why.
+ */
+public interface Tab {
+  /**
+   * Evaluates a JavaScript expression in the page, and awaits it if it is a promise.
+   *
+   * @return null, Boolean, Long, Double, String, List or Map
+   * @throws ScriptException if it throws or rejects
+   */
+  @Nullable Object eval(String expression);
+
+  /** As the browser's "Duplicate" does: the same page, and a copy of its sessionStorage. */
+  Tab duplicate();
+
+  void close();
+
+  /** Ends this tab alone, with no event. */
+  void crash();
+
+  void reload();
+
+  /** Sends it to the background, where its timers are throttled. */
+  void hide();
+
+  void show();
+
+  void freeze();
+
+  void resume();
+
+  /** Goes to another site. The page enters the back/forward cache if the browser lets it. */
+  void navigateAway();
+
+  void back();
+}
