@@ -1,0 +1,226 @@
+package dev.tabbaton.emulator.model;
+
+import dev.tabbaton.platform.PlatformException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The origin private file system and the quota. A path is names joined by {@code /}, and the root
+ * is the empty path. Everything here is immediate: {@link World#storageCall} adds the wait.
+ */
+public final class Disk {
+  /** Files live in arrays, so the quota cannot be larger. */
+  public static final long LARGEST_QUOTA = 1L << 30;
+
+  final List<Handle> handles = new ArrayList<>();
+  double flushTime;
+  private final World world;
+  private final TreeMap<String, DiskFile> files = new TreeMap<>();
+  private final TreeSet<String> folders = new TreeSet<>();
+  private long quota = LARGEST_QUOTA;
+  private long charged;
+  private int shortWrites;
+  private @Nullable ToDoubleFunction<String> ghostTime;
+
+  Disk(World world) {
+    this.world = world;
+  }
+
+  public @Nullable DiskFile file(String path) {
+    return files.get(path);
+  }
+
+  public boolean isFolder(String path) {
+    return path.isEmpty() || folders.contains(path);
+  }
+
+  /** Finds or makes a folder and those above it. Throws {@code TypeMismatchError}. */
+  public void createFolder(String path) {
+    if (files.containsKey(path)) {
+      throw new PlatformException("TypeMismatchError", "\"" + path + "\" is a file.");
+    }
+    if (!isFolder(path)) {
+      createFolder(parent(path));
+      folders.add(path);
+    }
+  }
+
+  /** Finds or makes a file and its folders. Throws {@code TypeMismatchError}. */
+  public DiskFile createFile(String path) {
+    if (isFolder(path)) {
+      throw new PlatformException("TypeMismatchError", "\"" + path + "\" is a folder.");
+    }
+    createFolder(parent(path));
+    return files.computeIfAbsent(path, DiskFile::new);
+  }
+
+  /** The names in a folder, sorted. */
+  public List<String> list(String folder) {
+    return Stream.concat(folders.stream(), files.keySet().stream())
+        .filter(path -> parent(path).equals(folder))
+        .map(path -> path.substring(path.lastIndexOf('/') + 1))
+        .sorted()
+        .toList();
+  }
+
+  /** Removes a file or a whole folder, if there is one. Throws if any of it is open. */
+  public void remove(String path) {
+    Predicate<String> inside = p -> path.isEmpty() || p.equals(path) || p.startsWith(path + "/");
+    List<DiskFile> doomed = files.values().stream().filter(f -> inside.test(f.path())).toList();
+    for (DiskFile file : doomed) {
+      if (!file.handles.isEmpty()) {
+        throw busy(file);
+      }
+    }
+    doomed.forEach(file -> file.removed = true);
+    files.keySet().removeIf(inside);
+    folders.removeIf(inside);
+  }
+
+  /**
+   * Takes a handle, or throws {@code NoModificationAllowedError}.
+   *
+   * @param sharing null for an exclusive handle; otherwise it shares with those of the same word
+   */
+  public Handle open(Context context, DiskFile file, @Nullable String sharing) {
+    if (!world.reach(Point.OPEN, context, file.path(), null) || file.removed) {
+      throw new PlatformException(PlatformException.NOT_FOUND, "\"" + file.path() + "\" is gone.");
+    }
+    for (Handle other : file.handles) {
+      if (sharing == null || !sharing.equals(other.sharing)) {
+        Context holder = other.context();
+        String why = holder.isAlive() ? holder + " has it open" : holder + " left a ghost handle";
+        world.count(holder.isAlive() ? "an open meets a live handle" : "an open meets a ghost");
+        world.trace().add(context, Trace.Kind.ERROR, "cannot open \"" + file.path() + "\": " + why);
+        if (world.profile() == Profile.CHROMIUM) {
+          holder.tab().evict();
+        }
+        throw busy(file);
+      }
+    }
+    Handle handle = new Handle(context, file, sharing);
+    file.handles.add(handle);
+    handles.add(handle);
+    world.trace().add(context, Trace.Kind.FILE, () -> "opens \"" + file.path() + "\"");
+    return handle;
+  }
+
+  /** Creates and opens a file exclusively, and answers in a later task of {@code context}. */
+  public void openLater(
+      Context context, String path, Consumer<Handle> onOpen, Consumer<PlatformException> onError) {
+    String callers = world.trace().callers();
+    world.storageCall(
+        context,
+        () -> {
+          Handle handle = open(context, createFile(path), null);
+          handle.askedBy = callers;
+          return handle;
+        },
+        onOpen,
+        onError);
+  }
+
+  /** Every open handle, ghosts included. */
+  public List<Handle> handles() {
+    return List.copyOf(handles);
+  }
+
+  public long quota() {
+    return quota;
+  }
+
+  public void setQuota(long bytes) {
+    quota = Math.min(bytes, LARGEST_QUOTA);
+    world.trace().add(null, Trace.Kind.FAULT, "the quota becomes " + quota + " bytes");
+  }
+
+  public long usage() {
+    long sum = charged;
+    for (DiskFile file : files.values()) {
+      sum += file.size();
+    }
+    return sum;
+  }
+
+  /** Counts bytes kept elsewhere against the quota. Throws {@code QuotaExceededError}. */
+  public void charge(long bytes) {
+    if (bytes > room()) {
+      throw new PlatformException(PlatformException.QUOTA_EXCEEDED, "The quota is used up.");
+    }
+    charged += bytes;
+  }
+
+  /** Makes the next {@code count} writes store only some of their bytes. */
+  public void shortenWrites(int count) {
+    world.trace().add(null, Trace.Kind.FAULT, "the next " + count + " writes will be short");
+    shortWrites = count;
+  }
+
+  /** How long a dead worker's handle lingers, by path. With null, the seed picks up to 60 ms. */
+  public void setGhostTime(@Nullable ToDoubleFunction<String> milliseconds) {
+    ghostTime = milliseconds;
+  }
+
+  /** Lets each flush take up to this long, while other contexts go on. At first it takes none. */
+  public void setFlushTime(double milliseconds) {
+    flushTime = milliseconds;
+  }
+
+  long room() {
+    return Math.max(0, quota - usage());
+  }
+
+  boolean takeShortWrite() {
+    return shortWrites > 0 && shortWrites-- > 0;
+  }
+
+  void drop(Context context) {
+    for (Handle handle : handles) {
+      if (handle.context() == context) {
+        String path = handle.file().path();
+        double longest = world.profile() == Profile.CHROMIUM ? 49 : 60;
+        double seeded = world.chance(0.3) ? 0 : world.random().nextDouble(longest);
+        double time = ghostTime == null ? seeded : ghostTime.applyAsDouble(path);
+        world
+            .trace()
+            .add(
+                context,
+                Trace.Kind.FILE,
+                () -> "keeps \"" + path + "\" for " + Math.round(time) + " ms more (ghost handle)");
+        world.scheduler().after(time, handle::release);
+      }
+    }
+  }
+
+  void releaseGhosts() {
+    handles().forEach(Handle::release);
+  }
+
+  void losePower() {
+    files.values().forEach(file -> file.losePower(world));
+  }
+
+  void clear() {
+    files.values().forEach(file -> file.removed = true);
+    files.clear();
+    folders.clear();
+    charged = 0;
+  }
+
+  private static String parent(String path) {
+    return path.substring(0, Math.max(0, path.lastIndexOf('/')));
+  }
+
+  private static PlatformException busy(DiskFile file) {
+    return new PlatformException(
+        PlatformException.NO_MODIFICATION_ALLOWED,
+        "Another access handle is open on \"" + file.path() + "\".");
+  }
+}

@@ -1,0 +1,235 @@
+package dev.tabbaton.emulator.model;
+
+import dev.tabbaton.platform.LockManager.Mode;
+import dev.tabbaton.platform.LockManager.Policy;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The Web Locks manager. Requests reach it in call order, and its answers race with messages. */
+public final class LockTable {
+  /** What a claim's context hears, each in a task of its own. */
+  public enum Answer {
+    GRANTED,
+    UNAVAILABLE,
+    STOLEN
+  }
+
+  /** A place in a queue, and then the hold. */
+  public final class Claim {
+    private final Context context;
+    private final String name;
+    private final Mode mode;
+    private final Consumer<Answer> listener;
+    private final String callers = world.trace().callers();
+    private boolean held;
+    private boolean released;
+
+    private Claim(Context context, String name, Mode mode, Consumer<Answer> listener) {
+      this.context = context;
+      this.name = name;
+      this.mode = mode;
+      this.listener = listener;
+    }
+
+    public Context context() {
+      return context;
+    }
+
+    public String name() {
+      return name;
+    }
+
+    public Mode mode() {
+      return mode;
+    }
+
+    public boolean isHeld() {
+      return held;
+    }
+
+    /** The code that asked for it, as lines of a stack trace. */
+    public String callers() {
+      return callers;
+    }
+
+    /** Withdraws or releases. No answer comes afterwards. {@code done} runs in a later task. */
+    public void release(Runnable done) {
+      released = true;
+      lane.post(
+          () -> {
+            remove(this, held ? "releases" : "stops waiting for");
+            context.lockLane.post(done);
+          });
+    }
+
+    private void answer(Answer answer) {
+      context.lockLane.post(
+          () -> {
+            if (!released
+                && (answer != Answer.GRANTED || world.reach(Point.GRANT, context, name, null))) {
+              listener.accept(answer);
+            }
+          });
+    }
+
+    private void log(String verb) {
+      world
+          .trace()
+          .add(
+              context,
+              Trace.Kind.LOCK,
+              () -> verb + (mode == Mode.SHARED ? " shared" : "") + " lock \"" + name + "\"");
+    }
+  }
+
+  /** A claim as it was when asked about. */
+  public record Snapshot(String name, Mode mode, String client, boolean held) {}
+
+  private final World world;
+  private final Lane lane;
+
+  /** Each lock's holders, followed by its waiters. */
+  private final Map<String, List<Claim>> queues = new LinkedHashMap<>();
+
+  /** Locks whose queue does not move until its first waiter leaves. */
+  private final Set<String> stalled = new HashSet<>();
+
+  LockTable(World world, Lane lane) {
+    this.world = world;
+    this.lane = lane;
+  }
+
+  /** The caller has checked the arguments. */
+  public Claim request(
+      Context context, String name, Mode mode, Policy policy, Consumer<Answer> listener) {
+    Claim claim = new Claim(context, name, mode, listener);
+    if (context.stopIfDead()) {
+      lane.post(() -> admit(claim, policy));
+    }
+    return claim;
+  }
+
+  /** {@code locks.query()}. As in Chromium, it evicts cached holders. */
+  public void query(Context context, Consumer<List<Snapshot>> onResult) {
+    lane.post(
+        () -> {
+          claims().stream().filter(c -> c.held).forEach(c -> c.context.tab().evict());
+          List<Snapshot> all =
+              claims().stream()
+                  .map(c -> new Snapshot(c.name, c.mode, c.context.id(), c.held))
+                  .toList();
+          context.lockLane.post(() -> onResult.accept(all));
+        });
+  }
+
+  /** Every claim, each lock's in queue order. Looking changes nothing. */
+  public List<Claim> claims() {
+    return queues.values().stream().flatMap(List::stream).toList();
+  }
+
+  /** Stops granting this lock until its first waiter withdraws, as Chromium can. */
+  public void stall(String name) {
+    if (queues.getOrDefault(name, List.of()).stream().anyMatch(claim -> !claim.held)) {
+      world.trace().add(null, Trace.Kind.FAULT, "the queue of lock \"" + name + "\" stalls");
+      world.count("a lock queue stalls");
+      stalled.add(name);
+    }
+  }
+
+  public boolean isStalled(String name) {
+    return stalled.contains(name);
+  }
+
+  boolean isUsedBy(BrowserTab tab) {
+    return claims().stream().anyMatch(claim -> claim.context.tab() == tab);
+  }
+
+  void drop(Context context) {
+    lane.post(
+        () -> {
+          for (Claim claim : claims()) {
+            if (claim.context == context) {
+              remove(claim, claim.held ? "is gone, which frees" : null);
+            }
+          }
+        });
+  }
+
+  private void admit(Claim claim, Policy policy) {
+    if (!claim.context.isAlive()) {
+      return;
+    }
+    List<Claim> queue = queues.computeIfAbsent(claim.name, name -> new ArrayList<>());
+    for (Claim other : queue) {
+      if (other.held && conflict(claim, other) && other.context.tab().isCached()) {
+        if (world.profile() == Profile.CHROMIUM) {
+          stall(claim.name);
+        }
+        other.context.tab().evict();
+      }
+    }
+    if (policy == Policy.STEAL) {
+      while (!queue.isEmpty() && queue.get(0).held) {
+        Claim victim = queue.remove(0);
+        victim.log("is robbed of");
+        victim.answer(Answer.STOLEN);
+      }
+      stalled.remove(claim.name);
+      queue.add(0, claim);
+    } else if (policy == Policy.IF_AVAILABLE
+        && queue.stream().anyMatch(other -> !other.held || conflict(claim, other))) {
+      claim.log("finds taken the");
+      claim.answer(Answer.UNAVAILABLE);
+      return;
+    } else {
+      queue.add(claim);
+    }
+    grant(claim.name, queue);
+    if (!claim.held) {
+      claim.log("waits for");
+    }
+  }
+
+  private void remove(Claim claim, @Nullable String verb) {
+    List<Claim> queue = queues.get(claim.name);
+    int at = queue == null ? -1 : queue.indexOf(claim);
+    if (queue == null || at < 0) {
+      return;
+    }
+    if (!claim.held && (at == 0 || queue.get(at - 1).held)) {
+      stalled.remove(claim.name);
+    }
+    queue.remove(at);
+    if (verb != null) {
+      claim.log(verb);
+    }
+    if (queue.isEmpty()) {
+      queues.remove(claim.name);
+    }
+    grant(claim.name, queue);
+  }
+
+  private void grant(String name, List<Claim> queue) {
+    for (int i = 0; i < queue.size() && !stalled.contains(name); i++) {
+      Claim claim = queue.get(i);
+      if (i > 0 && conflict(claim, queue.get(0))) {
+        return;
+      }
+      if (!claim.held) {
+        claim.held = true;
+        claim.log("is granted");
+        claim.answer(Answer.GRANTED);
+      }
+    }
+  }
+
+  private static boolean conflict(Claim one, Claim other) {
+    return one.mode == Mode.EXCLUSIVE || other.mode == Mode.EXCLUSIVE;
+  }
+}

@@ -1,0 +1,251 @@
+package dev.tabbaton.emulator.model;
+
+import dev.tabbaton.platform.PlatformException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One origin in one browser profile. It has no static state, and belongs to one thread. */
+public final class World {
+  /** The wall clock at virtual time zero: the start of 2030. */
+  private static final double EPOCH = 1_893_456_000_000.0;
+
+  final List<Context> contexts = new ArrayList<>();
+  final List<Trap> traps = new ArrayList<>();
+  private final Profile profile;
+  private final SplittableRandom random;
+  private final SplittableRandom ids;
+  private final Scheduler scheduler;
+  private final Trace trace;
+  private final LockTable locks;
+  private final Disk disk;
+  private final Broadcasts broadcasts;
+  private final Lane storageLane;
+  private final List<BrowserTab> tabs = new ArrayList<>();
+  private final Map<String, Context> sharedWorkers = new LinkedHashMap<>();
+  private final Map<String, Long> counters = new TreeMap<>();
+  private final List<Runnable> onCleared = new ArrayList<>();
+  private double clockOffset = EPOCH;
+  private boolean webLocks = true;
+  private boolean opfs = true;
+  private boolean sharedWorker = true;
+
+  public World(long seed, Profile profile) {
+    this.profile = profile;
+    SplittableRandom root = new SplittableRandom(seed);
+    random = root.split();
+    ids = root.split();
+    scheduler = new Scheduler(root.split());
+    trace = new Trace(scheduler);
+    storageLane = scheduler.newLane();
+    locks = new LockTable(this, scheduler.newLane());
+    disk = new Disk(this);
+    broadcasts = new Broadcasts();
+  }
+
+  public Profile profile() {
+    return profile;
+  }
+
+  public Scheduler scheduler() {
+    return scheduler;
+  }
+
+  public Trace trace() {
+    return trace;
+  }
+
+  public LockTable locks() {
+    return locks;
+  }
+
+  public Disk disk() {
+    return disk;
+  }
+
+  public Broadcasts broadcasts() {
+    return broadcasts;
+  }
+
+  public SplittableRandom random() {
+    return random;
+  }
+
+  public boolean chance(double probability) {
+    return random.nextDouble() < probability;
+  }
+
+  public String randomId() {
+    return Long.toString(ids.nextLong() >>> 2 | 1L << 62, 36);
+  }
+
+  public double wallTime() {
+    return Math.floor(clockOffset + scheduler.now());
+  }
+
+  /** Sets the user's clock forward, or back. */
+  public void shiftWallClock(double milliseconds) {
+    trace.add(null, Trace.Kind.FAULT, "the clock is moved by " + (long) milliseconds + " ms");
+    clockOffset += milliseconds;
+  }
+
+  public boolean hasWebLocks() {
+    return webLocks;
+  }
+
+  public boolean hasOpfs() {
+    return opfs;
+  }
+
+  public boolean hasSharedWorker() {
+    return sharedWorker;
+  }
+
+  /** An insecure context: no Web Locks and no OPFS. */
+  public void removeWebLocks() {
+    webLocks = false;
+    opfs = false;
+  }
+
+  public void removeOpfs() {
+    opfs = false;
+  }
+
+  public void removeSharedWorker() {
+    sharedWorker = false;
+  }
+
+  /** Opens a tab. {@code loader} runs as the first task of each page that the tab loads. */
+  public BrowserTab open(Consumer<Context> loader) {
+    BrowserTab tab = newTab(loader);
+    tab.start();
+    return tab;
+  }
+
+  /** Every tab there has been. */
+  public List<BrowserTab> tabs() {
+    return List.copyOf(tabs);
+  }
+
+  /** The live contexts, oldest first. */
+  public List<Context> contexts() {
+    return List.copyOf(contexts);
+  }
+
+  /** The live shared worker of this name. If there is none, {@code onStart} gets a new one. */
+  public Context sharedWorker(String name, Context page, Consumer<Context> onStart) {
+    Context worker = sharedWorkers.get(name);
+    if (worker == null || !worker.isAlive()) {
+      worker = new Context(this, Context.Kind.SHARED_WORKER, page.tab(), "shared worker");
+      sharedWorkers.put(name, worker);
+      onStart.accept(worker);
+    }
+    return worker;
+  }
+
+  public void killSharedWorkers() {
+    trace.add(null, Trace.Kind.FAULT, "the shared workers die");
+    sharedWorkers.values().forEach(Context::crash);
+  }
+
+  /** Does {@code work} in the browser, in call order, and then answers in a task of the caller. */
+  public <T extends @Nullable Object> void storageCall(
+      Context caller, Supplier<T> work, Consumer<T> onValue, Consumer<PlatformException> onError) {
+    if (!caller.stopIfDead()) {
+      return;
+    }
+    storageLane.post(
+        () -> {
+          try {
+            if (caller.isAlive()) {
+              T value = work.get();
+              caller.storageLane.post(() -> onValue.accept(value));
+            }
+          } catch (PlatformException e) {
+            caller.storageLane.post(() -> onError.accept(e));
+          }
+        });
+  }
+
+  /** For stores kept outside {@link Disk}. */
+  public void onStorageCleared(Runnable listener) {
+    onCleared.add(listener);
+  }
+
+  /** As {@code Clear-Site-Data} does: files and records go, tabs and locks stay. */
+  public void clearStorage() {
+    trace.add(null, Trace.Kind.FAULT, "site data is cleared");
+    disk.clear();
+    onCleared.forEach(Runnable::run);
+  }
+
+  /** Every tab crashes. What was written stays, flushed or not. */
+  public void killBrowser() {
+    trace.add(null, Trace.Kind.FAULT, "the browser is killed");
+    contexts().forEach(Context::crash);
+    disk.releaseGhosts();
+  }
+
+  /** Every tab crashes, and each write since its file's last flush is kept, dropped or torn. */
+  public void powerLoss() {
+    trace.add(null, Trace.Kind.FAULT, "the power fails");
+    contexts().forEach(Context::crash);
+    disk.releaseGhosts();
+    disk.losePower();
+  }
+
+  public Trap at(Point point) {
+    return new Trap(this, point);
+  }
+
+  /**
+   * Springs any trap set here, and returns whether {@code context} may go on.
+   *
+   * @throws Killed if it is dead and its task is running
+   */
+  public boolean reach(Point point, Context context, String subject, @Nullable Object payload) {
+    if (!traps.isEmpty() && context.isAlive()) {
+      Trap.Hit hit = new Trap.Hit(point, context, subject, payload);
+      List.copyOf(traps).forEach(trap -> trap.reach(hit));
+    }
+    return context.stopIfDead();
+  }
+
+  /** Counts a rare path, to show that a run reached it. */
+  public void count(String path) {
+    counters.merge(path, 1L, Long::sum);
+  }
+
+  public Map<String, Long> counters() {
+    return Collections.unmodifiableMap(counters);
+  }
+
+  /** Fails the run: nothing caught what a task threw. */
+  public void uncaught(Context context, Throwable error) {
+    trace.add(context, Trace.Kind.ERROR, "throws " + error);
+    throw new AssertionError("Uncaught in " + context + ": " + error, error);
+  }
+
+  BrowserTab newTab(Consumer<Context> loader) {
+    int n = tabs.size();
+    String name = "tab " + (char) ('A' + n % 26) + (n < 26 ? "" : String.valueOf(n / 26 + 1));
+    BrowserTab tab = new BrowserTab(this, name, loader);
+    tabs.add(tab);
+    return tab;
+  }
+
+  void crashed(BrowserTab tab) {
+    for (Context worker : sharedWorkers.values()) {
+      if (profile == Profile.CHROMIUM && worker.tab() == tab) {
+        worker.crash();
+      }
+    }
+  }
+}
