@@ -58,7 +58,7 @@ public final class Disk {
       throw new PlatformException("TypeMismatchError", "\"" + path + "\" is a folder.");
     }
     createFolder(parent(path));
-    return files.computeIfAbsent(path, DiskFile::new);
+    return files.computeIfAbsent(path, key -> new DiskFile(world, key));
   }
 
   /** The names in a folder, sorted. */
@@ -82,6 +82,20 @@ public final class Disk {
     doomed.forEach(file -> file.removed = true);
     files.keySet().removeIf(inside);
     folders.removeIf(inside);
+  }
+
+  /** Renames a file, in place of any at {@code to}. Throws if either is open. */
+  public void move(DiskFile file, String to) {
+    if (!file.handles.isEmpty()) {
+      throw busy(file);
+    }
+    if (!file.path().equals(to)) {
+      createFile(to);
+      remove(to);
+      files.remove(file.path());
+      file.path = to;
+      files.put(to, file);
+    }
   }
 
   /**
@@ -204,7 +218,7 @@ public final class Disk {
   }
 
   void losePower() {
-    files.values().forEach(file -> file.losePower(world));
+    files.values().forEach(DiskFile::losePower);
   }
 
   void clear() {

@@ -13,14 +13,18 @@ public final class DiskFile {
   private record Change(int at, byte @Nullable [] bytes) {}
 
   final List<Handle> handles = new ArrayList<>();
-  private final String path;
+  String path;
+  private final World world;
   private final Bytes flushed = new Bytes();
   private final List<Change> unflushed = new ArrayList<>();
   private final Bytes current = new Bytes();
   private long version;
+  private double lastModified;
   boolean removed;
 
-  DiskFile(String path) {
+  DiskFile(World world, String path) {
+    this.world = world;
+    this.lastModified = world.wallTime();
     this.path = path;
   }
 
@@ -40,6 +44,10 @@ public final class DiskFile {
   /** Grows with each change, which makes an earlier {@code File} unreadable. */
   public long version() {
     return version;
+  }
+
+  public double lastModified() {
+    return lastModified;
   }
 
   public boolean isRemoved() {
@@ -70,7 +78,7 @@ public final class DiskFile {
     unflushed.clear();
   }
 
-  void losePower(World world) {
+  void losePower() {
     for (Change change : unflushed) {
       int fate = world.random().nextInt(3);
       if (fate == 0) {
@@ -94,6 +102,7 @@ public final class DiskFile {
 
   private void change(Change change) {
     version++;
+    lastModified = world.wallTime();
     unflushed.add(change);
     apply(change, current);
   }
