@@ -1,0 +1,81 @@
+package dev.tabbaton.selenium;
+
+import dev.tabbaton.testing.Browser;
+import java.nio.file.Path;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.AfterTestExecutionCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.ExtensionContext.Namespace;
+import org.junit.jupiter.api.extension.ParameterContext;
+import org.junit.jupiter.api.extension.ParameterResolver;
+
+/**
+ * Gives JUnit tests a {@link SeleniumBrowser} or {@link Browser} parameter. All tests that use one
+ * instance of this share one browser, which is reset after each and closed when the run ends. A
+ * failed test's tabs are saved under {@code target/tab-failures}.
+ *
+ * <pre>{@code
+ * @RegisterExtension
+ * static final BrowserExtension BROWSER =
+ *     new BrowserExtension(() -> SeleniumBrowser.chromium(Path.of("dist")));
+ * }</pre>
+ */
+public final class BrowserExtension
+    implements ParameterResolver, AfterTestExecutionCallback, AfterEachCallback {
+  private static final Namespace BROWSERS = Namespace.create(BrowserExtension.class);
+
+  private final Supplier<SeleniumBrowser> start;
+
+  public BrowserExtension(Supplier<SeleniumBrowser> start) {
+    this.start = start;
+  }
+
+  @Override
+  public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
+    Class<?> type = parameter.getParameter().getType();
+    return type == Browser.class || type == SeleniumBrowser.class;
+  }
+
+  @Override
+  public SeleniumBrowser resolveParameter(ParameterContext parameter, ExtensionContext context) {
+    return store(context).computeIfAbsent(this, key -> start.get(), SeleniumBrowser.class);
+  }
+
+  /** Runs before the test's own clean-up, which may close its tabs. */
+  @Override
+  public void afterTestExecution(ExtensionContext context) {
+    SeleniumBrowser browser = store(context).get(this, SeleniumBrowser.class);
+    if (browser != null && context.getExecutionException().isPresent()) {
+      Path folder =
+          Path.of(
+              "target",
+              "tab-failures",
+              context.getRequiredTestClass().getSimpleName(),
+              context.getRequiredTestMethod().getName(),
+              context.getDisplayName().replaceAll("[^\\p{L}\\p{N}]+", "-"));
+      browser.saveEvidence(folder);
+      System.err.println("The failed test's tabs are saved in " + folder.toAbsolutePath());
+    }
+  }
+
+  @Override
+  public void afterEach(ExtensionContext context) {
+    SeleniumBrowser browser = store(context).get(this, SeleniumBrowser.class);
+    if (browser == null) {
+      return;
+    }
+    try {
+      browser.reset();
+    } catch (RuntimeException e) {
+      // The next test gets a new browser, so that one broken browser fails one test.
+      store(context).remove(this);
+      browser.close();
+      throw e;
+    }
+  }
+
+  private static ExtensionContext.Store store(ExtensionContext context) {
+    return context.getRoot().getStore(BROWSERS);
+  }
+}

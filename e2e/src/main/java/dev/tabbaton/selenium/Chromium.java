@@ -1,0 +1,110 @@
+package dev.tabbaton.selenium;
+
+import java.net.InetAddress;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.openqa.selenium.chrome.ChromeOptions;
+
+/** Chromium, under a chromedriver of ours or behind a remote address. */
+final class Chromium implements Engine {
+  private static final Pattern READY = Pattern.compile("started successfully on port (\\d+)\\.");
+
+  private final ChromeOptions options;
+  private final @Nullable Sandbox sandbox;
+  private final URI server;
+  private ChromiumSession session;
+
+  private Chromium(URI server, ChromeOptions options, @Nullable Sandbox sandbox) {
+    this.server = server;
+    this.options = options;
+    this.sandbox = sandbox;
+    this.session = new ChromiumSession(server, options);
+  }
+
+  static Chromium local(InetAddress site) {
+    ChromeOptions options = ChromiumOptions.forSiteAt(site);
+    options.setBinary(Sandbox.program("CHROMIUM", "chromium", "chromium-browser"));
+    if ("root".equals(System.getProperty("user.name"))) {
+      options.addArguments("--no-sandbox"); // Chromium will not start as root with its sandbox.
+    }
+    Sandbox sandbox = new Sandbox();
+    try {
+      options.addArguments("--user-data-dir=" + sandbox.profile());
+      return new Chromium(startDriver(sandbox), options, sandbox);
+    } catch (RuntimeException e) {
+      sandbox.close();
+      throw e;
+    }
+  }
+
+  static Chromium remote(URI grid, InetAddress site, ChromeOptions options) {
+    return new Chromium(grid, ChromiumOptions.forSiteAt(site).merge(options), null);
+  }
+
+  static URI startDriver(Sandbox sandbox) {
+    List<String> command = List.of(Sandbox.program("CHROMEDRIVER", "chromedriver"), "--port=0");
+    return URI.create("http://127.0.0.1:" + sandbox.start(command, READY));
+  }
+
+  @Override
+  public Page newPage() {
+    Map<String, ?> blank = Map.of("url", "about:blank", "background", true);
+    return new ChromiumPage(
+        session, session.wire.call("Target.createTarget", blank).text("targetId"));
+  }
+
+  @Override
+  public void restart() {
+    if (sandbox != null) {
+      sandbox.killAll();
+      session.wire.close();
+      session = new ChromiumSession(startDriver(sandbox), options);
+      return;
+    }
+    if (!options.asMap().toString().contains("user-data-dir=")) {
+      throw new UnsupportedOperationException(
+          "A remote browser's profile ends with it. To restart it, name a folder on its machine"
+              + " with --user-data-dir in the ChromeOptions.");
+    }
+    session.wire.post(null, "Browser.crash", Map.of());
+    close();
+    session = new ChromiumSession(server, options);
+  }
+
+  @Override
+  public void setQuota(Set<String> origins, long bytes) {
+    for (String origin : origins) {
+      session.callInAnchor(
+          "Storage.overrideQuotaForOrigin", Map.of("origin", origin, "quotaSize", bytes));
+    }
+  }
+
+  @Override
+  public void liftQuota(Set<String> origins) {
+    for (String origin : origins) {
+      session.callInAnchor("Storage.overrideQuotaForOrigin", Map.of("origin", origin));
+    }
+  }
+
+  @Override
+  public void clearStorage(Set<String> origins) {
+    for (String origin : origins) {
+      session.callInAnchor(
+          "Storage.clearDataForOrigin", Map.of("origin", origin, "storageTypes", "all"));
+    }
+  }
+
+  @Override
+  public void close() {
+    session.wire.close();
+    if (sandbox != null) {
+      sandbox.close();
+    } else {
+      session.driver.quit();
+    }
+  }
+}

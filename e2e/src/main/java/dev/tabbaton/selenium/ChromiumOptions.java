@@ -1,0 +1,77 @@
+package dev.tabbaton.selenium;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.Inet6Address;
+import java.net.InetAddress;
+import java.util.Base64;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.openqa.selenium.chrome.ChromeOptions;
+
+/** How Chromium must be started for its tabs to behave as a user's do. */
+final class ChromiumOptions {
+  static final String EXTENSION_SCRIPT = "tab-baton-duplicate.js";
+
+  /** Only an extension can reach the "Duplicate" of the tab's menu. */
+  private static final String MANIFEST =
+      """
+      { "manifest_version": 3, "name": "Duplicate a tab", "version": "1",
+        "permissions": ["debugger"], "background": { "service_worker": "%s" } }"""
+          .formatted(EXTENSION_SCRIPT);
+
+  private static final String SCRIPT =
+      """
+      async function duplicate(targetId) {
+        const find = async (match) => (await chrome.debugger.getTargets()).find(match);
+        const original = await find((target) => target.id === targetId);
+        const copy = await chrome.tabs.duplicate(original.tabId);
+        return (await find((target) => target.tabId === copy.id)).id;
+      }""";
+
+  private ChromiumOptions() {}
+
+  static ChromeOptions forSiteAt(InetAddress site) {
+    String ip = site.getHostAddress();
+    String target = site instanceof Inet6Address ? "[" + ip + "]" : ip;
+    String hosts =
+        Stream.of(SiteServer.HOST, SiteServer.AWAY_HOST, SiteServer.INSECURE_HOST)
+            .map(host -> "MAP " + host + " " + target)
+            .collect(Collectors.joining(","));
+    ChromeOptions options = new ChromeOptions();
+    options.addArguments(
+        "--headless",
+        "--window-size=1280,900",
+        "--disable-gpu",
+        "--disable-quic",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--host-resolver-rules=" + hosts,
+        // Tabs that share a process crash together.
+        "--renderer-process-limit=1000",
+        "--disable-features=ProcessPerSiteUpToMainFrameThreshold,HttpsUpgrades");
+    options.setExperimentalOption(
+        "excludeSwitches", List.of("disable-background-timer-throttling"));
+    options.addEncodedExtensions(extension());
+    return options;
+  }
+
+  private static String extension() {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
+      zip.putNextEntry(new ZipEntry("manifest.json"));
+      zip.write(MANIFEST.getBytes(UTF_8));
+      zip.putNextEntry(new ZipEntry(EXTENSION_SCRIPT));
+      zip.write(SCRIPT.getBytes(UTF_8));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return Base64.getEncoder().encodeToString(bytes.toByteArray());
+  }
+}

@@ -1,0 +1,199 @@
+package dev.tabbaton.selenium;
+
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import org.openqa.selenium.WebDriver;
+import org.openqa.selenium.WebDriverException;
+
+/** A Chromium tab, through a DevTools session of its own. */
+final class ChromiumPage implements Page {
+  private final ChromiumSession browser;
+  private final Wire wire;
+  private final String target;
+  private final String session;
+  private final List<String> console = new CopyOnWriteArrayList<>();
+  private final Runnable stopListening;
+
+  ChromiumPage(ChromiumSession browser, String target) {
+    this.browser = browser;
+    this.wire = browser.wire;
+    this.target = target;
+    this.session = browser.attach(target);
+    this.stopListening = wire.listen(this::log);
+    for (String domain : List.of("Page", "Runtime", "Log")) {
+      wire.post(session, domain + ".enable", Map.of());
+    }
+    setVisible(true);
+  }
+
+  @Override
+  public CompletableFuture<String> evaluate(String script) {
+    Map<String, ?> params =
+        Map.of("expression", script, "awaitPromise", true, "allowUnsafeEvalBlockedByCSP", false);
+    return wire.send(session, "Runtime.evaluate", params)
+        .thenApply(
+            reply ->
+                reply.has("exceptionDetails")
+                    ? Script.thrown(describe(reply.object("result")))
+                    : reply.object("result").text("value"));
+  }
+
+  @Override
+  public void navigate(String url) {
+    commit(
+        () -> {
+          Message reply = call("Page.navigate", Map.of("url", url));
+          if (reply.has("errorText")) {
+            throw new WebDriverException("Cannot open " + url + ": " + reply.text("errorText"));
+          }
+        });
+  }
+
+  @Override
+  public void reload() {
+    commit(() -> call("Page.reload", Map.of()));
+  }
+
+  @Override
+  public void back() {
+    commit(() -> run("history.back()"));
+  }
+
+  /**
+   * Chromium puts a duplicate in its original's process. So the duplicate gets an empty document at
+   * first, leaves the process through another site, and only then loads the app, once.
+   */
+  @Override
+  public Page duplicate(String url, String isolating) {
+    Runnable stopAnswering = wire.listen(this::answerWithEmptyDocument);
+    wire.call("Fetch.enable", Map.of("patterns", List.of(Map.of("resourceType", "Document"))));
+    ChromiumPage copy;
+    try {
+      copy = new ChromiumPage(browser, browser.duplicate(target));
+      Waits.until("the duplicate to load", copy::hasCommitted);
+    } finally {
+      wire.call("Fetch.disable", Map.of());
+      stopAnswering.run();
+    }
+    for (String next : List.of(isolating, url)) {
+      copy.commit(() -> copy.run("location.replace(" + Script.quote(next) + ")"));
+    }
+    browser.showAnchor();
+    return copy;
+  }
+
+  /** Emulated focus keeps a background tab visible, so any number can be visible at once. */
+  @Override
+  public void setVisible(boolean visible) {
+    call("Emulation.setFocusEmulationEnabled", Map.of("enabled", visible));
+    if (!visible) {
+      browser.showAnchor();
+    }
+  }
+
+  @Override
+  public void setFrozen(boolean frozen) {
+    setVisible(false);
+    call("Page.setWebLifecycleState", Map.of("state", frozen ? "frozen" : "active"));
+  }
+
+  @Override
+  public void crash() {
+    wire.expect(
+        "Inspector.targetCrashed", this::isMine, () -> wire.post(session, "Page.crash", Map.of()));
+    close();
+  }
+
+  @Override
+  public void close() {
+    wire.expect(
+        "Target.detachedFromTarget",
+        event -> isMine(event.object("params")),
+        () -> wire.call("Target.closeTarget", Map.of("targetId", target)));
+    stopListening.run();
+  }
+
+  @Override
+  public CompletableFuture<String> screenshot() {
+    return wire.send(session, "Page.captureScreenshot", Map.of()).thenApply(r -> r.text("data"));
+  }
+
+  @Override
+  public List<String> console() {
+    return console;
+  }
+
+  @Override
+  public WebDriver driver() {
+    return browser.driverAt(target);
+  }
+
+  private Message call(String method, Map<String, ?> params) {
+    return Waits.get(method, wire.send(session, method, params));
+  }
+
+  /** For a script that leaves the page, and so may never answer. */
+  private void run(String script) {
+    wire.post(session, "Runtime.evaluate", Map.of("expression", script));
+  }
+
+  private void commit(Runnable navigation) {
+    wire.expect(
+        "Page.frameNavigated",
+        event -> isMine(event) && !event.object("params").object("frame").has("parentId"),
+        navigation);
+  }
+
+  private boolean hasCommitted() {
+    Message frame = call("Page.getFrameTree", Map.of()).object("frameTree").object("frame");
+    return frame.text("url").startsWith("http");
+  }
+
+  private void answerWithEmptyDocument(Message event) {
+    if (event.text("method").equals("Fetch.requestPaused")) {
+      String request = event.object("params").text("requestId");
+      List<?> headers = List.of(Map.of("name", "Content-Type", "value", FolderHandler.HTML));
+      wire.post(
+          null,
+          "Fetch.fulfillRequest",
+          Map.of(
+              "requestId", request, "responseCode", 200, "responseHeaders", headers, "body", ""));
+    }
+  }
+
+  private boolean isMine(Message message) {
+    return message.text("sessionId").equals(session);
+  }
+
+  private void log(Message event) {
+    if (!isMine(event)) {
+      return;
+    }
+    Message params = event.object("params");
+    switch (event.text("method")) {
+      case "Runtime.consoleAPICalled" ->
+          console.add(
+              params.text("type")
+                  + ": "
+                  + params.objects("args").stream()
+                      .map(ChromiumPage::describe)
+                      .collect(Collectors.joining(" ")));
+      case "Runtime.exceptionThrown" -> {
+        Message details = params.object("exceptionDetails");
+        console.add("error: " + details.text("text") + " " + describe(details.object("exception")));
+      }
+      case "Log.entryAdded" -> {
+        Message entry = params.object("entry");
+        console.add(entry.text("level") + ": " + entry.text("text") + " " + entry.text("url"));
+      }
+      default -> {}
+    }
+  }
+
+  private static String describe(Message value) {
+    return value.text(value.has("value") ? "value" : "description");
+  }
+}

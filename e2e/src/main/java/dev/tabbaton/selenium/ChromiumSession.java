@@ -1,0 +1,118 @@
+package dev.tabbaton.selenium;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import org.openqa.selenium.Capabilities;
+import org.openqa.selenium.WebDriver;
+import org.openqa.selenium.remote.HttpCommandExecutor;
+import org.openqa.selenium.remote.RemoteWebDriver;
+import org.openqa.selenium.remote.http.ClientConfig;
+
+/**
+ * One run of Chromium: a WebDriver session, and DevTools beside it. The verbs go through DevTools,
+ * because WebDriver shows and thaws each tab that it touches.
+ */
+final class ChromiumSession {
+  private static final Duration EXTENSION_START = Duration.ofSeconds(20);
+
+  final RemoteWebDriver driver;
+  final Wire wire;
+
+  /** The browser's first tab. It keeps the browser open, and stands in front of hidden tabs. */
+  private final String anchor;
+
+  private final String anchorSession;
+  private final Optional<String> extensionSession;
+
+  ChromiumSession(URI server, Capabilities options) {
+    driver =
+        new RemoteWebDriver(
+            new HttpCommandExecutor(ClientConfig.defaultConfig().baseUri(server)), options);
+    try {
+      wire = new Wire(devTools(server, driver.getCapabilities()));
+      anchor = driver.getWindowHandle();
+      anchorSession = attach(anchor);
+      // An attached service worker is never stopped for being idle.
+      extensionSession = findExtension().map(this::attach);
+    } catch (RuntimeException e) {
+      driver.quit();
+      throw e;
+    }
+  }
+
+  String attach(String target) {
+    return wire.call("Target.attachToTarget", Map.of("targetId", target, "flatten", true))
+        .text("sessionId");
+  }
+
+  /** Sends a command that needs some tab, whichever it is. */
+  void callInAnchor(String method, Map<String, ?> params) {
+    Waits.get(method, wire.send(anchorSession, method, params));
+  }
+
+  void showAnchor() {
+    wire.call("Target.activateTarget", Map.of("targetId", anchor));
+  }
+
+  WebDriver driverAt(String target) {
+    return driver.switchTo().window(target);
+  }
+
+  /** Returns the duplicate's target. */
+  String duplicate(String target) {
+    String session =
+        extensionSession.orElseThrow(
+            () ->
+                new UnsupportedOperationException(
+                    "This browser did not load the extension that duplicates tabs. Google Chrome"
+                        + " ignores --load-extension; use Chromium or Chrome for Testing."));
+    String script = "duplicate(" + Script.quote(target) + ")";
+    Message reply =
+        Waits.get(
+            "a duplicate",
+            wire.send(
+                session, "Runtime.evaluate", Map.of("expression", script, "awaitPromise", true)));
+    if (reply.has("exceptionDetails")) {
+      throw new IllegalStateException("Cannot duplicate the tab: " + reply.text("result"));
+    }
+    return reply.object("result").text("value");
+  }
+
+  private Optional<String> findExtension() {
+    long start = System.nanoTime();
+    while (System.nanoTime() - start < EXTENSION_START.toNanos()) {
+      for (Message target : wire.call("Target.getTargets", Map.of()).objects("targetInfos")) {
+        if (target.text("url").endsWith(ChromiumOptions.EXTENSION_SCRIPT)) {
+          return Optional.of(target.text("targetId"));
+        }
+      }
+      Waits.sleep(Duration.ofMillis(20));
+    }
+    return Optional.empty();
+  }
+
+  /** A Grid relays DevTools. A standalone chromedriver names the browser's own port. */
+  private static URI devTools(URI server, Capabilities granted) {
+    Message capabilities = new Message(granted.asMap());
+    if (capabilities.has("se:cdp")) {
+      return URI.create(capabilities.text("se:cdp"));
+    }
+    String address = capabilities.object("goog:chromeOptions").text("debuggerAddress");
+    if (address.isEmpty()) {
+      throw new UnsupportedOperationException(server + " gave a browser without DevTools.");
+    }
+    try (InputStream in = URI.create("http://" + address + "/json/version").toURL().openStream()) {
+      String version = new String(in.readAllBytes(), StandardCharsets.UTF_8);
+      return URI.create(Message.parse(version).text("webSocketDebuggerUrl"));
+    } catch (IOException e) {
+      throw new UncheckedIOException(
+          "Cannot reach DevTools at " + address + ". On another machine, use a Selenium Grid.", e);
+    }
+  }
+}

@@ -1,0 +1,146 @@
+package dev.tabbaton.selenium;
+
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+import org.openqa.selenium.WebDriver;
+
+/** A Firefox tab. It is never selected, and is made visible where it stands. */
+final class FirefoxPage implements Page {
+  /** Maps between BiDi's contexts and the window's tabs. */
+  private static final String CONTEXTS =
+      "ChromeUtils.importESModule('chrome://remote/content/shared/NavigableManager.sys.mjs')"
+          + ".NavigableManager";
+
+  private final Firefox browser;
+  private final String context;
+  private final List<String> console = new CopyOnWriteArrayList<>();
+  private final Runnable stopListening;
+  private boolean visible = true;
+
+  FirefoxPage(Firefox browser, String context) {
+    this.browser = browser;
+    this.context = context;
+    this.stopListening = browser.wire().listen(this::log);
+    setVisible(true);
+  }
+
+  @Override
+  public CompletableFuture<String> evaluate(String script) {
+    return browser.evaluate(context, script);
+  }
+
+  @Override
+  public void navigate(String url) {
+    call("navigate", Map.of("context", context, "url", url, "wait", "complete"));
+    setVisible(visible);
+  }
+
+  @Override
+  public void reload() {
+    call("reload", Map.of("context", context, "wait", "complete"));
+  }
+
+  @Override
+  public void back() {
+    String left = url();
+    call("traverseHistory", Map.of("context", context, "delta", -1));
+    Waits.until("the previous page", () -> !url().equals(left));
+    setVisible(visible);
+  }
+
+  @Override
+  public Page duplicate(String url, String isolating) {
+    Object copy =
+        withTab(
+            """
+            const copy = gBrowser.duplicateTab(tab, true, { inBackground: true });
+            await new Promise((done) => copy.addEventListener('SSTabRestored', done));
+            return %s.getIdForBrowser(copy.linkedBrowser);"""
+                .formatted(CONTEXTS));
+    return new FirefoxPage(browser, String.valueOf(copy));
+  }
+
+  @Override
+  public void setVisible(boolean visible) {
+    this.visible = visible;
+    withTab("tab.linkedBrowser.docShellIsActive = " + visible);
+  }
+
+  @Override
+  public void setFrozen(boolean frozen) {
+    throw new UnsupportedOperationException("Firefox does not freeze tabs.");
+  }
+
+  @Override
+  public void crash() {
+    Object pid =
+        withTab(
+            """
+            const pid = (each) => each.linkedBrowser.browsingContext?.currentWindowGlobal?.osPid;
+            const shared = gBrowser.tabs.some((other) => other !== tab && pid(other) === pid(tab));
+            return shared ? null : pid(tab);""");
+    if (!(pid instanceof Long alone)) {
+      throw new UnsupportedOperationException(
+          "Firefox put this tab in one process with another, so it cannot crash alone.");
+    }
+    withTab("tab.setAttribute('crashing', '')");
+    browser.sandbox.kill(alone);
+    browser.inWindow("gBrowser.removeTab(gBrowser.tabs.find((t) => t.hasAttribute('crashing')))");
+    stopListening.run();
+  }
+
+  @Override
+  public void close() {
+    withTab("gBrowser.removeTab(tab)");
+    stopListening.run();
+  }
+
+  @Override
+  public CompletableFuture<String> screenshot() {
+    return browser
+        .wire()
+        .send(null, "browsingContext.captureScreenshot", Map.of("context", context))
+        .thenApply(reply -> reply.text("data"));
+  }
+
+  @Override
+  public List<String> console() {
+    return console;
+  }
+
+  @Override
+  public WebDriver driver() {
+    throw new UnsupportedOperationException(
+        "Firefox is driven over WebDriver BiDi, which gives no WebDriver. Use eval, or Chromium.");
+  }
+
+  private String url() {
+    return String.valueOf(
+        withTab("return tab.linkedBrowser.browsingContext.currentWindowGlobal?.documentURI.spec"));
+  }
+
+  private void call(String command, Map<String, ?> params) {
+    browser.wire().call("browsingContext." + command, params);
+  }
+
+  /** Runs statements in the browser's window, with this tab as {@code tab}. */
+  private @Nullable Object withTab(String statements) {
+    return browser.inWindow(
+        """
+        (async (tab) => { %s })(
+          gBrowser.tabs.find((tab) => %s.getIdForBrowser(tab.linkedBrowser) === %s))"""
+            .formatted(statements, CONTEXTS, Script.quote(context)));
+  }
+
+  private void log(Message event) {
+    Message entry = event.object("params");
+    if (event.text("method").equals("log.entryAdded")
+        && entry.object("source").text("context").equals(context)) {
+      String level = entry.text(entry.has("method") ? "method" : "level");
+      console.add(level + ": " + entry.text("text"));
+    }
+  }
+}

@@ -1,0 +1,42 @@
+package dev.tabbaton.selenium;
+
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.openqa.selenium.WebDriver;
+
+/** What differs between browsers, for one tab. A navigation returns once it has committed. */
+interface Page {
+  /**
+   * Awaits a script whose value is a string. A syntax error gives the message of {@link Script}.
+   */
+  CompletableFuture<String> evaluate(String script);
+
+  void navigate(String url);
+
+  void reload();
+
+  void back();
+
+  /**
+   * A duplicate with a process of its own, so that either can crash alone.
+   *
+   * @param url where this page is now
+   * @param isolating a page to pass through, for a browser that keeps duplicates in one process
+   */
+  Page duplicate(String url, String isolating);
+
+  void setVisible(boolean visible);
+
+  void setFrozen(boolean frozen);
+
+  void crash();
+
+  void close();
+
+  /** A PNG in Base64. */
+  CompletableFuture<String> screenshot();
+
+  List<String> console();
+
+  WebDriver driver();
+}

@@ -1,0 +1,178 @@
+package dev.tabbaton.selenium;
+
+import dev.tabbaton.testing.Browser;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.openqa.selenium.chrome.ChromeOptions;
+
+/**
+ * A real, headless browser on a fresh profile, with a web server for the app under test. Closing it
+ * leaves no process and no profile. Use it from one thread at a time.
+ */
+public final class SeleniumBrowser implements Browser {
+  private final Site site;
+  private final Engine engine;
+  private final long started = System.nanoTime();
+  private final List<SeleniumTab> tabs = new ArrayList<>();
+  private final Set<String> origins = new HashSet<>();
+  private SiteServer server;
+  private boolean closed;
+
+  private SeleniumBrowser(Site site, Supplier<Engine> engine) {
+    this.site = site;
+    this.server = serve();
+    try {
+      this.engine = engine.get();
+    } catch (RuntimeException e) {
+      server.close();
+      throw e;
+    }
+  }
+
+  /** Starts Chromium and chromedriver from the PATH, or from $CHROMIUM and $CHROMEDRIVER. */
+  public static SeleniumBrowser chromium(Path folder) {
+    return chromium(Site.of(folder));
+  }
+
+  public static SeleniumBrowser chromium(Site site) {
+    return new SeleniumBrowser(site, () -> Chromium.local(site.address));
+  }
+
+  /** Starts Firefox from the PATH, or from $FIREFOX. It needs no geckodriver. */
+  public static SeleniumBrowser firefox(Path folder) {
+    return firefox(Site.of(folder));
+  }
+
+  public static SeleniumBrowser firefox(Site site) {
+    return new SeleniumBrowser(site, Firefox::start);
+  }
+
+  /** Asks a Selenium Grid, or a standalone chromedriver, for a Chromium. */
+  public static SeleniumBrowser remote(URI grid, Path folder) {
+    return remote(grid, Site.of(folder), new ChromeOptions());
+  }
+
+  /**
+   * A browser on another machine needs {@link Site#listeningOn}. {@link #restart} needs {@code
+   * --user-data-dir} among the options.
+   */
+  public static SeleniumBrowser remote(URI grid, Site site, ChromeOptions options) {
+    return new SeleniumBrowser(site, () -> Chromium.remote(grid, site.address, options));
+  }
+
+  /** {@code path} may also be the full address of an app that is served elsewhere. */
+  @Override
+  public SeleniumTab open(String path) {
+    return open(address().resolve(path));
+  }
+
+  @Override
+  public SeleniumTab openInsecure(String path) {
+    return open(server.root(SiteServer.INSECURE_HOST).resolve(path));
+  }
+
+  /** Where the site is served, such as {@code http://localhost:41234/}. */
+  public URI address() {
+    return server.root(SiteServer.HOST);
+  }
+
+  @Override
+  public void restart() {
+    tabs.forEach(tab -> tab.end("was lost in the restart"));
+    engine.restart();
+  }
+
+  /** Applies to the site and to every other origin opened so far. */
+  @Override
+  public void setQuota(long bytes) {
+    if (bytes <= 0) {
+      throw new IllegalArgumentException("A quota must be positive, not " + bytes + ".");
+    }
+    engine.setQuota(origins, bytes);
+  }
+
+  /** Applies to the site and to every other origin opened so far. */
+  @Override
+  public void clearStorage() {
+    engine.clearStorage(origins);
+  }
+
+  @Override
+  public void advance(Duration time) {
+    Waits.sleep(time);
+  }
+
+  @Override
+  public Duration elapsed() {
+    return Duration.ofNanos(System.nanoTime() - started);
+  }
+
+  /**
+   * Makes the browser as good as new, far faster than starting another: no tabs, no stored data and
+   * no quota. The site moves to a new port, because a closed tab's worker can outlive it.
+   */
+  public void reset() {
+    tabs.forEach(SeleniumTab::close);
+    tabs.clear();
+    engine.clearStorage(origins);
+    engine.liftQuota(origins);
+    origins.clear();
+    SiteServer old = server;
+    server = serve();
+    old.close();
+  }
+
+  /** Writes each tab's console, screenshot and Web Locks into a folder. */
+  public void saveEvidence(Path folder) {
+    tabs.forEach(tab -> Evidence.save(tab, folder));
+  }
+
+  @Override
+  public void close() {
+    if (!closed) {
+      closed = true;
+      tabs.forEach(tab -> tab.end("was closed with its browser"));
+      server.close();
+      engine.close();
+    }
+  }
+
+  SiteServer server() {
+    return server;
+  }
+
+  SeleniumTab adopt(Page page) {
+    SeleniumTab tab = new SeleniumTab(this, page, "tab-" + (tabs.size() + 1));
+    tabs.add(tab);
+    return tab;
+  }
+
+  private SeleniumTab open(URI target) {
+    if (closed) {
+      throw new IllegalStateException("The browser was closed.");
+    }
+    origins.add(origin(target));
+    SeleniumTab tab = adopt(engine.newPage());
+    tab.navigate(
+        target
+            .toString()
+            .replaceFirst("^[^?#]*\\.m?js(?=$|[?#])", "$0" + FolderHandler.PAGE_SUFFIX));
+    return tab;
+  }
+
+  private SiteServer serve() {
+    SiteServer next = new SiteServer(site);
+    origins.add(origin(next.root(SiteServer.HOST)));
+    return next;
+  }
+
+  private static String origin(URI uri) {
+    return uri.getScheme() + "://" + uri.getRawAuthority();
+  }
+}

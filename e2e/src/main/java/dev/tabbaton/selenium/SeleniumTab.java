@@ -1,0 +1,161 @@
+package dev.tabbaton.selenium;
+
+import dev.tabbaton.testing.Tab;
+import java.util.Base64;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.openqa.selenium.WebDriver;
+
+/** A tab of a real browser. It has a process of its own, and is visible until it is hidden. */
+public final class SeleniumTab implements Tab {
+  /** Importing a module that the page runs waits for its top-level awaits, and shows its error. */
+  private static final String LOADED =
+      """
+      (async () => {
+        if (document.readyState !== 'complete') {
+          await new Promise((loaded) => addEventListener('load', loaded, { once: true }));
+        }
+        if (location.pathname.endsWith('%s')) await import(document.scripts[0].src);
+      })()"""
+          .formatted(FolderHandler.PAGE_SUFFIX);
+
+  private final SeleniumBrowser browser;
+  private final Page page;
+  private final String name;
+  private boolean visible = true;
+  private boolean frozen;
+  private @Nullable String fate;
+
+  SeleniumTab(SeleniumBrowser browser, Page page, String name) {
+    this.browser = browser;
+    this.page = page;
+    this.name = name;
+  }
+
+  /**
+   * The expression may use {@code await}. Its value is converted as {@code JSON.stringify} does.
+   */
+  @Override
+  public @Nullable Object eval(String expression) {
+    return Script.unwrap(
+        Waits.get(expression + " in " + name, running().evaluate(Script.wrap(expression))));
+  }
+
+  @Override
+  public SeleniumTab duplicate() {
+    String url = String.valueOf(eval("location.href"));
+    SeleniumTab copy = browser.adopt(page.duplicate(url, browser.server().isolating()));
+    copy.eval(LOADED);
+    return copy;
+  }
+
+  @Override
+  public void close() {
+    if (fate == null) {
+      page.close();
+      end("was closed");
+    }
+  }
+
+  @Override
+  public void crash() {
+    open().crash();
+    end("has crashed");
+  }
+
+  @Override
+  public void reload() {
+    running().reload();
+    eval(LOADED);
+  }
+
+  @Override
+  public void hide() {
+    setVisible(false);
+  }
+
+  @Override
+  public void show() {
+    setVisible(true);
+  }
+
+  /** Browsers freeze only hidden tabs, so a visible one is hidden until it resumes. */
+  @Override
+  public void freeze() {
+    open().setFrozen(true);
+    frozen = true;
+  }
+
+  @Override
+  public void resume() {
+    open().setFrozen(false);
+    frozen = false;
+    setVisible(visible);
+  }
+
+  @Override
+  public void navigateAway() {
+    navigate(browser.server().away());
+  }
+
+  @Override
+  public void back() {
+    running().back();
+    eval(LOADED);
+  }
+
+  /**
+   * Shows this tab and points the browser's one WebDriver at it. Ask again after using another
+   * tab's driver.
+   */
+  public WebDriver driver() {
+    show();
+    return page.driver();
+  }
+
+  /** What the tab shows, as a PNG. */
+  public byte[] screenshot() {
+    return Base64.getDecoder().decode(Waits.get("a screenshot", running().screenshot()));
+  }
+
+  /** The tab's console messages and uncaught errors so far, each as {@code level: text}. */
+  public List<String> console() {
+    return List.copyOf(page.console());
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+
+  void navigate(String url) {
+    running().navigate(url);
+    eval(LOADED);
+  }
+
+  void end(String how) {
+    if (fate == null) {
+      fate = how;
+    }
+  }
+
+  Page running() {
+    if (fate == null && frozen) {
+      throw new IllegalStateException(name + " is frozen. Resume it first.");
+    }
+    return open();
+  }
+
+  private Page open() {
+    if (fate != null) {
+      throw new IllegalStateException(name + " " + fate + ".");
+    }
+    return page;
+  }
+
+  private void setVisible(boolean visible) {
+    running().setVisible(visible);
+    this.visible = visible;
+    browser.waitFor(this, "document.hidden === " + !visible);
+  }
+}

@@ -1,0 +1,31 @@
+package dev.tabbaton.e2e;
+
+import dev.tabbaton.selenium.BrowserExtension;
+import dev.tabbaton.selenium.SeleniumBrowser;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import org.junit.jupiter.api.extension.Extension;
+
+/** Where a {@link Scenario} runs. {@code -Dbackends=chromium,firefox} picks some of them. */
+public enum Backend {
+  CHROMIUM(new BrowserExtension(() -> SeleniumBrowser.chromium(Project.site()))),
+  FIREFOX(new BrowserExtension(() -> SeleniumBrowser.firefox(Project.site())));
+
+  /** Gives a test its {@code Browser} parameter. */
+  @SuppressWarnings("ImmutableEnumChecker")
+  final Extension browsers;
+
+  Backend(Extension browsers) {
+    this.browsers = browsers;
+  }
+
+  public static List<Backend> selected() {
+    String names = System.getProperty("backends", "");
+    return names.isBlank()
+        ? List.of(values())
+        : Arrays.stream(names.split(","))
+            .map(name -> valueOf(name.strip().toUpperCase(Locale.ROOT)))
+            .toList();
+  }
+}

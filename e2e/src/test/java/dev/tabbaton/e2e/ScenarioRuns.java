@@ -1,0 +1,58 @@
+package dev.tabbaton.e2e;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.extension.Extension;
+import org.junit.jupiter.api.extension.ExtensionConfigurationException;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.ParameterContext;
+import org.junit.jupiter.api.extension.ParameterResolver;
+import org.junit.jupiter.api.extension.TestTemplateInvocationContext;
+import org.junit.jupiter.api.extension.TestTemplateInvocationContextProvider;
+
+/** Turns a {@link Scenario} into one run for each selected back end that can stage it. */
+final class ScenarioRuns implements TestTemplateInvocationContextProvider {
+  @Override
+  public boolean supportsTestTemplate(ExtensionContext context) {
+    return true;
+  }
+
+  @Override
+  public boolean mayReturnZeroTestTemplateInvocationContexts(ExtensionContext context) {
+    return true;
+  }
+
+  @Override
+  public Stream<TestTemplateInvocationContext> provideTestTemplateInvocationContexts(
+      ExtensionContext context) {
+    Scenario scenario = context.getRequiredTestMethod().getAnnotation(Scenario.class);
+    List<Backend> unable = List.of(scenario.except());
+    if (!unable.isEmpty() && scenario.because().isBlank()) {
+      throw new ExtensionConfigurationException("Say why " + unable + " cannot stage this.");
+    }
+    return Backend.selected().stream().filter(each -> !unable.contains(each)).map(Run::new);
+  }
+
+  private record Run(Backend backend) implements TestTemplateInvocationContext, ParameterResolver {
+    @Override
+    public String getDisplayName(int index) {
+      return backend.name().toLowerCase(Locale.ROOT);
+    }
+
+    @Override
+    public List<Extension> getAdditionalExtensions() {
+      return List.of(backend.browsers, this);
+    }
+
+    @Override
+    public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
+      return parameter.getParameter().getType() == Backend.class;
+    }
+
+    @Override
+    public Backend resolveParameter(ParameterContext parameter, ExtensionContext context) {
+      return backend;
+    }
+  }
+}

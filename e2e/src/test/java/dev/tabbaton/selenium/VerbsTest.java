@@ -1,0 +1,186 @@
+package dev.tabbaton.selenium;
+
+import static dev.tabbaton.e2e.Backend.CHROMIUM;
+import static dev.tabbaton.e2e.Backend.FIREFOX;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tabbaton.e2e.Scenario;
+import dev.tabbaton.testing.Browser;
+import dev.tabbaton.testing.ScriptException;
+import dev.tabbaton.testing.Tab;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.openqa.selenium.By;
+
+/** Each verb does to a real tab what its name says. */
+class VerbsTest {
+  private static final String PAGE = "kit/page.js";
+
+  @Scenario
+  void evalAwaitsAndGivesJavaValuesOrTheError(Browser browser) {
+    Tab tab = browser.open(PAGE + "?a=1&b=ü");
+
+    assertThat(tab.eval("evaluated")).isEqualTo(true);
+    assertThat(tab.eval("new URLSearchParams(location.search).get('b')")).isEqualTo("ü");
+    assertThat(tab.eval("[undefined, 1, 1.5, 2n ** 62n, await '日本語 🎉', { a: Uint8Array.of(7) }]"))
+        .isEqualTo(Arrays.asList(null, 1L, 1.5, 1L << 62, "日本語 🎉", Map.of("a", List.of(7L))));
+    assertThatThrownBy(() -> tab.eval("Promise.reject(new RangeError('too far'))"))
+        .isInstanceOf(ScriptException.class)
+        .hasMessageContaining("RangeError: too far");
+    assertThatThrownBy(() -> tab.eval("1 +")).hasMessageContaining("SyntaxError");
+    assertThatThrownBy(() -> browser.open("missing.js")).hasMessageContaining("missing.js");
+  }
+
+  @Scenario
+  void aDuplicateLoadsOnceWithACopyOfSessionStorageAndNoOpener(Browser browser) {
+    Tab original = browser.open(PAGE + "#part");
+    original.eval("sessionStorage.note = 'copied'");
+
+    Tab copy = original.duplicate();
+    original.eval("sessionStorage.note = 'changed'");
+
+    assertThat(copy.eval("[sessionStorage.note, sessionStorage.loads, opener, location.hash]"))
+        .isEqualTo(Arrays.asList("copied", "2", null, "#part"));
+    assertThat(List.of(original, copy)).allMatch(t -> t.eval("document.hidden").equals(false));
+  }
+
+  @Scenario
+  void aCrashEndsOneOfThreeDuplicatesWithNoEvent(Browser browser) {
+    Tab a = browser.open(PAGE);
+    Tab b = a.duplicate();
+    Tab c = b.duplicate();
+    a.eval("hold('a')");
+    b.eval("hold('b')");
+    c.eval("localStorage.clear()");
+
+    b.crash();
+
+    browser.waitFor(c, "isFree('b')");
+    assertThat(c.eval("isFree('a')")).isEqualTo(false);
+    assertThat(a.eval("localStorage.pagehide")).isNull();
+    assertThatThrownBy(() -> b.eval("1")).hasMessageContaining("crashed");
+  }
+
+  @Scenario
+  void closingAndReloadingFirePagehideAndFreeTheLocks(Browser browser) {
+    Tab a = browser.open(PAGE);
+    Tab b = browser.open(PAGE);
+    a.eval("hold('x')");
+
+    a.reload();
+    assertThat(a.eval("[evaluated, sessionStorage.loads]")).isEqualTo(List.of(true, "2"));
+    browser.waitFor(b, "localStorage.pagehide");
+    a.eval("hold('x').then(() => localStorage.clear())");
+    browser.waitFor(b, "!localStorage.pagehide");
+    a.close();
+
+    browser.waitFor(b, "localStorage.pagehide && isFree('x')");
+  }
+
+  @Scenario
+  void aHiddenTabIsThrottledAndOthersStayVisible(Browser browser) {
+    Tab a = browser.open(PAGE);
+    Tab b = browser.open(PAGE);
+    String timerIsLate =
+        "new Promise(r => { const at = Date.now(); setTimeout(() => r(Date.now() - at > 500), 20) })";
+
+    a.hide();
+    assertThat(a.eval("document.visibilityState")).isEqualTo("hidden");
+    assertThat(b.eval("document.visibilityState")).isEqualTo("visible");
+    browser.waitFor(a, timerIsLate);
+    a.show();
+
+    assertThat(a.eval("document.visibilityState")).isEqualTo("visible");
+  }
+
+  @Scenario(except = FIREFOX, because = "it does not freeze tabs")
+  void aFrozenTabRunsNothingUntilItResumes(Browser browser) {
+    Tab a = browser.open(PAGE);
+    Tab b = browser.open(PAGE);
+    a.eval("document.addEventListener('freeze', () => setTimeout(() => hold('ran')))");
+
+    a.freeze();
+    browser.advance(Duration.ofMillis(1200));
+    assertThat(b.eval("isFree('ran')")).isEqualTo(true);
+    assertThatThrownBy(() -> a.eval("1")).hasMessageContaining("frozen");
+    a.resume();
+
+    browser.waitFor(b, "isFree('ran').then(free => !free)");
+    assertThat(a.eval("[...events, document.hidden]"))
+        .isEqualTo(List.of("freeze", "resume", false));
+  }
+
+  @Scenario
+  void goingBackRestoresThePageFromTheCache(Browser browser) {
+    Tab tab = browser.open(PAGE).duplicate();
+
+    tab.navigateAway();
+    assertThat(tab.eval("typeof events")).isEqualTo("undefined");
+    tab.back();
+
+    browser.waitFor(tab, "events.includes('restored') && !document.hidden");
+  }
+
+  @Scenario
+  void filesSurviveARestartButNotClearing(Browser browser) {
+    Tab before = browser.open(PAGE);
+    before.eval("store(1000)");
+    browser.restart();
+
+    assertThatThrownBy(() -> before.eval("1")).hasMessageContaining("restart");
+    Tab after = browser.open(PAGE).duplicate();
+    assertThat(after.eval("stored()")).isEqualTo(1000L);
+    browser.clearStorage();
+    assertThatThrownBy(() -> after.eval("stored()")).hasMessageContaining("NotFoundError");
+  }
+
+  @Scenario
+  void aQuotaRefusesWritesUntilTheBrowserIsReset(SeleniumBrowser browser) {
+    browser.setQuota(2_000_000);
+    Tab tab = browser.open(PAGE);
+
+    tab.eval("store(500_000)");
+    assertThatThrownBy(() -> tab.eval("store(4_000_000)")).hasMessageContaining("Quota");
+
+    browser.reset();
+    assertThat(browser.open(PAGE).eval("store(4_000_000).then(stored)")).isEqualTo(4_000_000L);
+  }
+
+  @Scenario
+  void anInsecureOriginHasNoWebLocks(Browser browser) {
+    Tab tab = browser.openInsecure(PAGE).duplicate();
+
+    assertThat(tab.eval("[isSecureContext, 'locks' in navigator]"))
+        .isEqualTo(List.of(false, false));
+  }
+
+  @Scenario(except = FIREFOX, because = "it has no WebDriver")
+  void eachTabHandsOutItsWebDriver(SeleniumBrowser browser) {
+    SeleniumTab a = browser.open("kit/");
+    SeleniumTab b = a.duplicate();
+
+    a.driver().findElement(By.id("name")).sendKeys("first");
+    b.driver().findElement(By.id("name")).sendKeys("second");
+    assertThat(a.eval("document.querySelector('input').value")).isEqualTo("first");
+    assertThat(b.eval("document.querySelector('input').value")).isEqualTo("second");
+
+    b.hide();
+    b.crash();
+    assertThat(a.driver().getTitle()).isEqualTo("A plain page");
+  }
+
+  @Scenario(except = CHROMIUM, because = "it can do every verb")
+  void aVerbThatTheBrowserCannotDoSaysSo(SeleniumBrowser browser) {
+    SeleniumTab tab = browser.open(PAGE);
+
+    for (Runnable verb : List.<Runnable>of(tab::freeze, tab::driver, () -> browser.setQuota(1))) {
+      assertThatThrownBy(verb::run)
+          .isInstanceOf(UnsupportedOperationException.class)
+          .hasMessageContaining("Firefox");
+    }
+    assertThat(tab.eval("document.hidden")).isEqualTo(false);
+  }
+}
