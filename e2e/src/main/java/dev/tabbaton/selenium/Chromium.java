@@ -26,11 +26,7 @@ final class Chromium implements Engine {
   }
 
   static Chromium local(InetAddress site) {
-    ChromeOptions options = ChromiumOptions.forSiteAt(site);
-    options.setBinary(Sandbox.program("CHROMIUM", "chromium", "chromium-browser"));
-    if ("root".equals(System.getProperty("user.name"))) {
-      options.addArguments("--no-sandbox"); // Chromium will not start as root with its sandbox.
-    }
+    ChromeOptions options = ChromiumOptions.forSiteAt(site).merge(installed());
     Sandbox sandbox = new Sandbox();
     try {
       options.addArguments("--user-data-dir=" + sandbox.profile());
@@ -43,6 +39,16 @@ final class Chromium implements Engine {
 
   static Chromium remote(URI grid, InetAddress site, ChromeOptions options) {
     return new Chromium(grid, ChromiumOptions.forSiteAt(site).merge(options), null);
+  }
+
+  /** What it takes to start this machine's Chromium. */
+  static ChromeOptions installed() {
+    ChromeOptions options = new ChromeOptions();
+    options.setBinary(Sandbox.program("CHROMIUM", "chromium", "chromium-browser"));
+    if ("root".equals(System.getProperty("user.name"))) {
+      options.addArguments("--no-sandbox"); // Chromium will not start as root with its sandbox.
+    }
+    return options;
   }
 
   static URI startDriver(Sandbox sandbox) {

@@ -47,6 +47,8 @@ final class FolderHandler implements HttpHandler {
       send(exchange, 200, HTML, page(uri).getBytes(UTF_8));
     } else if (file.startsWith(folder) && Files.isRegularFile(file)) {
       send(exchange, 200, type(file.toString()), Files.readAllBytes(file));
+    } else if (name.equals("favicon.ico")) {
+      send(exchange, 204, "image/x-icon", new byte[0]); // A 404 would show in the tab's console.
     } else {
       send(exchange, 404, "text/plain; charset=utf-8", ("Not found: " + uri).getBytes(UTF_8));
     }

@@ -84,8 +84,8 @@ public final class SeleniumBrowser implements Browser {
 
   @Override
   public void restart() {
-    tabs.forEach(tab -> tab.end("was lost in the restart"));
     engine.restart();
+    tabs.forEach(tab -> tab.end("was lost in the restart"));
   }
 
   /** Applies to the site and to every other origin opened so far. */

@@ -1,0 +1,84 @@
+# Sourced by the other scripts. `require jdk maven node` makes each of those usable: it finds it, or else installs it
+# from Debian's packages or from conda-forge, or else names it and exits.
+
+TOOLS="${XDG_CACHE_HOME:-$HOME/.cache}/tab-baton/tools"
+for bin in "$TOOLS"/{maven,node,firefox,sqlite3}/bin; do
+  if [ -d "$bin" ]; then PATH="$bin:$PATH"; fi
+done
+
+on_path() { command -v "$1" >/dev/null; }
+
+# Prints the home of a JDK of at least this version, preferring the one that Maven would use.
+find_jdk() {
+  local home version default=''
+  if on_path javac; then default=$(dirname "$(dirname "$(readlink -f "$(command -v javac)")")"); fi
+  for home in "${JAVA_HOME:-}" "$default" "${JAVA21_HOME:-}" /usr/lib/jvm/* /usr/java/* /opt/java/* \
+    /Library/Java/JavaVirtualMachines/*/Contents/Home "$HOME"/.jdks/* "$HOME"/.sdkman/candidates/java/* "$TOOLS"/*/lib/jvm; do
+    [ -x "$home/bin/javac" ] && [ -f "$home/release" ] || continue
+    version=$(sed -n 's/^JAVA_VERSION="\([0-9]*\).*/\1/p' "$home/release")
+    if [ "${version:-0}" -ge "$1" ]; then
+      echo "$home"
+      return
+    fi
+  done
+  return 1
+}
+
+have() {
+  case $1 in
+    jdk) local home && home=$(find_jdk 17) && export JAVA_HOME="$home" ;;
+    # Maven's toolchains plugin looks in every JAVA*_HOME.
+    jdk21) local home && home=$(find_jdk 21) && export JAVA21_HOME="$home" ;;
+    maven) on_path mvn ;;
+    node) on_path npm && node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' ;;
+    chromium) { on_path "${CHROMIUM:-chromium}" || on_path chromium-browser; } && on_path "${CHROMEDRIVER:-chromedriver}" ;;
+    firefox) on_path "${FIREFOX:-firefox-esr}" || on_path firefox ;;
+    sqlite3) on_path sqlite3 ;;
+  esac
+}
+
+from_debian() {
+  local as_root=(env DEBIAN_FRONTEND=noninteractive)
+  on_path apt-get || return 1
+  if [ "$(id -u)" != 0 ]; then
+    on_path sudo || return 1
+    if [ -t 0 ]; then as_root=(sudo "${as_root[@]}"); else as_root=(sudo -n "${as_root[@]}"); fi
+  fi
+  if [ -z "${apt_updated:-}" ]; then
+    "${as_root[@]}" apt-get update -qq || return 1
+    apt_updated=1
+  fi
+  "${as_root[@]}" apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+}
+
+from_conda_forge() {
+  [ -n "$2" ] && on_path micromamba || return 1
+  micromamba create -y -q -p "$TOOLS/$1" --override-channels -c conda-forge "$2" || return 1
+  case $1 in jdk*) ;; *) PATH="$TOOLS/$1/bin:$PATH" ;; esac
+}
+
+require() {
+  local tool name debian conda missing=()
+  for tool in "$@"; do
+    case $tool in
+      jdk) name='JDK 17 or later' debian=default-jdk-headless conda='openjdk=17' ;;
+      jdk21) name='JDK 21 or later, for WebAssembly on GraalVM' debian=openjdk-21-jdk-headless conda='openjdk=25' ;;
+      maven) name='Maven 3.8 or later' debian=maven conda=maven ;;
+      node) name='Node.js 20 or later, with npm' debian='nodejs npm' conda='nodejs=22' ;;
+      chromium) name='Chromium and chromedriver' debian='chromium chromium-driver' conda='' ;;
+      firefox) name=Firefox debian=firefox-esr conda=firefox ;;
+      sqlite3) name='the sqlite3 shell' debian=sqlite3 conda=sqlite ;;
+      *) echo "Unknown prerequisite: $tool" >&2 && exit 2 ;;
+    esac
+    have "$tool" && continue
+    echo "Installing $name" >&2
+    # shellcheck disable=SC2086 # It is a list of packages.
+    from_debian $debian && have "$tool" && continue
+    from_conda_forge "$tool" "$conda" && have "$tool" && continue
+    missing+=("$name")
+  done
+  if [ ${#missing[@]} -gt 0 ]; then
+    printf 'Could not install %s. Install it, then run this again.\n' "${missing[@]}" >&2
+    exit 1
+  fi
+}
