@@ -1,0 +1,98 @@
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.zip.CRC32;
+import org.teavm.backend.javascript.JSModuleType;
+import org.teavm.tooling.ConsoleTeaVMToolLog;
+import org.teavm.tooling.TeaVMProblemRenderer;
+import org.teavm.tooling.TeaVMTargetType;
+import org.teavm.tooling.TeaVMTool;
+import org.teavm.vm.TeaVMOptimizationLevel;
+
+/**
+ * Runs TeaVM on each class of the entry package: {@code SqliteWorkerEntry} becomes {@code
+ * target/teavm/sqlite-worker.js}. An entry is left alone while the classes it used are unchanged.
+ */
+final class CompileEntries {
+  private static final String PACKAGE = "dev.tabbaton.browser.entry";
+  private static final String SUFFIX = "Entry.java";
+  private static final Path OUTPUT = Path.of("target/teavm");
+  private static final ClassLoader CLASSES = ClassLoader.getSystemClassLoader();
+
+  public static void main(String[] args) throws Exception {
+    String only = System.getProperty("entries", "");
+    Files.createDirectories(OUTPUT);
+    for (String file : new File("src/main/java", PACKAGE.replace('.', '/')).list()) {
+      if (file.endsWith(SUFFIX)) {
+        String stem = file.substring(0, file.length() - SUFFIX.length());
+        String name = stem.replaceAll("(?<=.)(?=[A-Z])", "-").toLowerCase(Locale.ROOT);
+        boolean wanted = only.isEmpty() || List.of(only.split(",")).contains(name);
+        if (!Files.exists(OUTPUT.resolve(name + ".js")) || (wanted && isStale(name))) {
+          compile(PACKAGE + "." + stem + "Entry", name);
+        }
+      }
+    }
+  }
+
+  private static void compile(String mainClass, String name) throws Exception {
+    Files.deleteIfExists(inputsOf(name));
+    TeaVMTool tool = new TeaVMTool();
+    tool.setTargetType(TeaVMTargetType.JAVASCRIPT);
+    tool.setJsModuleType(JSModuleType.ES2015);
+    tool.setOptimizationLevel(TeaVMOptimizationLevel.ADVANCED);
+    tool.setStrict(true);
+    // TeaVM's own minifier renames parameters into the variables of a @JSBody. esbuild minifies.
+    tool.setObfuscated(false);
+    tool.setSourceMapsFileGenerated(true);
+    tool.setClassLoader(CLASSES);
+    tool.setClassPath(classPath());
+    tool.setMainClass(mainClass);
+    tool.setTargetDirectory(OUTPUT.toFile());
+    tool.setTargetFileName(name + ".js");
+    tool.generate();
+    if (!tool.getProblemProvider().getSevereProblems().isEmpty()) {
+      TeaVMProblemRenderer.describeProblems(
+          tool.getDependencyInfo().getCallGraph(),
+          tool.getProblemProvider(),
+          new ConsoleTeaVMToolLog(false));
+      Files.deleteIfExists(OUTPUT.resolve(name + ".js"));
+      System.exit(1);
+    }
+    List<String> used = new ArrayList<>(tool.getUsedResources());
+    used.add(0, checksum(used));
+    Files.write(inputsOf(name), used);
+  }
+
+  private static boolean isStale(String name) throws IOException {
+    if (!Files.exists(inputsOf(name))) {
+      return true;
+    }
+    List<String> lines = Files.readAllLines(inputsOf(name));
+    return !lines.get(0).equals(checksum(lines.subList(1, lines.size())));
+  }
+
+  private static String checksum(Collection<String> resources) throws IOException {
+    CRC32 sum = new CRC32();
+    sum.update(Files.readAllBytes(Path.of("src/build/CompileEntries.java")));
+    for (String resource : resources) {
+      try (var in = CLASSES.getResourceAsStream(resource)) {
+        sum.update(in == null ? new byte[1] : in.readAllBytes());
+      }
+    }
+    return Long.toHexString(sum.getValue());
+  }
+
+  private static Path inputsOf(String name) {
+    return OUTPUT.resolve(name + ".inputs");
+  }
+
+  private static List<File> classPath() {
+    String[] paths = System.getProperty("java.class.path").split(File.pathSeparator);
+    return List.of(paths).stream().map(File::new).toList();
+  }
+}

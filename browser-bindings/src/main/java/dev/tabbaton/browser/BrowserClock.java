@@ -1,0 +1,117 @@
+package dev.tabbaton.browser;
+
+import dev.tabbaton.async.Subscription;
+import dev.tabbaton.platform.Clock;
+import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
+import org.teavm.jso.JSBody;
+import org.teavm.jso.JSObject;
+
+/** The real clock and event loop. */
+final class BrowserClock implements Clock {
+  /** {@code setTimeout} runs a longer delay at once. */
+  private static final double LONGEST_TIMER = Integer.MAX_VALUE;
+
+  /** A channel is costly to make, so it stays open this long after its last task. */
+  private static final double CHANNEL_IDLE = 1000;
+
+  private final ArrayDeque<Runnable> tasks = new ArrayDeque<>();
+  private @Nullable JSObject channel;
+  private boolean channelUsed;
+
+  private static final class Timer implements Subscription {
+    private final Runnable task;
+    private JSObject handle = Js.undefined();
+
+    Timer(Runnable task) {
+      this.task = task;
+    }
+
+    void start(double delay) {
+      handle =
+          delay > LONGEST_TIMER
+              ? setTimer(() -> start(delay - LONGEST_TIMER), LONGEST_TIMER)
+              : setTimer(task::run, Math.ceil(Math.max(delay, 0)));
+    }
+
+    @Override
+    public void cancel() {
+      clearTimer(handle);
+    }
+  }
+
+  @Override
+  public double now() {
+    return monotonic();
+  }
+
+  @Override
+  public double wallTime() {
+    return sinceEpoch();
+  }
+
+  @Override
+  public Subscription after(double delay, Runnable task) {
+    if (delay == Double.POSITIVE_INFINITY) {
+      return Subscription.NONE;
+    }
+    Timer timer = new Timer(task);
+    timer.start(delay);
+    return timer;
+  }
+
+  @Override
+  public void microtask(Runnable task) {
+    enqueue(task::run);
+  }
+
+  @Override
+  public void nextTask(Runnable task) {
+    if (channel == null) {
+      channel = openChannel(() -> tasks.remove().run());
+      after(CHANNEL_IDLE, this::closeIfIdle);
+    }
+    channelUsed = true;
+    tasks.add(task);
+    wake(channel);
+  }
+
+  private void closeIfIdle() {
+    if (channelUsed || !tasks.isEmpty()) {
+      channelUsed = false;
+      after(CHANNEL_IDLE, this::closeIfIdle);
+    } else if (channel != null) {
+      closeChannel(channel);
+      channel = null;
+    }
+  }
+
+  @JSBody(script = "return performance.now();")
+  private static native double monotonic();
+
+  @JSBody(script = "return Date.now();")
+  private static native double sinceEpoch();
+
+  @JSBody(
+      params = {"task", "delay"},
+      script = "return setTimeout(task, delay);")
+  private static native JSObject setTimer(Js.Task task, double delay);
+
+  @JSBody(params = "handle", script = "clearTimeout(handle);")
+  private static native void clearTimer(JSObject handle);
+
+  @JSBody(params = "task", script = "queueMicrotask(task);")
+  private static native void enqueue(Js.Task task);
+
+  @JSBody(
+      params = "onWake",
+      script =
+          "var channel = new MessageChannel(); channel.port1.onmessage = onWake; return channel;")
+  private static native JSObject openChannel(Js.Task onWake);
+
+  @JSBody(params = "channel", script = "channel.port2.postMessage(0);")
+  private static native void wake(JSObject channel);
+
+  @JSBody(params = "channel", script = "channel.port1.close(); channel.port2.close();")
+  private static native void closeChannel(JSObject channel);
+}

@@ -1,0 +1,54 @@
+package dev.tabbaton.browser;
+
+import dev.tabbaton.async.Subscription;
+import dev.tabbaton.platform.Lifecycle;
+import java.util.function.Consumer;
+import org.teavm.jso.JSBody;
+import org.teavm.jso.JSObject;
+
+/** The page's lifecycle events. */
+final class BrowserLifecycle implements Lifecycle {
+  @JSBody(script = "return typeof document !== 'undefined';")
+  static native boolean isPage();
+
+  @Override
+  public Subscription listen(Consumer<Event> listener) {
+    if (!isPage()) {
+      return Subscription.NONE;
+    }
+    JSObject document = Js.get(window(), "document");
+    Subscription[] all = {
+      Js.listen(window(), "pagehide", event -> listener.accept(Event.PAGE_HIDE)),
+      Js.listen(
+          window(),
+          "pageshow",
+          event -> {
+            if (Js.flag(event, "persisted")) {
+              listener.accept(Event.PAGE_SHOW);
+            }
+          }),
+      Js.listen(document, "freeze", event -> listener.accept(Event.FREEZE)),
+      Js.listen(document, "resume", event -> listener.accept(Event.RESUME)),
+      Js.listen(document, "visibilitychange", event -> listener.accept(Event.VISIBILITY_CHANGE))
+    };
+    return () -> {
+      for (Subscription each : all) {
+        each.cancel();
+      }
+    };
+  }
+
+  @Override
+  public boolean isVisible() {
+    return isPage() && Js.text(Js.get(window(), "document"), "visibilityState").equals("visible");
+  }
+
+  /** Desktop browsers do not cache a page that listens for {@code unload}. */
+  @Override
+  public Subscription keepOutOfCache() {
+    return isPage() ? Js.listen(window(), "unload", event -> {}) : Subscription.NONE;
+  }
+
+  @JSBody(script = "return globalThis;")
+  private static native JSObject window();
+}

@@ -1,0 +1,72 @@
+package dev.tabbaton.browser;
+
+import dev.tabbaton.async.Promise;
+import dev.tabbaton.async.Subscription;
+import dev.tabbaton.platform.Value;
+import org.teavm.jso.JSBody;
+import org.teavm.jso.JSObject;
+
+/**
+ * Calls users' functions. What they throw is always caught in JavaScript, because TeaVM skips
+ * {@code catch} and {@code finally} for a primitive or a frozen error.
+ */
+public final class Callbacks {
+  private Callbacks() {}
+
+  /** Calls {@code function} now and awaits its result. It settles in a later microtask. */
+  public static Promise<Value> call(JSObject function, JSObject... arguments) {
+    return Promises.fromJs(applyAsync(function, arguments));
+  }
+
+  /** Calls {@code function} and awaits nothing. It throws what {@link Errors#fromJs} gives. */
+  public static Value callNow(JSObject function, JSObject... arguments) {
+    JSObject outcome = apply(function, arguments);
+    if (Js.flag(outcome, "failed")) {
+      throw Errors.fromJs(Js.get(outcome, "value"));
+    }
+    return JsValue.wrap(Js.get(outcome, "value"));
+  }
+
+  /** Calls a listener now. What it throws is shown as an uncaught error. */
+  public static void notify(JSObject listener, JSObject... arguments) {
+    JSObject outcome = apply(listener, arguments);
+    if (Js.flag(outcome, "failed")) {
+      report(Js.get(outcome, "value"));
+    }
+  }
+
+  /** The function that JavaScript calls to cancel. */
+  public static JSObject unsubscribe(Subscription subscription) {
+    return asFunction(subscription::cancel);
+  }
+
+  @JSBody(params = "error", script = "reportError(error);")
+  static native void report(JSObject error);
+
+  @JSBody(params = "task", script = "return function() { task(); };")
+  private static native JSObject asFunction(Js.Task task);
+
+  @JSBody(
+      params = {"callback", "values"},
+      script =
+          """
+          try {
+            return {failed: false, value: callback.apply(undefined, values)};
+          } catch (error) {
+            return {failed: true, value: error};
+          }
+          """)
+  private static native JSObject apply(JSObject callback, JSObject[] values);
+
+  @JSBody(
+      params = {"callback", "values"},
+      script =
+          """
+          try {
+            return callback.apply(undefined, values);
+          } catch (error) {
+            return Promise.reject(error);
+          }
+          """)
+  private static native JSObject applyAsync(JSObject callback, JSObject[] values);
+}

@@ -1,0 +1,46 @@
+package dev.tabbaton.browser;
+
+import dev.tabbaton.async.Promise;
+import dev.tabbaton.platform.Value;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.teavm.jso.JSBody;
+import org.teavm.jso.JSObject;
+
+/** The library's own IndexedDB database. It is opened again after a failure or a deletion. */
+final class IdbConnection implements Supplier<Promise<Value>> {
+  static final String STORE = "records";
+
+  private @Nullable Promise<Value> current;
+
+  @Override
+  public Promise<Value> get() {
+    if (current != null) {
+      return current;
+    }
+    Promise<Value> opening = Promises.fromPlatform(open(STORE, () -> current = null));
+    current = opening;
+    opening.listen(database -> {}, error -> current = null);
+    return opening;
+  }
+
+  @JSBody(
+      params = {"store", "onClosed"},
+      script =
+          """
+          return new Promise(function(resolve, reject) {
+            var request = indexedDB.open('tab-baton', 1);
+            request.onupgradeneeded = function() { request.result.createObjectStore(store); };
+            request.onerror = function() { reject(request.error); };
+            request.onsuccess = function() {
+              var database = request.result;
+              database.onclose = database.onversionchange = function() {
+                database.close();
+                onClosed();
+              };
+              resolve(database);
+            };
+          });
+          """)
+  private static native JSObject open(String store, Js.Task onClosed);
+}
