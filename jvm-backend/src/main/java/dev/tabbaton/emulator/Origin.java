@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * An emulated origin. Nothing happens in it until a test lets time pass, and then the seed makes
  * every choice. What a task throws and nothing catches fails the test.
  */
-public final class Origin {
+public final class Origin implements AutoCloseable {
   /** How long, in virtual milliseconds, a test waits before it calls something stuck. */
   public static final double PATIENCE = 600_000;
 
@@ -195,6 +195,13 @@ public final class Origin {
     }
     int locks = world.locks().claims().size();
     return new Census(locks, workers, channels, timers, listeners, disk().handles().size());
+  }
+
+  /** Ends every context, which frees the memory of their SQLite connections. */
+  @Override
+  public void close() {
+    world.trace().setOn(false);
+    world.contexts().forEach(Context::kill);
   }
 
   EmulatedTab tabOf(BrowserTab tab) {

@@ -1,0 +1,188 @@
+package dev.tabbaton.emulator.sqlite;
+
+import dev.tabbaton.platform.SqlException;
+import dev.tabbaton.platform.SqlStatement;
+import java.lang.reflect.Method;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.sqlite.core.Codes;
+
+/** A statement. The few pragmas that concern files are answered here, not by SQLite. */
+final class JdbcStatement implements SqlStatement {
+  private static final Pattern START =
+      Pattern.compile("(?:\\s|;|--[^\\n]*|/\\*.*?\\*/)*+(\\w*)\\s*(?:main\\.)?(\\w*)", Pattern.DOTALL);
+
+  private final JdbcConnection connection;
+  private final Sqlite sqlite;
+  private final String sql;
+  private final String verb;
+  private final String pragma;
+  private int generation;
+  private long pointer;
+  private boolean started;
+  private byte[] column = new byte[0];
+
+  JdbcStatement(JdbcConnection connection, String text) {
+    this.connection = connection;
+    this.sqlite = connection.sqlite;
+    String lower = text.toLowerCase(Locale.ROOT);
+    Matcher start = START.matcher(lower);
+    verb = start.lookingAt() ? start.group(1) : "";
+    pragma = verb.equals("pragma") ? start.group(2) : "";
+    connection.mayDefer |= lower.contains("defer");
+    sql =
+        switch (pragma) {
+          case "journal_mode" -> "SELECT 'wal' AS journal_mode";
+          case "locking_mode" -> "SELECT 'exclusive' AS locking_mode";
+          case "wal_checkpoint" -> "SELECT 0 AS busy, 0 AS log, 0 AS checkpointed";
+          default -> text;
+        };
+    pointer();
+  }
+
+  private long pointer() {
+    connection.ready();
+    if (generation != connection.generation) {
+      pointer = sqlite.prepare(sql);
+      generation = connection.generation;
+    }
+    return pointer;
+  }
+
+  @Override
+  public void bindNull(int parameter) {
+    check(sqlite.invoke(Sqlite.BIND_NULL, pointer(), parameter));
+  }
+
+  @Override
+  public void bindLong(int parameter, long value) {
+    bind(Sqlite.BIND_LONG, parameter, value);
+  }
+
+  @Override
+  public void bindDouble(int parameter, double value) {
+    bind(Sqlite.BIND_DOUBLE, parameter, value);
+  }
+
+  @Override
+  public void bindText(int parameter, String value) {
+    bind(Sqlite.BIND_TEXT, parameter, value);
+  }
+
+  @Override
+  public void bindBlob(int parameter, byte[] value) {
+    bind(Sqlite.BIND_BLOB, parameter, value);
+  }
+
+  @Override
+  public boolean step() {
+    if (pointer() == 0) {
+      return false;
+    }
+    if (!started && pragma.equals("wal_checkpoint")) {
+      if (connection.inTransaction()) {
+        throw new SqlException("SQLITE_LOCKED", "database table is locked", null);
+      }
+      connection.checkpoint();
+    }
+    int code = connection.step(pointer);
+    started = code == Codes.SQLITE_ROW;
+    if (started) {
+      return true;
+    }
+    if (code != Codes.SQLITE_DONE) {
+      SqlException error = sqlite.error(code);
+      connection.inTransaction = null;
+      connection.persist();
+      throw error;
+    }
+    switch (verb) {
+      case "begin", "savepoint" -> connection.inTransaction = true;
+      case "commit", "end" -> connection.inTransaction = false;
+      case "rollback", "release" -> connection.inTransaction = null;
+      case "vacuum" -> connection.committed = true;
+      default -> {}
+    }
+    connection.committed |= pragma.equals("journal_mode") && !connection.inTransaction();
+    if (pragma.equals("synchronous")) {
+      connection.flushes = sqlite.scalar("SELECT * FROM pragma_synchronous") >= 2;
+    }
+    connection.persist();
+    return false;
+  }
+
+  @Override
+  public void reset() {
+    started = false;
+    if (isLive()) {
+      connection.reset(pointer);
+      sqlite.db.clear_bindings(pointer);
+      try {
+        connection.persist();
+      } catch (SqlException ignored) {
+        // The commit is undone, and a reset has no way to say so.
+      }
+    }
+  }
+
+  @Override
+  public int columnCount() {
+    return sqlite.db.column_count(pointer());
+  }
+
+  @Override
+  public String columnName(int index) {
+    return sqlite.db.column_name(pointer(), index);
+  }
+
+  @Override
+  public int columnType(int index) {
+    return sqlite.db.column_type(pointer(), index);
+  }
+
+  @Override
+  public long columnLong(int index) {
+    return sqlite.db.column_long(pointer(), index);
+  }
+
+  @Override
+  public double columnDouble(int index) {
+    return sqlite.db.column_double(pointer(), index);
+  }
+
+  @Override
+  public int columnSize(int index) {
+    column = Objects.requireNonNullElse(sqlite.db.column_blob(pointer(), index), new byte[0]);
+    return column.length;
+  }
+
+  @Override
+  public void copyColumn(byte[] into, int at) {
+    System.arraycopy(column, 0, into, at, column.length);
+  }
+
+  @Override
+  public void close() {
+    reset();
+    if (isLive()) {
+      sqlite.finish(pointer);
+    }
+    pointer = 0;
+  }
+
+  private boolean isLive() {
+    return pointer != 0 && generation == connection.generation && !connection.isClosed();
+  }
+
+  private void bind(Method method, int parameter, Object value) {
+    check(sqlite.invoke(method, pointer(), parameter, value));
+  }
+
+  private void check(Object code) {
+    if ((Integer) code != Codes.SQLITE_OK) {
+      throw sqlite.error((Integer) code);
+    }
+  }
+}
