@@ -1,0 +1,43 @@
+import { checkFunction, checkName } from './checks.js';
+import { disposable, inBrowser } from './environment.js';
+import * as java from './java/index.js';
+import type { Unsubscribe } from './types.js';
+
+export interface Term {
+  /** Greater than that of every earlier term, across restarts too. */
+  number: number;
+  /** Aborts when the term ends. */
+  signal: AbortSignal;
+}
+
+export interface Election extends AsyncDisposable {
+  readonly isLeader: boolean;
+  /** Called when `isLeader` changes. */
+  subscribe(listener: () => void): Unsubscribe;
+  /** Ends this tab's term, if it leads, and goes to the back of the queue. */
+  resign(): void;
+  close(): Promise<void>;
+}
+
+const onServer = { isLeader: () => false, subscribe: () => () => {}, resign() {}, async close() {} };
+
+/**
+ * `lead` is called once at the start of each term. The term lasts until resign(), close() or the tab goes, or until
+ * `lead` throws; then its signal aborts.
+ */
+export function elect(name: string, lead: (term: Term) => void | Promise<void> = () => {}): Election {
+  checkName(name, "An election's name");
+  checkFunction(lead, '"lead"');
+  const election = inBrowser() ? java.elect(name, lead) : onServer;
+  return disposable({
+    get isLeader() {
+      return election.isLeader();
+    },
+    subscribe(listener: () => void) {
+      checkFunction(listener, 'The listener');
+      return election.subscribe(listener);
+    },
+    resign: () => election.resign(),
+    close: () => election.close(),
+  });
+}

@@ -1,0 +1,14 @@
+export { type Election, elect, type Term } from './elect.js';
+export { BatonError, type ErrorCode } from './errors.js';
+export { type Capabilities, type Claim, capabilities, type Inspection, inspect } from './inspect.js';
+export {
+  type Attempt,
+  type Lock,
+  type LockOptions,
+  once,
+  type PriorityLock,
+  priorityLock,
+  tryLock,
+  withLock,
+} from './locks.js';
+export type { Unsubscribe, Wait } from './types.js';
