@@ -55,7 +55,7 @@ public interface Browser extends AutoCloseable {
 
   /** Lets the tabs run until a JavaScript expression, awaited, is truthy in {@code tab}. */
   default void waitFor(Tab tab, String expression) {
-    String truthy = "Promise.resolve(" + expression + "\n).then(Boolean)";
+    String truthy = "Boolean(await (" + expression + "\n))";
     waitUntil(expression, () -> Boolean.TRUE.equals(tab.eval(truthy)));
   }
 
