@@ -54,11 +54,10 @@ final class EmulatedFiles implements FileSystem {
 
   @Override
   public Promise<Void> remove(String path) {
-    return call(
-            () -> {
-              disk.remove(path);
-              return true;
-            })
+    return call(() -> {
+          disk.remove(path);
+          return true;
+        })
         .toVoid();
   }
 

@@ -40,7 +40,9 @@ final class EmulatedLocks implements LockManager {
       if (name.startsWith("-") || (policy == Policy.STEAL && mode == Mode.SHARED)) {
         claim = null;
         String why =
-            name.startsWith("-") ? "Names cannot start with '-'." : "A shared request cannot steal.";
+            name.startsWith("-")
+                ? "Names cannot start with '-'."
+                : "A shared request cannot steal.";
         context.newLane().post(() -> refuse(why));
       } else {
         claim = context.world().locks().request(context, name, mode, policy, this::hear);

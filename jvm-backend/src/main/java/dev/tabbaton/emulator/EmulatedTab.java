@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tabbaton.emulator.model.BrowserTab;
 import dev.tabbaton.emulator.model.Context;
-import dev.tabbaton.emulator.model.Trace;
 import dev.tabbaton.emulator.model.Trap;
 import dev.tabbaton.platform.Platform;
 import java.util.function.Consumer;
@@ -91,10 +90,7 @@ public final class EmulatedTab implements Trap.Located {
 
   /** Its workers die with no sign. */
   public void killWorkers() {
-    for (Context worker : tab.workers()) {
-      origin.world().trace().add(worker, Trace.Kind.FAULT, "dies without a sign");
-      worker.crash();
-    }
+    tab.killWorkers();
   }
 
   /** Its workers enter an endless loop. In Chromium, terminating them then takes 2 s. */

@@ -20,6 +20,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -40,6 +42,8 @@ public final class Origin implements AutoCloseable {
   private final Map<BrowserTab, EmulatedTab> tabs = new HashMap<>();
   private final long seed;
   private final World world;
+  private final SplittableRandom random;
+  private final Faults faults;
   private EmulatedChannels.@Nullable Broker broker;
 
   public Origin(long seed) {
@@ -47,8 +51,15 @@ public final class Origin implements AutoCloseable {
   }
 
   public Origin(long seed, Profile profile) {
+    this(seed, profile, 0, Set.of());
+  }
+
+  /** The seed's workload and faults, less the {@code skipped} ones, on one of many schedules. */
+  Origin(long seed, Profile profile, int schedule, Set<Integer> skipped) {
     this.seed = seed;
-    world = new World(seed, profile);
+    world = new World(seed + ((long) schedule << 40), profile);
+    random = new SplittableRandom(~seed);
+    faults = new Faults(world, random.split(), skipped);
     world.onStorageCleared(records::clear);
   }
 
@@ -79,6 +90,15 @@ public final class Origin implements AutoCloseable {
   /** The browser underneath, with the faults that strike the whole origin. */
   public World world() {
     return world;
+  }
+
+  /** For a test's own choices. Drawing from it does not disturb the schedule. */
+  public SplittableRandom random() {
+    return random;
+  }
+
+  public Faults faults() {
+    return faults;
   }
 
   public Disk disk() {
@@ -128,7 +148,7 @@ public final class Origin implements AutoCloseable {
   public void runUntil(BooleanSupplier condition, double limit) {
     if (!world.scheduler().runUntil(condition, limit)) {
       throw new AssertionError(
-          "Still waiting after " + (long) limit + " ms (seed " + seed + ")." + Waits.in(world));
+          "Still waiting after " + (long) limit + " ms of virtual time." + Waits.in(world));
     }
   }
 
@@ -195,6 +215,15 @@ public final class Origin implements AutoCloseable {
     }
     int locks = world.locks().claims().size();
     return new Census(locks, workers, channels, timers, listeners, disk().handles().size());
+  }
+
+  /** Lets releases arrive, then fails if a lock or handle is left, and says who took it. */
+  public void assertNoLeaks() {
+    runFor(100);
+    String held = Waits.held(world);
+    if (!held.isEmpty()) {
+      throw new AssertionError("Leaked:" + held);
+    }
   }
 
   /** Ends every context, which frees the memory of their SQLite connections. */

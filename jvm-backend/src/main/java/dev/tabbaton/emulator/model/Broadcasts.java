@@ -51,6 +51,7 @@ public final class Broadcasts {
           .broadcastLanes
           .computeIfAbsent(message.sender(), sender -> context.newLane())
           .post(
+              context.world.messageLatency(),
               () -> {
                 if (!closed && message.arrives(context, name)) {
                   receiver.accept(message.payload());

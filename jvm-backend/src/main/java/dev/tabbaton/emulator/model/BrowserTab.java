@@ -29,6 +29,7 @@ public final class BrowserTab {
   private int cacheBlockers;
   private boolean visible = true;
   private boolean away;
+  private boolean unwarned;
   private boolean closed;
   private double hiddenAt;
 
@@ -104,6 +105,18 @@ public final class BrowserTab {
     return copy;
   }
 
+  /** Opens the same page in a new tab, with a new sessionStorage. */
+  public BrowserTab reopen() {
+    return world.open(loader);
+  }
+
+  public void killWorkers() {
+    for (Context worker : workers()) {
+      world.trace().add(worker, Trace.Kind.FAULT, "dies without a sign");
+      worker.crash();
+    }
+  }
+
   public void close() {
     betweenTasks(
         () -> {
@@ -160,8 +173,6 @@ public final class BrowserTab {
       page.setSuspended(true);
     }
   }
-
-  private boolean unwarned;
 
   /** Undoes {@link #freeze} or {@link #suspend}. A hidden page stays hidden. */
   public void resume() {

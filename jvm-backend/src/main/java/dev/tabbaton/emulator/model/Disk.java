@@ -134,7 +134,7 @@ public final class Disk {
         context,
         () -> {
           Handle handle = open(context, createFile(path), null);
-          handle.askedBy = callers;
+          handle.callers = callers;
           return handle;
         },
         onOpen,
@@ -173,7 +173,9 @@ public final class Disk {
 
   /** Makes the next {@code count} writes store only some of their bytes. */
   public void shortenWrites(int count) {
-    world.trace().add(null, Trace.Kind.FAULT, "the next " + count + " writes will be short");
+    if (count > 0) {
+      world.trace().add(null, Trace.Kind.FAULT, "the next " + count + " writes will be short");
+    }
     shortWrites = count;
   }
 

@@ -41,7 +41,9 @@ public final class Endpoint {
     return closed;
   }
 
-  /** Sends {@code payload}, and takes {@code ports} from their context with what they have queued. */
+  /**
+   * Sends {@code payload}, and takes {@code ports} from their context with what they have queued.
+   */
   public void post(Object payload, List<Endpoint> ports) {
     Context sender = owner;
     if (closed || sender == null || !sender.world.reach(Point.POST, sender, "port", payload)) {
@@ -79,6 +81,7 @@ public final class Endpoint {
     Lane scheduledOn = lane;
     if (scheduledOn != null) {
       scheduledOn.post(
+          requireNonNull(owner).world.messageLatency(),
           () -> {
             if (lane == scheduledOn && !closed) {
               deliver(inbox.remove(), requireNonNull(owner), requireNonNull(receiver));

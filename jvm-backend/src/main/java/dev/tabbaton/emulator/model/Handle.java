@@ -10,7 +10,7 @@ public final class Handle implements SyncFile {
   private final World world;
   private final Context context;
   private final DiskFile file;
-  private final String callers;
+  String callers;
   private boolean closed;
 
   Handle(Context context, DiskFile file, @Nullable String sharing) {
@@ -31,10 +31,8 @@ public final class Handle implements SyncFile {
 
   /** The code that opened it, as lines of a stack trace. */
   public String callers() {
-    return askedBy.isEmpty() ? callers : askedBy;
+    return callers;
   }
-
-  String askedBy = "";
 
   @Override
   public long size() {

@@ -142,6 +142,13 @@ public final class LockTable {
     }
   }
 
+  public void unstall(String name) {
+    if (stalled.remove(name)) {
+      world.trace().add(null, Trace.Kind.FAULT, "the queue of lock \"" + name + "\" moves again");
+      grant(name, queues.getOrDefault(name, List.of()));
+    }
+  }
+
   public boolean isStalled(String name) {
     return stalled.contains(name);
   }

@@ -80,6 +80,7 @@ public final class Trace {
             frames ->
                 frames
                     .limit(40)
+                    .takeWhile(frame -> !frame.getClassName().endsWith("SimulateExtension"))
                     .filter(frame -> !isPlumbing(frame.getClassName()))
                     .limit(4)
                     .map(frame -> "\n      at " + frame.toStackTraceElement())
@@ -89,7 +90,9 @@ public final class Trace {
   private static boolean isPlumbing(String className) {
     return className.startsWith("dev.tabbaton.emulator.model.")
         || className.startsWith("dev.tabbaton.emulator.Emulated")
-        || className.startsWith("dev.tabbaton.async.");
+        || className.startsWith("dev.tabbaton.async.")
+        || className.startsWith("java.")
+        || className.startsWith("jdk.");
   }
 
   @Override

@@ -33,6 +33,7 @@ public final class World {
   private final Map<String, Long> counters = new TreeMap<>();
   private final List<Runnable> onCleared = new ArrayList<>();
   private double clockOffset = EPOCH;
+  private double messageDelay;
   private boolean webLocks = true;
   private boolean opfs = true;
   private boolean sharedWorker = true;
@@ -96,6 +97,16 @@ public final class World {
     clockOffset += milliseconds;
   }
 
+  /** Holds each message up for as much as this, while locks are as fast as ever. */
+  public void delayMessages(double milliseconds) {
+    trace.add(null, Trace.Kind.FAULT, "messages are " + (milliseconds > 0 ? "slow" : "fast again"));
+    messageDelay = milliseconds;
+  }
+
+  double messageLatency() {
+    return scheduler.latency() + (messageDelay > 0 ? random.nextDouble(messageDelay) : 0);
+  }
+
   public boolean hasWebLocks() {
     return webLocks;
   }
@@ -110,6 +121,7 @@ public final class World {
 
   /** An insecure context: no Web Locks and no OPFS. */
   public void removeWebLocks() {
+    trace.add(null, Trace.Kind.FAULT, "there are no Web Locks");
     webLocks = false;
     opfs = false;
   }

@@ -1,6 +1,5 @@
 package dev.tabbaton.emulator.sqlite;
 
-import java.util.function.LongSupplier;
 import dev.tabbaton.async.BatonException;
 import dev.tabbaton.emulator.model.Context;
 import dev.tabbaton.platform.PlatformException;
@@ -10,6 +9,7 @@ import dev.tabbaton.platform.SqlStatement;
 import java.sql.SQLException;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntSupplier;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.Function;
 import org.sqlite.ProgressHandler;

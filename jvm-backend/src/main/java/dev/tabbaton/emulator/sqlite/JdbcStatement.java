@@ -12,7 +12,8 @@ import org.sqlite.core.Codes;
 /** A statement. The few pragmas that concern files are answered here, not by SQLite. */
 final class JdbcStatement implements SqlStatement {
   private static final Pattern START =
-      Pattern.compile("(?:\\s|;|--[^\\n]*|/\\*.*?\\*/)*+(\\w*)\\s*(?:main\\.)?(\\w*)", Pattern.DOTALL);
+      Pattern.compile(
+          "(?:\\s|;|--[^\\n]*|/\\*.*?\\*/)*+(\\w*)\\s*(?:main\\.)?(\\w*)", Pattern.DOTALL);
 
   private final JdbcConnection connection;
   private final Sqlite sqlite;

@@ -1,6 +1,5 @@
 package dev.tabbaton.emulator.sqlite;
 
-import org.sqlite.SQLiteConnection;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -12,14 +11,15 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import org.sqlite.jdbc4.JDBC4Connection;
 import java.util.Properties;
+import java.util.Set;
+import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
 import org.sqlite.SQLiteOpenMode;
 import org.sqlite.core.Codes;
 import org.sqlite.core.NativeDB;
+import org.sqlite.jdbc4.JDBC4Connection;
 
 /**
  * An in-memory {@code sqlite3*}. It calls sqlite-jdbc's native layer, some of it by reflection,

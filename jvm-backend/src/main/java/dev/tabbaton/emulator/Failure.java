@@ -1,0 +1,83 @@
+package dev.tabbaton.emulator;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tabbaton.emulator.model.Profile;
+import dev.tabbaton.emulator.model.Trace;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A failing run, made as small as it can be.
+ *
+ * @param faultsAtFirst how many faults struck before any was left out
+ * @param repeats whether the seed failed again when it was rerun
+ */
+public record Failure(Run run, int faultsAtFirst, boolean repeats) {
+  private static final int LINES = 40;
+
+  public Throwable error() {
+    return requireNonNull(run.error());
+  }
+
+  /** The seed, the error, the faults that matter and the end of the trace. */
+  public String describe() {
+    StringBuilder text = new StringBuilder(headline()).append('\n').append(message()).append('\n');
+    if (!repeats) {
+      return text
+          + "\nThe same seed passed when it was run again. The test keeps state between runs, or"
+          + " takes time, randomness or an iteration order from outside the emulator.\n";
+    }
+    if (faultsAtFirst > 0) {
+      text.append("\nIt takes ").append(run.faults().size()).append(" of the seed's ");
+      text.append(faultsAtFirst).append(faultsAtFirst == 1 ? " fault: " : " faults: ");
+      text.append(run.faults()).append('\n');
+    }
+    return text.append('\n').append(shortTrace()).toString();
+  }
+
+  /** Writes the whole trace as a web page with one lane for each tab, and returns {@code file}. */
+  public Path writeTimeline(Path file) {
+    try {
+      Files.createDirectories(requireNonNull(file.toAbsolutePath().getParent()));
+      return Files.writeString(file, Timeline.render(headline(), message(), run.trace()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private String headline() {
+    String browser = run.profile() == Profile.CHROMIUM ? "Chromium" : "Firefox";
+    return "Seed " + run.seed() + " fails in the " + browser + " profile.";
+  }
+
+  private String message() {
+    return (error() instanceof AssertionError ? "" + error().getMessage() : "" + error()).strip();
+  }
+
+  /** Every fault and the last events; in a long trace, none of the messages and writes. */
+  private String shortTrace() {
+    List<Trace.Entry> entries = new ArrayList<>(run.trace());
+    if (entries.size() > LINES) {
+      entries.removeIf(e -> e.kind() == Trace.Kind.MESSAGE || e.kind() == Trace.Kind.IO);
+    }
+    StringBuilder text = new StringBuilder();
+    int leftOut = 0;
+    for (int i = 0; i < entries.size(); i++) {
+      if (i < entries.size() - LINES && entries.get(i).kind() != Trace.Kind.FAULT) {
+        leftOut++;
+        continue;
+      }
+      if (leftOut > 0) {
+        text.append(" ".repeat(14)).append("(").append(leftOut).append(" more)\n");
+        leftOut = 0;
+      }
+      text.append(entries.get(i)).append('\n');
+    }
+    return text.toString();
+  }
+}

@@ -1,0 +1,46 @@
+package dev.tabbaton.emulator;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/** What {@link Faults} can do by seed. Each also has a verb, to do it by hand. */
+public enum Fault {
+  /** A tab closes. Later the same page opens in a new tab. */
+  CLOSE,
+  /** A tab crashes, and is reloaded later. */
+  CRASH,
+  RELOAD,
+  DUPLICATE,
+  /** A tab's timers get one tick a second, or one a minute. */
+  HIDE,
+  FREEZE,
+  /** A tab stops with no event, so it cannot let go of anything. */
+  SUSPEND,
+  /** A tab goes to another site, and comes back later. */
+  BACK_FORWARD_CACHE,
+  /** A tab's workers die with no sign. */
+  WORKER_DEATH,
+  /** A tab's workers enter an endless loop. */
+  WORKER_HANG,
+  /** A tab with open files reloads, and each of them may stay busy for up to 2,025 ms. */
+  GHOST_HANDLES,
+  /** Messages take up to 200 ms, so that lock grants overtake them. */
+  SLOW_MESSAGES,
+  /** A lock is not granted until its first waiter withdraws. Only in Chromium. */
+  STALLED_LOCK_QUEUE,
+  /** The quota shrinks to little more than is in use. */
+  QUOTA,
+  SHORT_WRITES,
+  CLEARED_STORAGE,
+  /** No Web Locks and no OPFS. Only if it is planned before the first tab opens. */
+  NO_WEB_LOCKS,
+  /** Shared workers die, and no new one starts. */
+  NO_SHARED_WORKER,
+  /** Every tab crashes, unflushed writes are dropped or torn, and the tabs reload later. */
+  POWER_LOSS;
+
+  /** Every fault but those named. */
+  public static Fault[] allBut(Fault... excluded) {
+    return Stream.of(values()).filter(f -> !List.of(excluded).contains(f)).toArray(Fault[]::new);
+  }
+}

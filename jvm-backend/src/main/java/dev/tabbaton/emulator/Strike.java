@@ -1,0 +1,121 @@
+package dev.tabbaton.emulator;
+
+import dev.tabbaton.emulator.model.BrowserTab;
+import dev.tabbaton.emulator.model.Context;
+import dev.tabbaton.emulator.model.Disk;
+import dev.tabbaton.emulator.model.LockTable;
+import dev.tabbaton.emulator.model.Profile;
+import dev.tabbaton.emulator.model.World;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
+
+/** One fault, about to be done to an origin. */
+final class Strike {
+  private static final Runnable PERMANENT = () -> {};
+
+  private final World world;
+  private final SplittableRandom random;
+
+  Strike(World world, SplittableRandom random) {
+    this.world = world;
+    this.random = random;
+  }
+
+  /** Does it, to {@code tab} if it concerns a tab. Returns what undoes it, or null if it cannot. */
+  @Nullable Runnable apply(Fault fault, BrowserTab tab) {
+    Disk disk = world.disk();
+    Runnable restore = () -> restore(tab);
+    boolean active = tab.isActive();
+    boolean working = active && !tab.workers().isEmpty();
+    return switch (fault) {
+      case CLOSE -> when(!tab.isClosed(), tab::close, tab::reopen);
+      case CRASH -> when(tab.page().isAlive(), tab::crash, restore);
+      case RELOAD -> when(active, tab::reload, PERMANENT);
+      case DUPLICATE -> when(active, tab::duplicate, PERMANENT);
+      case HIDE -> when(active, random.nextBoolean() ? tab::hide : tab::hideForLong, restore);
+      case FREEZE -> when(active, tab::freeze, restore);
+      case SUSPEND -> when(active, tab::suspend, restore);
+      case BACK_FORWARD_CACHE ->
+          when(
+              active, random.nextInt(4) > 0 ? tab::navigateAway : tab::navigateAwayCached, restore);
+      case WORKER_DEATH -> when(working, tab::killWorkers, PERMANENT);
+      case WORKER_HANG -> when(working, () -> tab.workers().forEach(Context::spin), PERMANENT);
+      case GHOST_HANDLES ->
+          when(active && hasFiles(tab), () -> haunt(tab), () -> disk.setGhostTime(null));
+      case SLOW_MESSAGES ->
+          when(true, () -> world.delayMessages(200), () -> world.delayMessages(0));
+      case STALLED_LOCK_QUEUE -> stall();
+      case QUOTA ->
+          when(
+              true,
+              () -> disk.setQuota(disk.usage() + random.nextInt(20_000)),
+              () -> disk.setQuota(Disk.LARGEST_QUOTA));
+      case SHORT_WRITES ->
+          when(
+              hasFiles(tab),
+              () -> disk.shortenWrites(1 + random.nextInt(3)),
+              () -> disk.shortenWrites(0));
+      case CLEARED_STORAGE -> when(true, world::clearStorage, PERMANENT);
+      case NO_WEB_LOCKS -> null;
+      case NO_SHARED_WORKER -> when(world.hasSharedWorker(), this::endSharedWorkers, PERMANENT);
+      case POWER_LOSS -> when(true, world::powerLoss, () -> world.tabs().forEach(Strike::restore));
+    };
+  }
+
+  /** Tabs that hold a file or a lock are picked more often, since others depend on them. */
+  @Nullable BrowserTab pickTab() {
+    List<BrowserTab> open = world.tabs().stream().filter(tab -> !tab.isClosed()).toList();
+    List<BrowserTab> keyTabs =
+        open.stream().filter(random.nextInt(4) > 0 ? this::hasFiles : this::holdsLock).toList();
+    List<BrowserTab> from = keyTabs.isEmpty() || random.nextInt(3) == 0 ? open : keyTabs;
+    return from.isEmpty() ? null : from.get(random.nextInt(from.size()));
+  }
+
+  private static void restore(BrowserTab tab) {
+    tab.back();
+    if (!tab.page().isAlive()) {
+      tab.reload();
+    }
+    tab.show();
+  }
+
+  private void haunt(BrowserTab tab) {
+    double longest = world.profile() == Profile.CHROMIUM ? 2025 : 60;
+    world.disk().setGhostTime(path -> random.nextBoolean() ? random.nextDouble(longest) : 0);
+    tab.reload();
+  }
+
+  private @Nullable Runnable stall() {
+    List<LockTable.Claim> waiters =
+        world.locks().claims().stream().filter(claim -> !claim.isHeld()).toList();
+    if (waiters.isEmpty() || world.profile() != Profile.CHROMIUM) {
+      return null;
+    }
+    String name = waiters.get(random.nextInt(waiters.size())).name();
+    world.locks().stall(name);
+    return () -> world.locks().unstall(name);
+  }
+
+  private void endSharedWorkers() {
+    world.removeSharedWorker();
+    world.killSharedWorkers();
+  }
+
+  private boolean hasFiles(BrowserTab tab) {
+    return world.disk().handles().stream()
+        .anyMatch(handle -> handle.context().tab() == tab && handle.context().isAlive());
+  }
+
+  private boolean holdsLock(BrowserTab tab) {
+    return world.locks().claims().stream().anyMatch(c -> c.isHeld() && c.context().tab() == tab);
+  }
+
+  private static @Nullable Runnable when(boolean possible, Runnable strike, Runnable undo) {
+    if (!possible) {
+      return null;
+    }
+    strike.run();
+    return undo;
+  }
+}
