@@ -22,12 +22,13 @@ public final class PlatformException extends RuntimeException {
     return error instanceof PlatformException thrown && thrown.name.equals(name);
   }
 
-  public String name() {
-    return name;
+  /** Any error in words, with its name if it is one of these. */
+  public static String describe(Throwable error) {
+    return (error instanceof PlatformException thrown ? thrown.name + ": " : "")
+        + error.getMessage();
   }
 
-  @Override
-  public String toString() {
-    return name + ": " + getMessage();
+  public String name() {
+    return name;
   }
 }
