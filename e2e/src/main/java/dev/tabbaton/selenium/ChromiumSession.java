@@ -3,6 +3,7 @@ package dev.tabbaton.selenium;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.MalformedURLException;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -10,9 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.openqa.selenium.Capabilities;
 import org.openqa.selenium.WebDriver;
-import org.openqa.selenium.remote.HttpCommandExecutor;
 import org.openqa.selenium.remote.RemoteWebDriver;
-import org.openqa.selenium.remote.http.ClientConfig;
 
 /**
  * One run of Chromium: a WebDriver session, and DevTools beside it. The verbs go through DevTools,
@@ -31,9 +30,11 @@ final class ChromiumSession {
   private final Optional<String> extensionSession;
 
   ChromiumSession(URI server, Capabilities options) {
-    driver =
-        new RemoteWebDriver(
-            new HttpCommandExecutor(ClientConfig.defaultConfig().baseUri(server)), options);
+    try {
+      driver = new RemoteWebDriver(server.toURL(), options, /* enableTracing= */ false);
+    } catch (MalformedURLException e) {
+      throw new IllegalArgumentException(server + " is not the address of a Selenium server.", e);
+    }
     try {
       wire = new Wire(devTools(server, driver.getCapabilities()));
       anchor = driver.getWindowHandle();

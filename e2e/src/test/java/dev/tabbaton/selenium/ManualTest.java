@@ -1,0 +1,58 @@
+package dev.tabbaton.selenium;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tabbaton.e2e.DocExamples;
+import dev.tabbaton.e2e.Project;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.openqa.selenium.By;
+
+/** The examples of docs/selenium.md. */
+class ManualTest {
+  private static final Path APP = Project.FIXTURES.resolve("kit");
+  private static final Path LIBRARIES = APP;
+
+  @RegisterExtension
+  static final BrowserExtension BROWSER = new BrowserExtension(() -> SeleniumBrowser.chromium(APP));
+
+  @Test
+  void aLockPassesToTheDuplicateWhenItsHolderCrashes(SeleniumBrowser browser) {
+    SeleniumTab first = browser.open("index.html");
+    SeleniumTab second = first.duplicate();
+    first.eval("new Promise(ok => navigator.locks.request('x', () => new Promise(() => ok())))");
+
+    first.crash();
+
+    browser.waitFor(second, "navigator.locks.request('x', { ifAvailable: true }, Boolean)");
+    second.driver().findElement(By.id("name")).sendKeys("Still working");
+  }
+
+  @Test
+  void anAppServedElsewhereOpensByItsAddressAndIsClearedToo(SeleniumBrowser browser) {
+    Site site =
+        Site.of(APP)
+            .mount("/vendor/", LIBRARIES)
+            .route("/api/", exchange -> exchange.sendResponseHeaders(503, -1))
+            .header("Content-Security-Policy", "default-src 'self'");
+
+    try (SiteServer elsewhere = new SiteServer(site)) {
+      SeleniumTab tab = browser.open(elsewhere.root(SiteServer.HOST) + "vendor/").duplicate();
+      tab.eval("localStorage.note = (await fetch('/api/notes')).status");
+      assertThat(tab.eval("localStorage.note")).isEqualTo("503");
+
+      browser.clearStorage();
+
+      browser.waitFor(tab, "localStorage.length === 0");
+    }
+  }
+
+  @Test
+  void theManualShowsTheseTests() {
+    Path source = Path.of("src/test/java/dev/tabbaton/selenium/ManualTest.java");
+
+    assertThat(DocExamples.in("docs/selenium.md", "java"))
+        .allMatch(block -> block.isPartOf(source));
+  }
+}
