@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.Collectors;
 import org.openqa.selenium.WebDriver;
 import org.openqa.selenium.WebDriverException;
 
@@ -22,7 +21,7 @@ final class ChromiumPage implements Page {
     this.wire = browser.wire;
     this.target = target;
     this.session = browser.attach(target);
-    this.stopListening = wire.listen(this::log);
+    this.stopListening = wire.listen(this::onEvent);
     for (String domain : List.of("Page", "Runtime", "Log")) {
       wire.post(session, domain + ".enable", Map.of());
     }
@@ -37,7 +36,7 @@ final class ChromiumPage implements Page {
         .thenApply(
             reply ->
                 reply.has("exceptionDetails")
-                    ? Script.thrown(describe(reply.object("result")))
+                    ? Script.thrown(ChromiumConsole.describe(reply.object("result")))
                     : reply.object("result").text("value"));
   }
 
@@ -59,7 +58,10 @@ final class ChromiumPage implements Page {
 
   @Override
   public void back() {
-    commit(() -> run("history.back()"));
+    wire.expect(
+        "the previous page",
+        event -> isCommit(event) || is("Page.navigatedWithinDocument", event),
+        () -> run("history.back()"));
   }
 
   /**
@@ -103,15 +105,19 @@ final class ChromiumPage implements Page {
   @Override
   public void crash() {
     wire.expect(
-        "Inspector.targetCrashed", this::isMine, () -> wire.post(session, "Page.crash", Map.of()));
+        "the tab to crash",
+        event -> is("Inspector.targetCrashed", event),
+        () -> wire.post(session, "Page.crash", Map.of()));
     close();
   }
 
   @Override
   public void close() {
     wire.expect(
-        "Target.detachedFromTarget",
-        event -> isMine(event.object("params")),
+        "the tab to close",
+        event ->
+            event.text("method").equals("Target.detachedFromTarget")
+                && isMine(event.object("params")),
         () -> wire.call("Target.closeTarget", Map.of("targetId", target)));
     stopListening.run();
   }
@@ -141,10 +147,16 @@ final class ChromiumPage implements Page {
   }
 
   private void commit(Runnable navigation) {
-    wire.expect(
-        "Page.frameNavigated",
-        event -> isMine(event) && !event.object("params").object("frame").has("parentId"),
-        navigation);
+    wire.expect("the next page", this::isCommit, navigation);
+  }
+
+  private boolean isCommit(Message event) {
+    return is("Page.frameNavigated", event)
+        && !event.object("params").object("frame").has("parentId");
+  }
+
+  private boolean is(String method, Message event) {
+    return isMine(event) && event.text("method").equals(method);
   }
 
   private boolean hasCommitted() {
@@ -168,32 +180,14 @@ final class ChromiumPage implements Page {
     return message.text("sessionId").equals(session);
   }
 
-  private void log(Message event) {
+  private void onEvent(Message event) {
     if (!isMine(event)) {
       return;
     }
-    Message params = event.object("params");
-    switch (event.text("method")) {
-      case "Runtime.consoleAPICalled" ->
-          console.add(
-              params.text("type")
-                  + ": "
-                  + params.objects("args").stream()
-                      .map(ChromiumPage::describe)
-                      .collect(Collectors.joining(" ")));
-      case "Runtime.exceptionThrown" -> {
-        Message details = params.object("exceptionDetails");
-        console.add("error: " + details.text("text") + " " + describe(details.object("exception")));
-      }
-      case "Log.entryAdded" -> {
-        Message entry = params.object("entry");
-        console.add(entry.text("level") + ": " + entry.text("text") + " " + entry.text("url"));
-      }
-      default -> {}
+    ChromiumConsole.line(event).ifPresent(console::add);
+    if (is("Page.javascriptDialogOpening", event)
+        && event.object("params").text("type").equals("beforeunload")) {
+      wire.post(session, "Page.handleJavaScriptDialog", Map.of("accept", true));
     }
-  }
-
-  private static String describe(Message value) {
-    return value.text(value.has("value") ? "value" : "description");
   }
 }

@@ -67,18 +67,18 @@ final class Wire implements AutoCloseable {
   }
 
   /** Runs {@code cause}, and waits for the event that it leads to. */
-  void expect(String method, Predicate<Message> matches, Runnable cause) {
+  void expect(String what, Predicate<Message> matches, Runnable cause) {
     CompletableFuture<Message> seen = new CompletableFuture<>();
     Runnable stop =
         listen(
             event -> {
-              if (event.text("method").equals(method) && matches.test(event)) {
+              if (matches.test(event)) {
                 seen.complete(event);
               }
             });
     try {
       cause.run();
-      Waits.get(method, seen);
+      Waits.get(what, seen);
     } finally {
       stop.run();
     }

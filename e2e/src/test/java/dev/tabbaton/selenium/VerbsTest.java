@@ -172,6 +172,19 @@ class VerbsTest {
     assertThat(a.driver().getTitle()).isEqualTo("A plain page");
   }
 
+  @Scenario(except = FIREFOX, because = "it has no WebDriver")
+  void anAppWithARouterAndUnsavedChangesGoesBackAndReloads(SeleniumBrowser browser) {
+    SeleniumTab tab = browser.open("kit/");
+    tab.driver().findElement(By.id("name")).click();
+    tab.eval("onbeforeunload = (event) => event.preventDefault(), history.pushState(1, '', '#b')");
+
+    tab.back();
+    assertThat(tab.eval("location.hash")).isEqualTo("");
+    tab.reload();
+
+    assertThat(tab.eval("onbeforeunload === null")).isEqualTo(true);
+  }
+
   @Scenario(except = CHROMIUM, because = "it can do every verb")
   void aVerbThatTheBrowserCannotDoSaysSo(SeleniumBrowser browser) {
     SeleniumTab tab = browser.open(PAGE);
