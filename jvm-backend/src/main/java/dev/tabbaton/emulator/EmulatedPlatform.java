@@ -143,6 +143,9 @@ final class EmulatedPlatform implements Platform, Clock, Lifecycle {
 
   @Override
   public Subscription after(double delay, Runnable task) {
+    if (delay == Double.POSITIVE_INFINITY) {
+      return Subscription.NONE;
+    }
     // Rounding must not let a timer find that its own deadline is still ahead.
     return context.setTimer(delay + 1e-6, task);
   }
