@@ -13,7 +13,8 @@ class LocksManualTest {
     for (DocExamples.Block block : DocExamples.in("docs/locks.md", "js")) {
       List<String> promised =
           block.code().lines().filter(l -> l.contains("// ")).map(l -> l.split("// ")[1]).toList();
-      String body = block.code().replaceAll("import (.*) from 'tab-baton'", "const $1 = globalThis");
+      String body =
+          block.code().replaceAll("import (.*) from 'tab-baton'", "const $1 = globalThis");
 
       Object printed =
           tab.eval(

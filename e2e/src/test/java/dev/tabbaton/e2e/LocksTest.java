@@ -16,7 +16,8 @@ class LocksTest {
   void aTimeoutNamesTheHolderLeavesTheQueueAndStealsNothing(Browser browser) {
     Tab a = browser.open(PAGE);
     Tab b = browser.open(PAGE);
-    a.eval("new Promise(held => withLock('index', () => new Promise(held.bind(0, 0)), { label: '索引' }))");
+    a.eval(
+        "new Promise(held => withLock('index', () => new Promise(held.bind(0, 0)), { label: '索引' }))");
 
     Object error = b.eval("failure(withLock('index', () => {}, { timeout: 1000 }))");
 
@@ -55,13 +56,15 @@ class LocksTest {
   void aSignalEndsOnlyTheWaitAndItsReasonPassesThrough(Browser browser) {
     Tab tab = browser.open(PAGE);
     tab.eval("void (globalThis.ending = new AbortController())");
-    tab.eval("ask('first', { signal: ending.signal }).then(() => ask('next', { signal: ending.signal }))");
+    tab.eval(
+        "ask('first', { signal: ending.signal }).then(() => ask('next', { signal: ending.signal }))");
     browser.waitFor(tab, "calls.first.state === 'holding'");
 
     tab.eval("ending.abort(new RangeError('never mind'))");
     tab.eval("ask('late', { signal: ending.signal })");
 
-    assertThat(tab.eval("[calls.next, calls.late].map(call => call.error === ending.signal.reason)"))
+    assertThat(
+            tab.eval("[calls.next, calls.late].map(call => call.error === ending.signal.reason)"))
         .isEqualTo(List.of(true, true));
     assertThat(tab.eval("[calls.first.state, calls.first.lock.signal.aborted]"))
         .isEqualTo(List.of("holding", false));
@@ -117,7 +120,8 @@ class LocksTest {
     a.freeze();
     b.resume();
 
-    assertThat(b.eval("failure(withLock('index', () => {}, { timeout: 400 })).then(e => e.message)"))
+    assertThat(
+            b.eval("failure(withLock('index', () => {}, { timeout: 400 })).then(e => e.message)"))
         .asString()
         .contains("held by \"last\" in another tab");
     a.resume();
@@ -151,7 +155,8 @@ class LocksTest {
 
     browser.waitFor(a, "calls.victim.state === 'LOCK_LOST'");
     assertThat(a.eval("calls.victim.lock.signal.reason === calls.victim.error")).isEqualTo(true);
-    assertThat(b.eval("tryLock('index', () => 1)")).isEqualTo(Map.of("acquired", true, "value", 1L));
+    assertThat(b.eval("tryLock('index', () => 1)"))
+        .isEqualTo(Map.of("acquired", true, "value", 1L));
   }
 
   @Scenario
@@ -192,7 +197,8 @@ class LocksTest {
     a.resume();
 
     browser.waitFor(a, "calls.a.state === 'LOCK_LOST' && calls.a.lock.signal.aborted");
-    assertThat((Long) b.eval("calls.b.lock.token")).isGreaterThan((Long) a.eval("calls.a.lock.token"));
+    assertThat((Long) b.eval("calls.b.lock.token"))
+        .isGreaterThan((Long) a.eval("calls.a.lock.token"));
   }
 
   @Scenario

@@ -50,7 +50,8 @@ class InspectTest {
     List<String> parts = List.of(":", "7", "held", ":waiting:shared:", "\"", "🎉", "ש", " ", "\0");
     List<String> texts =
         Stream.generate(
-                () -> String.join("", random.ints(4, 0, parts.size()).mapToObj(parts::get).toList()))
+                () ->
+                    String.join("", random.ints(4, 0, parts.size()).mapToObj(parts::get).toList()))
             .limit(13)
             .toList();
     Locks locks = new Locks(origin.open().platform());

@@ -3,10 +3,10 @@ package dev.tabbaton.locks;
 import static dev.tabbaton.async.BatonException.Code.LOCK_LOST;
 import static dev.tabbaton.async.BatonException.Code.MISUSE;
 import static dev.tabbaton.async.BatonException.Code.TIMEOUT;
+import static dev.tabbaton.emulator.model.Profile.CHROMIUM;
 import static dev.tabbaton.locks.Holder.failure;
 import static dev.tabbaton.locks.LockOptions.EXCLUSIVE;
 import static dev.tabbaton.locks.LockOptions.SHARED;
-import static dev.tabbaton.emulator.model.Profile.CHROMIUM;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.async.Promise;

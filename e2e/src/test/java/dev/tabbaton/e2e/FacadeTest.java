@@ -1,0 +1,89 @@
+package dev.tabbaton.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/**
+ * The TypeScript holds no protocol. Elections, retries, deadlines and receipts all need a lock, a
+ * message, storage, a clock or randomness, and the facade may name none of those.
+ */
+class FacadeTest {
+  private static final Path FACADE = Project.ROOT.resolve("browser-bindings/src/main/ts");
+
+  private static final Pattern PRIMITIVE =
+      Pattern.compile(
+          "\\b(navigator|BroadcastChannel|MessageChannel|SharedWorker|postMessage|onmessage"
+              + "|addEventListener|indexedDB|localStorage|sessionStorage|caches"
+              + "|createSyncAccessHandle|XMLHttpRequest|WebSocket|setTimeout|setInterval"
+              + "|requestAnimationFrame|requestIdleCallback|AbortSignal\\.timeout|Date\\.now"
+              + "|performance|crypto|Math\\.random|Atomics)\\b");
+
+  private static final Pattern COMMENT_OR_STRING =
+      Pattern.compile(
+          "//[^\\n]*|/\\*.*?\\*/|'(?:\\\\.|[^'\\\\\\n])*+'|\"(?:\\\\.|[^\"\\\\\\n])*+\""
+              + "|`(?:\\\\.|[^`\\\\])*+`",
+          Pattern.DOTALL);
+
+  private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{[^}]*}");
+
+  /** The broker only hands two pages the ends of a pipe, and never sees what they say. */
+  private static final Map<String, Set<String>> ALLOWED =
+      Map.of(
+          "broker.ts",
+              Set.of(
+                  "MessageChannel", "addEventListener", "onmessage", "postMessage", "setTimeout"),
+          "start-broker.ts", Set.of("SharedWorker"));
+
+  @Test
+  void theFacadeNamesNoLockMessageStorageClockOrRandomness() throws IOException {
+    List<Path> sources;
+    try (Stream<Path> files = Files.walk(FACADE)) {
+      sources = files.filter(Files::isRegularFile).toList();
+    }
+
+    assertThat(sources).contains(FACADE.resolve("index.ts"));
+    for (Path source : sources) {
+      String name = FACADE.relativize(source).toString();
+      assertThat(primitivesIn(Files.readString(source)))
+          .as(name + " must leave this to the core")
+          .isSubsetOf(ALLOWED.getOrDefault(name, Set.of()));
+    }
+  }
+
+  @Test
+  void theCheckFindsARetryLoopButNotWordsInCommentsAndStrings() {
+    String source =
+        """
+        // It doesn't use a BroadcastChannel.
+        const url = 'https://a/indexedDB'; const id = `crypto ${Math.random()}`;
+        while (!(await navigator.locks.request(id, work))) await new Promise((r) => setTimeout(r));
+        """;
+
+    assertThat(primitivesIn(source)).containsExactly("Math.random", "navigator", "setTimeout");
+  }
+
+  private static Set<String> primitivesIn(String source) {
+    String code = COMMENT_OR_STRING.matcher(source).replaceAll(FacadeTest::codeInside);
+    return new TreeSet<>(PRIMITIVE.matcher(code).results().map(MatchResult::group).toList());
+  }
+
+  private static String codeInside(MatchResult text) {
+    List<String> placeholders =
+        text.group().startsWith("`")
+            ? PLACEHOLDER.matcher(text.group()).results().map(MatchResult::group).toList()
+            : List.of();
+    return Matcher.quoteReplacement(" " + String.join(" ", placeholders));
+  }
+}
