@@ -63,7 +63,10 @@ final class CompileEntries {
       Files.deleteIfExists(OUTPUT.resolve(name + ".js"));
       System.exit(1);
     }
-    List<String> used = new ArrayList<>(tool.getUsedResources());
+    List<String> used = new ArrayList<>();
+    for (String reached : tool.getDependencyInfo().getReachableClasses()) {
+      used.add(reached.replace('.', '/') + ".class");
+    }
     used.add(0, checksum(used));
     Files.write(inputsOf(name), used);
   }
