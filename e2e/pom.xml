@@ -36,5 +36,24 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <!-- The contract suite is compiled with TeaVM onto the browser's ports. -->
+    <dependency>
+      <groupId>dev.tabbaton</groupId>
+      <artifactId>tab-baton-browser-bindings</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.teavm</groupId>
+      <artifactId>teavm-classlib</artifactId>
+      <version>${teavm.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.teavm</groupId>
+      <artifactId>teavm-tooling</artifactId>
+      <version>${teavm.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

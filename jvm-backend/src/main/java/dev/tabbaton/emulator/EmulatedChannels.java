@@ -12,7 +12,6 @@ import dev.tabbaton.platform.Value;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** The channels port. */
 final class EmulatedChannels implements Channels {
@@ -42,11 +41,6 @@ final class EmulatedChannels implements Channels {
   private final EmulatedPlatform platform;
   private final Context context;
 
-  /** A page stays with the broker that it first reached, even once that has died. */
-  private @Nullable Broker broker;
-
-  private @Nullable Lane toBroker;
-
   EmulatedChannels(EmulatedPlatform platform, Context context) {
     this.platform = platform;
     this.context = context;
@@ -69,12 +63,8 @@ final class EmulatedChannels implements Channels {
     if (!context.world().hasSharedWorker() || !platform.isPage() || !context.stopIfDead()) {
       return Subscription.NONE;
     }
-    if (broker == null || toBroker == null) {
-      broker = platform.origin.broker(context);
-      toBroker = broker.context.newLane();
-    }
-    Broker host = broker;
-    Lane lane = toBroker;
+    Broker host = platform.origin.broker(context);
+    Lane lane = host.context.newLane();
     boolean[] cancelled = {false};
     Guest guest =
         new Guest(

@@ -197,7 +197,9 @@ public final class LockTable {
     } else {
       queue.add(claim);
     }
-    grant(claim.name, queue);
+    if (queue.get(0) == claim || queue.get(queue.size() - 2).held) {
+      grant(claim.name, queue);
+    }
     if (!claim.held) {
       claim.log("waits for");
     }
@@ -218,8 +220,10 @@ public final class LockTable {
     }
     if (queue.isEmpty()) {
       queues.remove(claim.name);
+    } else if (world.profile() != Profile.CHROMIUM || !queue.get(0).held) {
+      // Against the specification, Chromium grants nothing while any holder is left.
+      grant(claim.name, queue);
     }
-    grant(claim.name, queue);
   }
 
   private void grant(String name, List<Claim> queue) {
