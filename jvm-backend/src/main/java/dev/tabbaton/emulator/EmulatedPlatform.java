@@ -13,6 +13,7 @@ import dev.tabbaton.platform.FileSystem;
 import dev.tabbaton.platform.Lifecycle;
 import dev.tabbaton.platform.LockManager;
 import dev.tabbaton.platform.Platform;
+import dev.tabbaton.platform.PlatformException;
 import dev.tabbaton.platform.Port;
 import dev.tabbaton.platform.Records;
 import dev.tabbaton.platform.Values;
@@ -127,7 +128,7 @@ final class EmulatedPlatform implements Platform, Clock, Lifecycle {
 
   @Override
   public void report(Throwable error) {
-    world.trace().add(context, Trace.Kind.ERROR, "reports " + error);
+    world.trace().add(context, Trace.Kind.ERROR, "reports " + PlatformException.describe(error));
     origin.reported.add(error);
   }
 

@@ -34,7 +34,7 @@ public enum Fault {
   CLEARED_STORAGE,
   /** No Web Locks and no OPFS. Only if it is planned before the first tab opens. */
   NO_WEB_LOCKS,
-  /** Shared workers die, and no new one starts. */
+  /** Shared workers die, and half of the time no new one can start. */
   NO_SHARED_WORKER,
   /** Every tab crashes, unflushed writes are dropped or torn, and the tabs reload later. */
   POWER_LOSS;

@@ -30,6 +30,7 @@ public final class Faults {
   private final List<Runnable> undos = new ArrayList<>();
   private final Map<Integer, Fault> struck = new LinkedHashMap<>();
   private int planned;
+  private int awaited;
 
   Faults(World world, SplittableRandom seeds, Set<Integer> skipped) {
     this.world = world;
@@ -48,6 +49,7 @@ public final class Faults {
     for (int i = 0; i < count; i++) {
       Planned fault = new Planned(planned++, seeds.split(), choices);
       if (!skipped.contains(fault.number)) {
+        awaited++;
         fault.plan(window);
       }
     }
@@ -57,6 +59,7 @@ public final class Faults {
   public void heal() {
     pending.forEach(Subscription::cancel);
     pending.clear();
+    awaited = 0;
     // A fault that struck inside a page's task takes effect just after it.
     world.scheduler().runFor(1);
     while (!undos.isEmpty()) {
@@ -67,6 +70,11 @@ public final class Faults {
   /** The faults so far, in order. */
   public List<Fault> struck() {
     return List.copyOf(struck.values());
+  }
+
+  /** Whether any fault is still to come. */
+  public boolean isPending() {
+    return awaited > 0;
   }
 
   Set<Integer> struckNumbers() {
@@ -151,6 +159,7 @@ public final class Faults {
     }
 
     private void record() {
+      awaited--;
       struck.put(number, kind);
       world.count("fault " + kind);
     }

@@ -58,7 +58,7 @@ final class Strike {
               () -> disk.shortenWrites(0));
       case CLEARED_STORAGE -> when(true, world::clearStorage, PERMANENT);
       case NO_WEB_LOCKS -> null;
-      case NO_SHARED_WORKER -> when(world.hasSharedWorker(), this::endSharedWorkers, PERMANENT);
+      case NO_SHARED_WORKER -> when(true, this::endSharedWorkers, PERMANENT);
       case POWER_LOSS -> when(true, world::powerLoss, () -> world.tabs().forEach(Strike::restore));
     };
   }
@@ -98,7 +98,9 @@ final class Strike {
   }
 
   private void endSharedWorkers() {
-    world.removeSharedWorker();
+    if (random.nextBoolean()) {
+      world.removeSharedWorker();
+    }
     world.killSharedWorkers();
   }
 

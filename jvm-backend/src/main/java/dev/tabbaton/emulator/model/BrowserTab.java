@@ -32,6 +32,7 @@ public final class BrowserTab {
   private boolean unwarned;
   private boolean closed;
   private double hiddenAt;
+  private double changedAt;
 
   BrowserTab(World world, String name, Consumer<Context> loader) {
     this.world = world;
@@ -92,6 +93,16 @@ public final class BrowserTab {
     return away && page.isAlive();
   }
 
+  /** Since when its page has been visible and running. Infinity if it is not. */
+  public double awakeSince() {
+    return visible && isActive() ? changedAt : Double.POSITIVE_INFINITY;
+  }
+
+  /** When its page last loaded, was hidden or shown, stopped or went on. */
+  public double changedAt() {
+    return changedAt;
+  }
+
   /** Alive, and neither frozen nor cached. */
   public boolean isActive() {
     return page.isAlive() && !page.suspended;
@@ -99,7 +110,7 @@ public final class BrowserTab {
 
   public BrowserTab duplicate() {
     BrowserTab copy = world.newTab(loader);
-    fault("is duplicated as " + copy);
+    world.trace().add(page, Trace.Kind.FAULT, "is duplicated as " + copy);
     copy.sessionStorage.putAll(sessionStorage);
     copy.start();
     return copy;
@@ -226,6 +237,7 @@ public final class BrowserTab {
   }
 
   void start() {
+    changedAt = world.scheduler().now();
     world.trace().add(page, Trace.Kind.LIFE, "loads");
     page.run(() -> loader.accept(page));
   }
@@ -323,6 +335,7 @@ public final class BrowserTab {
   }
 
   private void fault(String verb) {
+    changedAt = world.scheduler().now();
     world.trace().add(page, Trace.Kind.FAULT, verb);
   }
 

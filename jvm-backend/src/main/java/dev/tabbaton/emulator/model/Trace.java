@@ -90,6 +90,7 @@ public final class Trace {
   private static boolean isPlumbing(String className) {
     return className.startsWith("dev.tabbaton.emulator.model.")
         || className.startsWith("dev.tabbaton.emulator.Emulated")
+        || className.equals("dev.tabbaton.emulator.Origin")
         || className.startsWith("dev.tabbaton.async.")
         || className.startsWith("java.")
         || className.startsWith("jdk.");

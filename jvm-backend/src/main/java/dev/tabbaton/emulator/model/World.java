@@ -34,6 +34,7 @@ public final class World {
   private final List<Runnable> onCleared = new ArrayList<>();
   private double clockOffset = EPOCH;
   private double messageDelay;
+  private double clearedAt = Double.NEGATIVE_INFINITY;
   private boolean webLocks = true;
   private boolean opfs = true;
   private boolean sharedWorker = true;
@@ -194,8 +195,14 @@ public final class World {
   /** As {@code Clear-Site-Data} does: files and records go, tabs and locks stay. */
   public void clearStorage() {
     trace.add(null, Trace.Kind.FAULT, "site data is cleared");
+    clearedAt = scheduler.now();
     disk.clear();
     onCleared.forEach(Runnable::run);
+  }
+
+  /** When site data was last cleared, or minus infinity. */
+  public double clearedAt() {
+    return clearedAt;
   }
 
   /** Every tab crashes. What was written stays, flushed or not. */
