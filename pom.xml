@@ -17,6 +17,7 @@
   <modules>
     <module>core</module>
     <module>browser-bindings</module>
+    <module>jvm-backend/graalvm</module>
     <module>jvm-backend</module>
     <module>e2e</module>
   </modules>
@@ -76,7 +77,28 @@
           <version>3.5.4</version>
           <configuration>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <!-- Newer JDKs warn about GraalVM and the SQLite driver without these. -->
+            <argLine>--enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow</argLine>
+            <systemPropertyVariables>
+              <maven.java.home>${java.home}</maven.java.home>
+            </systemPropertyVariables>
           </configuration>
+        </plugin>
+        <plugin>
+          <!-- WebAssembly on GraalVM needs JDK 21. Only the tests run on it: the code is compiled before. -->
+          <artifactId>maven-toolchains-plugin</artifactId>
+          <version>3.2.0</version>
+          <executions>
+            <execution>
+              <phase>process-test-classes</phase>
+              <goals>
+                <goal>select-jdk-toolchain</goal>
+              </goals>
+              <configuration>
+                <version>[21,)</version>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>

@@ -55,5 +55,20 @@
       <version>${teavm.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.tabbaton</groupId>
+      <artifactId>tab-baton-graalvm</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-toolchains-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,5 +1,6 @@
 package dev.tabbaton.e2e;
 
+import dev.tabbaton.selenium.SeleniumBrowser;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -31,7 +32,12 @@ final class ScenarioRuns implements TestTemplateInvocationContextProvider {
     if (!unable.isEmpty() && scenario.because().isBlank()) {
       throw new ExtensionConfigurationException("Say why " + unable + " cannot stage this.");
     }
-    return Backend.selected().stream().filter(each -> !unable.contains(each)).map(Run::new);
+    boolean needsRealBrowser =
+        List.of(context.getRequiredTestMethod().getParameterTypes())
+            .contains(SeleniumBrowser.class);
+    return Backend.selected().stream()
+        .filter(each -> !unable.contains(each) && !(needsRealBrowser && each == Backend.GRAAL))
+        .map(Run::new);
   }
 
   private record Run(Backend backend) implements TestTemplateInvocationContext, ParameterResolver {

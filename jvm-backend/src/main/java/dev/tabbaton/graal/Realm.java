@@ -1,0 +1,165 @@
+package dev.tabbaton.graal;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tabbaton.emulator.model.Context;
+import dev.tabbaton.emulator.model.Killed;
+import dev.tabbaton.emulator.model.Lane;
+import dev.tabbaton.emulator.model.Trace;
+import dev.tabbaton.platform.PlatformException;
+import java.util.ArrayDeque;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.StreamSupport;
+import org.graalvm.polyglot.PolyglotException;
+import org.graalvm.polyglot.Value;
+import org.jspecify.annotations.Nullable;
+
+/** The JavaScript of one page or worker. Every call into it, and out of it, passes through here. */
+final class Realm {
+  final Site site;
+  final Context context;
+  final String url;
+  final ModuleFiles modules;
+  final Timers timers;
+
+  /** Run, ahead of {@link #continuations}, when the script and its promise jobs have ended. */
+  final ArrayDeque<Value> cleanUps = new ArrayDeque<>();
+
+  /** The rest of the task. Promise jobs run only when a call returns, so each is a call. */
+  final ArrayDeque<Value> continuations = new ArrayDeque<>();
+
+  /** Hears the message and the description of an error that nothing here handled. */
+  BiConsumer<String, String> onUncaught =
+      (message, description) -> log("error", "Uncaught " + description);
+
+  final org.graalvm.polyglot.Context script;
+  private final Globals globals;
+  private final Lane tasks;
+  private boolean entered;
+  private @Nullable Throwable failure;
+
+  Realm(Site site, Context context, String url) {
+    this.site = site;
+    this.context = context;
+    this.url = url;
+    tasks = context.newLane();
+    timers = new Timers(this);
+    modules = new ModuleFiles(site.server, url);
+    script = Sandbox.newContext(modules);
+    globals = new Globals(this);
+    context.onDeath(
+        () -> {
+          if (!entered) {
+            script.close();
+          }
+        });
+  }
+
+  /** Queues a task. They run in order. */
+  void post(Runnable task) {
+    tasks.post(task);
+  }
+
+  /** Calls a function that one of the globals' files exports. Only from a task of this context. */
+  void call(String file, String function, @Nullable Object... args) {
+    enter(() -> globals.require(file).invokeMember(function, args));
+  }
+
+  /** Only from a task of this context. */
+  void call(Value function, @Nullable Object... args) {
+    enter(() -> function.executeVoid(args));
+  }
+
+  /** Calls {@code callback} with the error that a browser would give. */
+  void reject(Value callback, PlatformException error) {
+    enter(
+        () ->
+            callback.executeVoid(
+                globals
+                    .require("dom-exception.cjs")
+                    .invokeMember("failure", error.name(), error.getMessage())));
+  }
+
+  void log(String level, String text) {
+    site.consoleOf(context.tab()).add(level + ": " + text);
+    site.world
+        .trace()
+        .add(context, level.equals("error") ? Trace.Kind.ERROR : Trace.Kind.NOTE, "logs " + text);
+  }
+
+  /**
+   * Runs Java that a script called. If the context died meanwhile, the script ends right here, with
+   * no {@code catch} or {@code finally}. So it does if Java fails, which then fails the test.
+   */
+  @Nullable Object serve(Supplier<@Nullable Object> work) {
+    try {
+      Object result = work.get();
+      if (context.isAlive()) {
+        return result;
+      }
+    } catch (PlatformException e) {
+      if (context.isAlive()) {
+        return globals.require("dom-exception.cjs").invokeMember("raise", e.name(), e.getMessage());
+      }
+    } catch (PolyglotException e) {
+      if (e.isGuestException()) {
+        throw e;
+      }
+      failure = e;
+    } catch (Killed e) {
+      // It is dead, which is dealt with below.
+    } catch (RuntimeException | AssertionError e) {
+      failure = e;
+    }
+    script.close(true);
+    return null;
+  }
+
+  void enter(Runnable first) {
+    if (!context.isAlive()) {
+      return;
+    }
+    Watchdog.Watch watch = site.watchdog.watch(script);
+    entered = true;
+    timers.startTask();
+    try {
+      first.run();
+      while (!cleanUps.isEmpty() || !continuations.isEmpty()) {
+        (cleanUps.isEmpty() ? continuations : cleanUps).remove().executeVoid();
+      }
+    } catch (PolyglotException e) {
+      if (context.isAlive() || failure != null) {
+        context.kill();
+        throw explain(e, watch);
+      }
+    } finally {
+      entered = false;
+      watch.end();
+      if (!context.isAlive()) {
+        script.close(true);
+      }
+    }
+  }
+
+  private AssertionError explain(PolyglotException stop, Watchdog.Watch watch) {
+    if (failure instanceof AssertionError error) {
+      return error;
+    }
+    String stack =
+        StreamSupport.stream(stop.getPolyglotStackTrace().spliterator(), false)
+            .filter(PolyglotException.StackFrame::isGuestFrame)
+            .limit(30)
+            .map(frame -> "\n    at " + frame)
+            .collect(Collectors.joining());
+    Throwable cause = requireNonNullElse(failure, stop);
+    String what =
+        watch.hasExpired()
+            ? " ran one task for "
+                + site.watchdog.limit().toMillis()
+                + " ms. It may loop for ever; if it is only slow, raise limitTasksTo()."
+            : " failed: " + cause;
+    return new AssertionError(context + what + stack, cause);
+  }
+}

@@ -1,0 +1,44 @@
+const host = require('java:realm');
+
+function show(value, depth = 0) {
+  if (typeof value === 'string') return depth ? JSON.stringify(value) : value;
+  if (typeof value === 'bigint') return `${value}n`;
+  if (typeof value === 'function') return `[function ${value.name}]`;
+  if (Object(value) !== value) return String(value);
+  if (value instanceof Error) return require('./errors.cjs').describe(value);
+  const tag = Object.prototype.toString.call(value);
+  if (depth > 3) return tag;
+  if (Array.isArray(value)) return `[${value.map((each) => show(each, depth + 1)).join(', ')}]`;
+  if (tag !== '[object Object]') return String(value);
+  return `{${Object.entries(value)
+    .map(([key, each]) => `${key}: ${show(each, depth + 1)}`)
+    .join(', ')}}`;
+}
+
+function format([first = '', ...rest]) {
+  const fill = (mark) => {
+    if (rest.length === 0) return mark;
+    const value = rest.shift();
+    return mark === '%c' ? '' : show(value);
+  };
+  const head = typeof first === 'string' ? first.replace(/%[sdifoOc]/g, fill) : show(first);
+  return [head, ...rest.map((each) => show(each))].join(' ');
+}
+
+const logAs =
+  (level) =>
+  (...args) =>
+    void host.log(level, format(args));
+
+const console = {
+  assert(holds, ...args) {
+    if (!holds) host.log('error', `Assertion failed: ${format(args)}`);
+  },
+};
+for (const level of ['debug', 'info', 'log', 'warn', 'error']) console[level] = logAs(level);
+for (const name of ['dir', 'table', 'trace', 'group', 'groupCollapsed']) console[name] = logAs('log');
+for (const name of ['clear', 'count', 'countReset', 'groupEnd', 'time', 'timeEnd', 'timeLog']) {
+  console[name] = () => {};
+}
+
+module.exports = { console, show };

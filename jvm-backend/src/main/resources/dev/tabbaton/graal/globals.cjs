@@ -1,0 +1,125 @@
+// Fills the global object. Each name loads its file when a script first reads it.
+const host = require('java:realm');
+const { EventTarget, eventHandlers } = require('./event-target.cjs');
+const { interfaces, internalOnly } = require('./idl.cjs');
+
+const kind = host.kind();
+const FILES = {
+  './abort.cjs': ['AbortController', 'AbortSignal'],
+  './base64.cjs': ['atob', 'btoa'],
+  './blob.cjs': ['Blob', 'File'],
+  './broadcast-channel.cjs': ['BroadcastChannel'],
+  './console.cjs': ['console'],
+  './crypto.cjs': ['crypto', 'Crypto'],
+  './deserialize.cjs': ['structuredClone'],
+  './dom-exception.cjs': ['DOMException', 'QuotaExceededError'],
+  './errors.cjs': ['reportError'],
+  './event.cjs': ['Event'],
+  './event-target.cjs': ['EventTarget'],
+  './event-types.cjs': ['CustomEvent', 'ErrorEvent', 'IDBVersionChangeEvent', 'MessageEvent', 'PromiseRejectionEvent'],
+  './fetch.cjs': ['fetch', 'Request', 'Response'],
+  './headers.cjs': ['Headers'],
+  './idb/cursor.cjs': ['IDBCursor', 'IDBCursorWithValue'],
+  './idb/database.cjs': ['IDBDatabase'],
+  './idb/factory.cjs': ['indexedDB', 'IDBFactory'],
+  './idb/key-range.cjs': ['IDBKeyRange'],
+  './idb/object-store.cjs': ['IDBIndex', 'IDBObjectStore'],
+  './idb/request.cjs': ['IDBOpenDBRequest', 'IDBRequest'],
+  './idb/string-list.cjs': ['DOMStringList'],
+  './idb/transaction.cjs': ['IDBTransaction'],
+  './location.cjs': ['location', 'origin'],
+  './message-port.cjs': ['MessageChannel', 'MessagePort'],
+  './navigator.cjs': ['navigator'],
+  './performance.cjs': ['performance', 'Performance'],
+  './streams.cjs': [
+    'ByteLengthQueuingStrategy',
+    'CountQueuingStrategy',
+    'ReadableStream',
+    'ReadableStreamBYOBReader',
+    'ReadableStreamDefaultReader',
+    'TransformStream',
+    'WritableStream',
+    'WritableStreamDefaultWriter',
+  ],
+  './timers.cjs': ['clearInterval', 'clearTimeout', 'queueMicrotask', 'setInterval', 'setTimeout'],
+  './url.cjs': ['URL'],
+  './url-search-params.cjs': ['URLSearchParams'],
+  './wasm.cjs': ['WebAssembly'],
+};
+const NOT_EMULATED = [
+  'caches',
+  'CompressionStream',
+  'DecompressionStream',
+  'EventSource',
+  'FileReader',
+  'FormData',
+  'OffscreenCanvas',
+  'TextDecoderStream',
+  'TextEncoderStream',
+  'WebSocket',
+  'XMLHttpRequest',
+];
+
+function define(name, value) {
+  Object.defineProperty(globalThis, name, { value, writable: true, configurable: true });
+  return value;
+}
+
+function lazy(name, load) {
+  Object.defineProperty(globalThis, name, {
+    get: () => define(name, load()),
+    set: (value) => define(name, value),
+    configurable: true,
+  });
+}
+
+function expose(file, names) {
+  for (const name of names) lazy(name, () => require(file)[name]);
+}
+
+function refuse(names) {
+  for (const name of names) lazy(name, () => require('./missing.cjs').missing(name));
+}
+
+/** Makes the global object an instance of the last of these interfaces, each of which extends the one before. */
+function becomeInstanceOf(...names) {
+  let type = EventTarget;
+  for (const name of names) {
+    type = class extends type {
+      constructor() {
+        internalOnly();
+        super();
+      }
+    };
+    define(name, Object.defineProperty(interfaces({ [name]: type })[name], 'name', { value: name }));
+  }
+  delete globalThis[Symbol.toStringTag];
+  Object.setPrototypeOf(globalThis, type.prototype);
+}
+
+Graal.setUnhandledPromiseRejectionHandler((reason, promise) => {
+  host.task(() => require('./errors.cjs').reportRejection(reason, promise));
+});
+// Neither the engine's own globals nor shared memory, which needs cross-origin isolation, are on a plain page.
+for (const name of ['Graal', 'SharedArrayBuffer']) delete globalThis[name];
+require('./determinism.cjs');
+require('./proxies.cjs');
+for (const name of ['asyncDispose', 'dispose']) {
+  if (!Symbol[name]) Object.defineProperty(Symbol, name, { value: Symbol(`Symbol.${name}`) });
+}
+
+define('self', globalThis);
+define('isSecureContext', host.isSecure());
+define('crossOriginIsolated', false);
+eventHandlers(globalThis, ['error', 'unhandledrejection']);
+for (const file in FILES) expose(file, FILES[file]);
+refuse(NOT_EMULATED);
+if (host.has('locks')) expose('./locks.cjs', ['Lock', 'LockManager']);
+if (host.has('opfs')) {
+  expose('./opfs/handles.cjs', ['FileSystemDirectoryHandle', 'FileSystemFileHandle', 'FileSystemHandle']);
+  expose('./opfs/writable.cjs', ['FileSystemWritableFileStream']);
+  if (kind === 'WORKER') expose('./opfs/sync-handle.cjs', ['FileSystemSyncAccessHandle']);
+}
+if (kind !== 'SHARED_WORKER') expose('./worker.cjs', ['Worker']);
+
+module.exports = { define, expose, refuse, becomeInstanceOf };

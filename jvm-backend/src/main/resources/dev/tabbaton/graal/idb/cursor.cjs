@@ -1,0 +1,121 @@
+const host = require('java:idb');
+const { deserialize } = require('../deserialize.cjs');
+const { raise } = require('../dom-exception.cjs');
+const { INTERNAL, attributes, interfaces, internalOnly, required, unsigned } = require('../idl.cjs');
+const { evaluate } = require('./key-path.cjs');
+const { ABOVE, decode, encode, keyOf } = require('./keys.cjs');
+const { cloneFor, storing } = require('./object-store.cjs');
+const { ask, checkExists, stateOf: sourceState, valueOfEntry } = require('./source.cjs');
+
+let stateOf;
+
+/** Moves `count` entries on, after narrowing the range to `target` and beyond. Gives the request's result. */
+function move(cursor, count, target) {
+  const state = stateOf(cursor);
+  const { handle } = sourceState(state.source).schema;
+  const { backwards, unique, range } = state;
+  if (target && backwards && target + ABOVE < range[1]) range[1] = target + ABOVE;
+  if (target && !backwards && target > range[0]) range[0] = target;
+  let entry;
+  for (let i = 0; i < count; i++) {
+    [entry] = host.scan(handle, ...range, backwards, 1);
+    if (!entry) break;
+    if (backwards && unique) [entry] = host.scan(handle, entry.key, entry.key + ABOVE, false, 1);
+    const position = unique ? entry.key : entry.key + entry.primaryKey;
+    if (backwards) range[1] = position;
+    else range[0] = position + ABOVE;
+  }
+  state.entry = entry;
+  state.key = entry && decode(entry.key);
+  state.primaryKey = entry && decode(entry.primaryKey);
+  state.value = entry && state.withValue ? valueOfEntry(entry) : undefined;
+  return entry ? cursor : null;
+}
+
+class IDBCursor {
+  #state;
+
+  static {
+    stateOf = (cursor) => cursor.#state;
+  }
+
+  constructor(token, state) {
+    internalOnly(token);
+    this.#state = state;
+  }
+
+  #check(writes) {
+    const { source, entry, withValue } = this.#state;
+    const owner = sourceState(source);
+    owner.queue.checkActive();
+    if (writes && owner.mode === 'readonly') raise('ReadOnlyError', 'The transaction is read-only.');
+    checkExists(source);
+    if (!entry) raise('InvalidStateError', 'The cursor is moving, or is past its end.');
+    if (writes && !withValue) raise('InvalidStateError', 'A key cursor cannot write.');
+    return owner;
+  }
+
+  #moveOn(count, target, current) {
+    const { backwards, request, source } = this.#state;
+    if (target && (backwards ? target >= current : target <= current)) {
+      raise('DataError', 'The key is not ahead of the cursor.');
+    }
+    this.#state.entry = null;
+    sourceState(source).queue.add(request, () => move(this, count, target));
+  }
+
+  advance(count) {
+    if (unsigned(count, 2 ** 32 - 1) === 0) throw new TypeError('A cursor advances by at least 1.');
+    this.#check(false);
+    this.#moveOn(unsigned(count));
+  }
+
+  continue(key) {
+    this.#check(false);
+    this.#moveOn(1, key === undefined ? null : keyOf(key), this.#state.entry.key);
+  }
+
+  continuePrimaryKey(key, primaryKey) {
+    const { schema, store, queue } = sourceState(this.source);
+    queue.checkActive();
+    checkExists(this.source);
+    if (schema === store || this.#state.unique) {
+      raise('InvalidAccessError', 'continuePrimaryKey needs an index cursor that shows duplicates.');
+    }
+    this.#check(false);
+    const { entry } = this.#state;
+    this.#moveOn(1, keyOf(key) + keyOf(primaryKey), entry.key + entry.primaryKey);
+  }
+
+  update(...args) {
+    required(args, 1, 'update');
+    const owner = this.#check(true);
+    const key = this.#state.entry.primaryKey;
+    const clone = cloneFor(owner.queue, args[0]);
+    const { keyPath } = owner.store;
+    if (keyPath !== null && encode(evaluate(deserialize(clone).data, keyPath)) !== key) {
+      raise('DataError', "The value's key is not the cursor's.");
+    }
+    return ask(this.source, storing(owner, clone, key, true), this);
+  }
+
+  delete() {
+    const { queue, store } = this.#check(true);
+    const key = this.#state.entry.primaryKey;
+    return ask(this.source, () => void host.delete(queue.handle, store.handle, key, key + ABOVE), this);
+  }
+}
+attributes(IDBCursor.prototype, stateOf, ['source', 'direction', 'key', 'primaryKey', 'request']);
+
+class IDBCursorWithValue extends IDBCursor {}
+attributes(IDBCursorWithValue.prototype, stateOf, ['value']);
+
+function openCursor(source, range, direction, withValue) {
+  const [backwards, unique] = [direction.startsWith('prev'), direction.endsWith('unique')];
+  const state = { source, range, direction, withValue, backwards, unique };
+  const cursor = new (withValue ? IDBCursorWithValue : IDBCursor)(INTERNAL, state);
+  state.request = ask(source, () => move(cursor, 1));
+  return state.request;
+}
+
+module.exports = { ...interfaces({ IDBCursor, IDBCursorWithValue }), openCursor };

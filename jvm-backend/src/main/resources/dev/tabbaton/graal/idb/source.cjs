@@ -1,0 +1,143 @@
+// The reads that object stores and indexes have in common. Their `schema` is this connection's record
+// of the store or index, and its `handle` is Java's, which exists once the queue has reached its creation.
+const host = require('java:idb');
+const { deserialize } = require('../deserialize.cjs');
+const { raise } = require('../dom-exception.cjs');
+const { INTERNAL, internalOnly, oneOf, required, unsigned } = require('../idl.cjs');
+const { select } = require('./key-range.cjs');
+const { decode } = require('./keys.cjs');
+const { IDBRequest } = require('./request.cjs');
+
+const DIRECTIONS = ['next', 'nextunique', 'prev', 'prevunique'];
+const valueOfEntry = (entry) => deserialize(entry.value).data;
+const keyOfEntry = (entry) => decode(entry.primaryKey);
+
+let stateOf;
+
+class Source {
+  #state;
+
+  static {
+    stateOf = (source) => source.#state;
+  }
+
+  /** `store` is the schema itself, or that of an index's store. */
+  constructor(token, owner, schema, store = schema) {
+    internalOnly(token);
+    const keyPath = Array.isArray(schema.keyPath) ? [...schema.keyPath] : schema.keyPath;
+    this.#state = { ...owner, schema, store, keyPath };
+  }
+
+  get name() {
+    return this.#state.schema.name;
+  }
+
+  set name(value) {
+    const name = `${value}`;
+    const { schema, store, scope, queue } = checkUpgrade(this);
+    if (name === schema.name) return;
+    if ((schema === store ? scope() : store.indexes).some((each) => each.name === name && !each.deleted)) {
+      raise('ConstraintError', `The name '${name}' is taken.`);
+    }
+    const before = schema.name;
+    schema.name = name;
+    if (!schema.isNew) queue.undo.push(() => Object.assign(schema, { name: before }));
+    queue.add(null, () => host.rename(queue.handle, schema.handle, name));
+  }
+
+  get keyPath() {
+    return this.#state.keyPath;
+  }
+
+  #first(args, project) {
+    required(args, 1, 'get');
+    const { schema } = checkRead(this);
+    const range = select(args[0]);
+    return ask(this, () => Array.from(host.scan(schema.handle, ...range, false, 1), project)[0]);
+  }
+
+  #all(first, second, project) {
+    const {
+      query,
+      count,
+      direction = 'next',
+    } = first?.constructor === Object ? first : { query: first, count: second };
+    const limit = unsigned(count ?? 0, 2 ** 32 - 1) || Number.MAX_SAFE_INTEGER;
+    const way = oneOf(direction, DIRECTIONS);
+    const { schema } = checkRead(this);
+    const range = select(query, true);
+    return ask(this, () => {
+      if (way === 'next') return Array.from(host.scan(schema.handle, ...range, false, limit), project);
+      const all = Array.from(host.scan(schema.handle, ...range, false, Number.MAX_SAFE_INTEGER));
+      const entries = all.filter((entry, i) => way === 'prev' || entry.key !== all[i - 1]?.key);
+      return (way === 'nextunique' ? entries : entries.reverse()).slice(0, limit).map(project);
+    });
+  }
+
+  #cursor(query, direction, withValue) {
+    const way = oneOf(direction, DIRECTIONS);
+    checkRead(this);
+    return require('./cursor.cjs').openCursor(this, select(query, true), way, withValue);
+  }
+
+  get(...args) {
+    return this.#first(args, valueOfEntry);
+  }
+
+  getKey(...args) {
+    return this.#first(args, keyOfEntry);
+  }
+
+  getAll(query, count) {
+    return this.#all(query, count, valueOfEntry);
+  }
+
+  getAllKeys(query, count) {
+    return this.#all(query, count, keyOfEntry);
+  }
+
+  count(query) {
+    const { schema } = checkRead(this);
+    const range = select(query, true);
+    return ask(this, () => host.count(schema.handle, ...range));
+  }
+
+  openCursor(query, direction = 'next') {
+    return this.#cursor(query, direction, true);
+  }
+
+  openKeyCursor(query, direction = 'next') {
+    return this.#cursor(query, direction, false);
+  }
+}
+
+require('../missing.cjs').missingMembers(Source.prototype, 'IndexedDB', ['getAllRecords']);
+
+function checkExists(source) {
+  const state = stateOf(source);
+  if (state.schema.deleted || state.store.deleted) raise('InvalidStateError', `'${source.name}' was deleted.`);
+  return state;
+}
+
+function checkRead(source) {
+  checkExists(source).queue.checkActive();
+  return stateOf(source);
+}
+
+function checkWrite(source) {
+  if (checkRead(source).mode === 'readonly') raise('ReadOnlyError', 'The transaction is read-only.');
+  return stateOf(source);
+}
+
+function checkUpgrade(source) {
+  if (stateOf(source).mode !== 'versionchange') raise('InvalidStateError', 'Only an upgrade can change the schema.');
+  return checkRead(source);
+}
+
+/** Queues an operation, and gives the request that will carry its result. */
+function ask(source, operation, shownAs = source) {
+  const { queue, transaction } = stateOf(source);
+  return queue.add(new IDBRequest(INTERNAL, shownAs, transaction), operation);
+}
+
+module.exports = { Source, stateOf, checkExists, checkRead, checkWrite, checkUpgrade, ask, valueOfEntry };

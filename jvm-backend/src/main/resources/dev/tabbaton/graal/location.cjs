@@ -1,0 +1,24 @@
+const { missingMembers } = require('./missing.cjs');
+const { notEmulated } = require('./dom-exception.cjs');
+const { interfaces } = require('./idl.cjs');
+
+const parts = require('java:url').parse(require('java:realm').url(), null);
+
+class Location {
+  toString() {
+    return parts.href;
+  }
+}
+interfaces({ Location });
+missingMembers(Location.prototype, 'location', ['assign', 'reload', 'replace']);
+
+for (const name of ['href', 'origin', 'protocol', 'host', 'hostname', 'port', 'pathname', 'search', 'hash']) {
+  Object.defineProperty(Location.prototype, name, {
+    get: () => parts[name],
+    set() {
+      throw notEmulated(`Setting location.${name}`);
+    },
+  });
+}
+
+module.exports = { location: new Location(), origin: parts.origin };

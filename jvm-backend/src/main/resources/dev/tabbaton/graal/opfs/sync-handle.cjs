@@ -1,0 +1,69 @@
+const host = require('java:open-file');
+const { raise } = require('../dom-exception.cjs');
+const { dictionary, fromHost, interfaces, internalOnly, toHost, unsigned, viewOf } = require('../idl.cjs');
+
+class FileSystemSyncAccessHandle {
+  #handle;
+  #mode;
+  #cursor = 0;
+
+  constructor(token, handle, mode) {
+    internalOnly(token);
+    this.#handle = handle;
+    this.#mode = mode;
+  }
+
+  get mode() {
+    return this.#mode;
+  }
+
+  #position(options) {
+    const { at } = dictionary(options);
+    return at === undefined ? this.#cursor : unsigned(at);
+  }
+
+  #writable() {
+    if (this.#mode === 'read-only') {
+      this.getSize(); // A closed handle says that first.
+      raise('NoModificationAllowedError', 'The handle is read-only.');
+    }
+    return this.#handle;
+  }
+
+  read(buffer, options) {
+    const view = viewOf(buffer);
+    const at = this.#position(options);
+    const bytes = new Uint8Array(fromHost(host.read(this.#handle, view.length, at)));
+    view.set(bytes);
+    this.#cursor = bytes.length > 0 ? at + bytes.length : Math.min(at, this.getSize());
+    return bytes.length;
+  }
+
+  write(buffer, options) {
+    const bytes = toHost(buffer);
+    const at = this.#position(options);
+    const count = host.write(this.#writable(), bytes, at);
+    this.#cursor = at + count;
+    return count;
+  }
+
+  truncate(newSize) {
+    const size = unsigned(newSize);
+    host.truncate(this.#writable(), size);
+    this.#cursor = Math.min(this.#cursor, size);
+  }
+
+  getSize() {
+    return host.size(this.#handle);
+  }
+
+  flush() {
+    host.flush(this.#writable());
+  }
+
+  close() {
+    host.close(this.#handle);
+  }
+}
+
+module.exports = interfaces({ FileSystemSyncAccessHandle });
