@@ -18,6 +18,11 @@ public final class Callbacks {
     return Promises.fromJs(applyAsync(function, arguments));
   }
 
+  /** The same, without the array, for each of whose elements TeaVM makes a weak reference. */
+  public static Promise<Value> call(JSObject function, JSObject argument) {
+    return Promises.fromJs(callAsync(function, argument));
+  }
+
   /** Calls {@code function} and awaits nothing. It throws what {@link Errors#fromJs} gives. */
   public static Value callNow(JSObject function, JSObject... arguments) {
     JSObject outcome = apply(function, arguments);
@@ -69,4 +74,9 @@ public final class Callbacks {
           }
           """)
   private static native JSObject applyAsync(JSObject callback, JSObject[] values);
+
+  @JSBody(
+      params = {"callback", "value"},
+      script = "try { return callback(value); } catch (error) { return Promise.reject(error); }")
+  private static native JSObject callAsync(JSObject callback, JSObject value);
 }

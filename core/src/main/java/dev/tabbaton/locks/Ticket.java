@@ -25,10 +25,11 @@ final class Ticket<T extends @Nullable Object> {
   private @Nullable Lock lock;
 
   private double askedAt;
+  private double due;
   private double waited;
   private boolean published;
   private boolean over;
-  private Subscription deadline = Subscription.NONE;
+  private @Nullable Subscription timer;
   private Subscription abort = Subscription.NONE;
   private Subscription label = Subscription.NONE;
 
@@ -82,8 +83,30 @@ final class Ticket<T extends @Nullable Object> {
     askedAt = tickets.clock.now();
     Request asked = tickets.source.request(name, options.mode(), policy, options.label());
     request = asked;
-    deadline = tickets.clock.after(waits ? left : Math.max(left, Tickets.ANSWER), this::timeOut);
+    due = askedAt + (waits ? left : Math.max(left, Tickets.ANSWER));
+    if (due - askedAt < 2 * Tickets.SWEEP) {
+      startTimer();
+    }
     asked.granted().listen(granted -> answered(asked, granted), this::fail);
+  }
+
+  /** A timer costs a good part of what a free lock does, so a distant one is set only if needed. */
+  void startTimer() {
+    if (timer == null && isWaiting()) {
+      double left = due - tickets.clock.now();
+      if (left > 0) {
+        timer = tickets.clock.after(left, this::timeOut);
+      } else {
+        timeOut();
+      }
+    }
+  }
+
+  private void stopTimer() {
+    if (timer != null) {
+      timer.cancel();
+      timer = null;
+    }
   }
 
   /** Leaves the queue for now. */
@@ -128,7 +151,7 @@ final class Ticket<T extends @Nullable Object> {
   }
 
   private void hold(Request asked) {
-    deadline.cancel();
+    stopTimer();
     abort.cancel();
     Lock held = new Lock(tickets.platform.records(), name, options.mode(), asked.token());
     lock = held;
@@ -175,7 +198,7 @@ final class Ticket<T extends @Nullable Object> {
     Request asked = request;
     request = null;
     published = false;
-    deadline.cancel();
+    stopTimer();
     label.cancel();
     return asked == null ? Promise.done() : asked.release();
   }

@@ -15,14 +15,14 @@ import org.jspecify.annotations.Nullable;
  * A context's open tickets, and what the page lifecycle does to them.
  *
  * <p>Most tickets are over within a millisecond, so whatever costs a trip to the browser is left to
- * one sweep shortly afterwards: publishing labels, watching for a stalled queue, and taking the
+ * one sweep shortly afterwards: setting deadlines, publishing labels, watching for a stalled queue, and taking the
  * listeners down again. A run of short calls thus shares one set of listeners.
  */
 final class Tickets {
   /** How long a request that does not queue may take to be answered. */
   static final double ANSWER = 10_000;
 
-  private static final double SWEEP = 50;
+  static final double SWEEP = 50;
 
   final Platform platform;
   final Clock clock;
@@ -138,6 +138,9 @@ final class Tickets {
     sweep = null;
     if (isAway()) {
       return;
+    }
+    for (Ticket<?> ticket : waiting()) {
+      ticket.startTimer();
     }
     boolean working = false;
     boolean waiting = false;
