@@ -1,24 +1,32 @@
 package dev.tabbaton.locks;
 
+import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Subscription;
 import dev.tabbaton.platform.LockManager.Claim;
+import dev.tabbaton.platform.LockManager.Mode;
 import dev.tabbaton.platform.Port;
 import dev.tabbaton.platform.Value;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gets waiters past a cached page that kept its lock, as one does that calls {@code
- * navigator.locks} itself. In Chromium a query evicts that page, but can leave the queue stalled,
- * with waiters and no holder, until its first waiter asks again. Asking again costs a waiter its
- * place, so it is done only on seeing a stall.
+ * Gets waiters out of Chromium's stalled queues, in which the first waiter could be granted and is
+ * not. That follows the eviction of a cached page that kept its lock, as one does that calls {@code
+ * navigator.locks} itself; the query here is what evicts it. It also happens to shared waiters when
+ * an exclusive one ahead of them gives up.
+ *
+ * <p>The cure is for all the waiters to leave and ask again. That costs them their places, so it is
+ * done only on seeing a stall.
  */
 final class StallWatch {
   private static final String CHANNEL = Locks.RESERVED + "stalled1";
   private static final double SOON = 300;
   private static final double SELDOM = 5_000;
+  private static final double OTHERS_LEAVE = 50;
   private static final int FIRST_CHECKS = 3;
 
   private final Tickets tickets;
@@ -87,31 +95,51 @@ final class StallWatch {
   }
 
   private void unstall(List<Claim> claims) {
-    Set<String> stalled = new HashSet<>();
-    for (Claim claim : claims) {
-      stalled.add(claim.name());
-    }
+    Map<String, Mode> holders = new HashMap<>();
     for (Claim claim : claims) {
       if (claim.held()) {
-        stalled.remove(claim.name());
+        holders.put(claim.name(), claim.mode());
       }
     }
-    for (String name : stalled) {
-      if (channel != null) {
-        channel.post(tickets.platform.values().string(name));
-        askAgain(name);
+    Set<String> seen = new HashSet<>();
+    for (Claim claim : claims) {
+      Mode held = holders.get(claim.name());
+      boolean first = !claim.held() && seen.add(claim.name());
+      if (first && (held == null || (held == Mode.SHARED && claim.mode() == Mode.SHARED))) {
+        if (channel != null) {
+          channel.post(tickets.platform.values().string(claim.name()));
+          askAgain(claim.name());
+        }
       }
     }
   }
 
+  /** Whoever came back before the others had left would queue behind them, and stall again. */
   private void askAgain(String name) {
-    List<Ticket<?>> waiting = tickets.waiting();
-    waiting.removeIf(ticket -> !ticket.name.equals(name));
-    for (Ticket<?> ticket : waiting) {
-      ticket.withdraw();
+    List<Ticket<?>> mine = tickets.waiting();
+    mine.removeIf(ticket -> !ticket.name.equals(name));
+    if (mine.isEmpty()) {
+      return;
     }
-    for (Ticket<?> ticket : waiting) {
-      ticket.enqueue();
+    for (Ticket<?> ticket : mine) {
+      ticket.stepOut();
     }
+    double until = tickets.clock.now() + OTHERS_LEAVE;
+    Promise.loop(
+            () ->
+                tickets
+                    .source
+                    .query()
+                    .map(claims -> hasWaiters(claims, name) && tickets.clock.now() < until))
+        .always(() -> tickets.rejoin(mine));
+  }
+
+  private static boolean hasWaiters(List<Claim> claims, String name) {
+    for (Claim claim : claims) {
+      if (!claim.held() && claim.name().equals(name)) {
+        return true;
+      }
+    }
+    return false;
   }
 }

@@ -28,6 +28,7 @@ final class Ticket<T extends @Nullable Object> {
   private double due;
   private double waited;
   private boolean published;
+  private boolean steppedOut;
   private boolean over;
   private @Nullable Subscription timer;
   private Subscription abort = Subscription.NONE;
@@ -76,6 +77,11 @@ final class Ticket<T extends @Nullable Object> {
     if (over || request != null) {
       return;
     }
+    if (steppedOut) {
+      steppedOut = false;
+      waited += tickets.clock.now() - askedAt;
+      stopTimer();
+    }
     double left = options.limit().timeout() - waited;
     // With no time to wait, a timer would race the grant of a free lock.
     boolean waits = ifTaken == null && !options.steals() && left > 0;
@@ -109,7 +115,18 @@ final class Ticket<T extends @Nullable Object> {
     }
   }
 
-  /** Leaves the queue for now. */
+  /** Leaves the queue until {@link #enqueue}, while its deadline runs on. */
+  void stepOut() {
+    startTimer();
+    Request asked = request;
+    if (asked != null) {
+      request = null;
+      steppedOut = true;
+      asked.release();
+    }
+  }
+
+  /** Leaves the queue until {@link #enqueue}, and stops its deadline. */
   void withdraw() {
     if (isWaiting()) {
       waited += tickets.clock.now() - askedAt;

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * A context's open tickets, and what the page lifecycle does to them.
  *
  * <p>Most tickets are over within a millisecond, so whatever costs a trip to the browser is left to
- * one sweep shortly afterwards: setting deadlines, publishing labels, watching for a stalled queue, and taking the
- * listeners down again. A run of short calls thus shares one set of listeners.
+ * one sweep shortly afterwards: setting deadlines, publishing labels, watching for a stalled queue,
+ * and taking the listeners down again. A run of short calls thus shares one set of listeners.
  */
 final class Tickets {
   /** How long a request that does not queue may take to be answered. */
@@ -104,7 +104,13 @@ final class Tickets {
     if (isAway()) {
       leave();
     } else {
-      for (Ticket<?> ticket : new ArrayList<>(open)) {
+      rejoin(new ArrayList<>(open));
+    }
+  }
+
+  void rejoin(List<Ticket<?>> returning) {
+    if (!isAway()) {
+      for (Ticket<?> ticket : returning) {
         ticket.enqueue();
       }
       sweepSoon();

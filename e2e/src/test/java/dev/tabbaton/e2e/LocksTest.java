@@ -53,6 +53,21 @@ class LocksTest {
   }
 
   @Scenario
+  void readersBehindAWriterThatGivesUpJoinTheOtherReaders(Browser browser) {
+    Tab a = browser.open(PAGE);
+    Tab b = browser.open(PAGE);
+    a.eval("void (globalThis.ending = new AbortController())");
+    a.eval("ask('r1', { mode: 'shared' }).then(() => ask('w', { signal: ending.signal }))");
+    a.eval("ask('r2', { mode: 'shared' })");
+    b.eval("ask('r3', { mode: 'shared' })");
+
+    a.eval("ending.abort()");
+
+    browser.waitFor(a, "calls.r2.state === 'holding'");
+    browser.waitFor(b, "calls.r3.state === 'holding'");
+  }
+
+  @Scenario
   void aSignalEndsOnlyTheWaitAndItsReasonPassesThrough(Browser browser) {
     Tab tab = browser.open(PAGE);
     tab.eval("void (globalThis.ending = new AbortController())");

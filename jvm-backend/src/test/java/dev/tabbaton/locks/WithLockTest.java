@@ -15,6 +15,8 @@ import dev.tabbaton.async.Wait;
 import dev.tabbaton.emulator.Census;
 import dev.tabbaton.emulator.Origin;
 import dev.tabbaton.emulator.junit.Simulate;
+import dev.tabbaton.platform.LockManager.Mode;
+import dev.tabbaton.platform.LockManager.Policy;
 import java.util.List;
 
 class WithLockTest {
@@ -86,6 +88,37 @@ class WithLockTest {
     assertThat(third.wasGranted()).isFalse();
     writer.finish();
     third.grantedWithin(100);
+  }
+
+  @Simulate(seeds = 40)
+  void readersBehindAWriterThatGivesUpJoinTheOtherReaders(Origin origin) {
+    Holder.useLeasesOnHalfTheSeeds(origin);
+    Holder.hold(origin, SHARED);
+    Holder writer = Holder.ask(origin, EXCLUSIVE.waiting(Wait.upTo(3000)));
+    List<Holder> readers =
+        List.of(
+            Holder.ask(origin, SHARED),
+            Holder.ask(origin, SHARED),
+            Holder.ask(origin, SHARED.waiting(Wait.FOREVER)));
+
+    failure(origin, writer.call, TIMEOUT);
+
+    origin.runUntil(() -> readers.stream().allMatch(Holder::wasGranted), 1000);
+  }
+
+  @Simulate(seeds = 4, profiles = CHROMIUM)
+  void aWaiterKeepsItsDeadlineInAStallThatItCannotClear(Origin origin) {
+    Holder.hold(origin, SHARED);
+    Holder writer = Holder.ask(origin, EXCLUSIVE);
+    origin.open().platform().locks().request("index", Mode.SHARED, Policy.WAIT);
+    origin.runFor(10);
+    double start = origin.now();
+    Holder reader = Holder.ask(origin, SHARED.waiting(Wait.upTo(5000)));
+
+    writer.tab.close();
+
+    failure(origin, reader.call, TIMEOUT);
+    assertThat(origin.now() - start).isBetween(5000.0, 5100.0);
   }
 
   @Simulate(seeds = 10)
