@@ -17,7 +17,6 @@ import java.util.NavigableMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The records port. A transaction takes effect in one step, and its caller hears later. */
@@ -85,15 +84,24 @@ final class EmulatedRecords implements Records {
     if (value == null) {
       return 0;
     }
-    return 8
-        + switch (value.kind()) {
-          case STRING -> value.asString().length();
-          case BYTES -> value.asBytes().length;
-          case BLOB -> value.asBlob().size();
-          case LIST -> IntStream.range(0, value.size()).mapToLong(i -> weigh(value.at(i))).sum();
-          case OBJECT -> value.keys().stream().mapToLong(key -> weigh(value.get(key))).sum();
-          default -> 0;
-        };
+    long weight = 8;
+    switch (value.kind()) {
+      case STRING -> weight += value.asString().length();
+      case BYTES -> weight += value.asBytes().length;
+      case BLOB -> weight += value.asBlob().size();
+      case LIST -> {
+        for (int i = 0; i < value.size(); i++) {
+          weight += weigh(value.at(i));
+        }
+      }
+      case OBJECT -> {
+        for (Value property : ((JavaObject) value).properties()) {
+          weight += weigh(property);
+        }
+      }
+      default -> {}
+    }
+    return weight;
   }
 
   private final class Changes implements Transaction {

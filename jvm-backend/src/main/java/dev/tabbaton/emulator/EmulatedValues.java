@@ -10,7 +10,6 @@ import dev.tabbaton.platform.Value.Kind;
 import dev.tabbaton.platform.Values;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 
 /** Makes one context's values. */
@@ -63,7 +62,7 @@ final class EmulatedValues implements Values {
 
   @Override
   public ObjectValue object() {
-    return new JavaValue.OfObject(new LinkedHashMap<>());
+    return new JavaObject();
   }
 
   @Override
@@ -95,11 +94,7 @@ final class EmulatedValues implements Values {
         }
         yield new JavaValue.OfList(copy);
       }
-      case OBJECT -> {
-        ObjectValue copy = object();
-        value.keys().forEach(key -> copy.put(key, snapshot(value.get(key))));
-        yield copy;
-      }
+      case OBJECT -> ((JavaObject) value).copy(this::snapshot);
       case OTHER ->
           throw new PlatformException(
               PlatformException.DATA_CLONE, value + " could not be cloned.");

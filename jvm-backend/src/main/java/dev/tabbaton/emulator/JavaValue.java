@@ -3,9 +3,7 @@ package dev.tabbaton.emulator;
 import dev.tabbaton.platform.Blob;
 import dev.tabbaton.platform.Value;
 import dev.tabbaton.platform.Values;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A JavaScript value, held as the Java object that {@link Value#toJava} would give for it. */
@@ -53,42 +51,6 @@ class JavaValue implements Value {
     @Override
     public OfList add(@Nullable String text) {
       return add(text == null ? NULL : new JavaValue(Kind.STRING, text));
-    }
-  }
-
-  /** A plain object. */
-  static final class OfObject extends JavaValue implements Values.ObjectValue {
-    private final Map<String, Value> properties;
-
-    OfObject(Map<String, Value> properties) {
-      super(Kind.OBJECT, properties);
-      this.properties = properties;
-    }
-
-    @Override
-    public List<String> keys() {
-      return new ArrayList<>(properties.keySet());
-    }
-
-    @Override
-    public Value get(String key) {
-      return properties.getOrDefault(key, NULL);
-    }
-
-    @Override
-    public OfObject put(String key, Value property) {
-      properties.put(key, property);
-      return this;
-    }
-
-    @Override
-    public OfObject put(String key, double number) {
-      return put(key, new JavaValue(Kind.NUMBER, number));
-    }
-
-    @Override
-    public OfObject put(String key, @Nullable String text) {
-      return put(key, text == null ? NULL : new JavaValue(Kind.STRING, text));
     }
   }
 
