@@ -27,6 +27,12 @@ public final class Promise<T extends @Nullable Object> {
     return promise;
   }
 
+  public static <T> Promise<@Nullable T> ofNullable(@Nullable T value) {
+    Promise<@Nullable T> promise = new Promise<>();
+    promise.resolve(value);
+    return promise;
+  }
+
   public static Promise<Void> done() {
     Promise<Void> promise = new Promise<>();
     promise.resolve(null);

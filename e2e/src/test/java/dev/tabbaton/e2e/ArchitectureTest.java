@@ -30,6 +30,7 @@ class ArchitectureTest {
           "calls",
           "service",
           "sql",
+          "coordination",
           "sync",
           "upload");
 

@@ -1,0 +1,213 @@
+package dev.tabbaton.upload;
+
+import dev.tabbaton.async.Listeners;
+import dev.tabbaton.async.Promise;
+import dev.tabbaton.async.Signal;
+import dev.tabbaton.coordination.Delays;
+import dev.tabbaton.locks.Lock;
+import dev.tabbaton.locks.Locks;
+import dev.tabbaton.platform.Platform;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** This tab's picture of the uploads, which it keeps in step with the records. */
+final class Jobs {
+  /** How long a finished upload's record waits for tabs that were frozen when it finished. */
+  private static final double DONE_KEPT = 3_600_000;
+
+  final Locks locks;
+  final Platform platform;
+  final UploadOptions options;
+  final UploadStore store;
+  final Peers peers;
+  final Keeper keeper;
+  final Signal closed = new Signal();
+  final Map<String, Job> byId = new LinkedHashMap<>();
+  final Listeners<Jobs> listeners = new Listeners<>();
+
+  /** Resolves after the first look at the records, whatever came of it. */
+  final Promise<Void> loaded = new Promise<>();
+
+  private final double openedAt;
+  private List<Upload> list = List.of();
+  private boolean looking;
+  private @Nullable Promise<Void> nextLook;
+
+  Jobs(Locks locks, String name, UploadOptions options) {
+    this.locks = locks;
+    this.options = options;
+    platform = locks.platform();
+    openedAt = platform.clock().wallTime();
+    String scope = UploadStore.field(name) + UploadStore.field(options.endpoint());
+    store = new UploadStore(platform, scope);
+    keeper = new Keeper(this, scope);
+    peers = new Peers(this, scope);
+  }
+
+  List<Upload> list() {
+    return list;
+  }
+
+  /** Reads all the records. Requests that come during a read share the next one. */
+  Promise<Void> look() {
+    if (closed.isAborted()) {
+      return Promise.done();
+    } else if (looking) {
+      nextLook = nextLook == null ? new Promise<>() : nextLook;
+      return nextLook;
+    }
+    looking = true;
+    // An upload stays listed here when its record has merely expired.
+    Set<Job> missing = new HashSet<>();
+    for (Job job : byId.values()) {
+      if (job.stored
+          && (job.entry.status != Entry.Status.DONE || !hasAged(job.entry, DONE_KEPT / 2))) {
+        missing.add(job);
+      }
+    }
+    return Delays.settled(store.list().map(entries -> merge(entries, missing)))
+        .always(
+            () -> {
+              Promise<Void> asked = nextLook;
+              nextLook = null;
+              looking = false;
+              loaded.resolve(null);
+              if (asked != null) {
+                look().forwardTo(asked);
+              }
+            });
+  }
+
+  private boolean hasAged(Entry entry, double age) {
+    return Math.abs(platform.clock().wallTime() - entry.changedAt) > age;
+  }
+
+  private boolean merge(List<Entry> entries, Set<Job> missing) {
+    List<Job> found = new ArrayList<>();
+    for (Entry entry : entries) {
+      Job job = byId.get(entry.id);
+      boolean done = entry.status == Entry.Status.DONE;
+      if (job != null) {
+        missing.remove(job);
+        take(job, entry);
+      } else if (!done || entry.changedAt > openedAt) {
+        found.add(adopt(entry));
+      }
+      if (done && hasAged(entry, DONE_KEPT)) {
+        store.change(entry, null, old -> old.status = Entry.Status.REMOVED);
+      }
+    }
+    for (Job job : missing) {
+      take(job, null);
+    }
+    peers.askFor(found);
+    for (Job job : found) {
+      if (job.entry.status == Entry.Status.NEEDS_FILE) {
+        keeper.find(job, false).always(this::reconcile);
+      }
+    }
+    reconcile();
+    return true;
+  }
+
+  /** The job of a stored upload. */
+  Job adopt(Entry entry) {
+    Job job = byId.computeIfAbsent(entry.id, id -> new Job(entry));
+    job.stored = true;
+    job.admitted.resolve(job);
+    return job;
+  }
+
+  /** Takes what the store says of a job, which is null if its record has gone. */
+  void take(Job job, @Nullable Entry entry) {
+    if (entry == null) {
+      job.entry.status = job.stored ? Entry.Status.REMOVED : job.entry.status;
+    } else if (entry.revision > job.entry.revision && job.entry.status != Entry.Status.REMOVED) {
+      job.accept(entry);
+    }
+  }
+
+  /** Edits a job's record, or just the job if it has none, and acts on the outcome. */
+  Promise<Void> change(Job job, @Nullable Lock lock, Consumer<Entry> edit) {
+    Promise<@Nullable Entry> stored =
+        job.stored ? store.change(job.entry, lock, edit) : Promise.ofNullable(null);
+    return stored.then(
+        entry -> {
+          if (job.stored) {
+            take(job, entry);
+            peers.nudge();
+          } else {
+            edit.accept(job.entry);
+          }
+          reconcile();
+          return Promise.done();
+        });
+  }
+
+  /** Starts and stops turns so that they match the entries, then tells the listeners. */
+  void reconcile() {
+    List<Job> all = new ArrayList<>(byId.values());
+    for (Job job : all) {
+      if (job.turn != null) {
+        job.turn.review();
+      }
+      if (job.entry.hasEnded()) {
+        keeper.discard(job);
+      }
+      if (job.entry.status == Entry.Status.REMOVED && job.turn == null) {
+        byId.remove(job.id);
+      }
+    }
+    for (boolean own : new boolean[] {true, false}) {
+      int free = freeSlots(own);
+      for (Job job : all) {
+        if (job.addedHere == own
+            && isIdle(job)
+            && (job.elsewhere || job.entry.hasEnded() || free-- > 0)) {
+          new Turn(this, job).contend();
+        }
+      }
+    }
+    publish();
+  }
+
+  /**
+   * A turn that waits behind another tab takes no slot, nor does a restored one delay a new one.
+   */
+  int freeSlots(boolean forAddedHere) {
+    int free = options.concurrency();
+    for (Job job : byId.values()) {
+      boolean busy = job.turn != null && !job.elsewhere && !job.entry.hasEnded();
+      free -= busy && (job.addedHere || !forAddedHere) ? 1 : 0;
+    }
+    return free;
+  }
+
+  private boolean isIdle(Job job) {
+    return job.turn == null && job.admitted.isSettled() && job.hasWork() && !closed.isAborted();
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Job.view gives the same object until it changes.
+  void publish() {
+    List<Upload> next = new ArrayList<>();
+    boolean same = true;
+    for (Job job : byId.values()) {
+      if (job.isListed()) {
+        Upload upload = job.view();
+        same &= next.size() < list.size() && list.get(next.size()) == upload;
+        next.add(upload);
+      }
+    }
+    if ((!same || next.size() != list.size()) && !closed.isAborted()) {
+      list = Collections.unmodifiableList(next);
+      listeners.emit(this, platform::report);
+    }
+  }
+}

@@ -1,0 +1,205 @@
+package dev.tabbaton.upload;
+
+import dev.tabbaton.async.Promise;
+import dev.tabbaton.coordination.Delays;
+import dev.tabbaton.platform.Blob;
+import dev.tabbaton.platform.Value;
+import dev.tabbaton.platform.Values;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps files for the time when no tab has them, and finds them again. */
+final class Keeper {
+  private static final long COPIED_AT_ONCE = 32 << 20;
+  private static final double BEAT = 1_000;
+
+  /** An upload that sends this much in a beat, and ends within so many, would beat its own copy. */
+  private static final long FAST = 32 << 20;
+
+  private static final int BEATS_LEFT = 30;
+
+  private final Jobs jobs;
+  private final FileStore files;
+  private final String prefix;
+  private final Set<String> discarded = new HashSet<>();
+
+  Keeper(Jobs jobs, String scope) {
+    this.jobs = jobs;
+    FileStore given = jobs.options.files();
+    files = given != null ? given : jobs.platform::records;
+    prefix = "upload-copy:" + scope;
+  }
+
+  /** Stores a copy and the whole checksum, in the background. The upload needs neither. */
+  void keep(Job job) {
+    Blob bytes = job.bytes;
+    if (!job.keeping && job.stored && bytes != null) {
+      job.keeping = true;
+      (bytes.size() <= COPIED_AT_ONCE ? Promise.done() : untilSlow(job))
+          .listen(
+              slow -> {
+                copy(job, bytes);
+                sum(job, bytes);
+              },
+              closed -> {});
+    }
+  }
+
+  private Promise<Void> untilSlow(Job job) {
+    return Promise.loop(
+        () -> {
+          long before = job.sent;
+          return Delays.sleep(jobs.platform, BEAT, jobs.closed)
+              .map(
+                  woken -> {
+                    long pace = job.sent - before;
+                    return pace >= FAST && job.entry.size - job.sent < pace * BEATS_LEFT;
+                  });
+        });
+  }
+
+  private void copy(Job job, Blob bytes) {
+    if (job.entry.copied || job.entry.hasEnded()) {
+      return;
+    }
+    Values values = jobs.platform.values();
+    Value copy = values.object().put("id", job.id).put("bytes", values.blob(bytes));
+    files
+        .hasRoomFor(bytes.size())
+        .then(room -> room && !job.entry.hasEnded() ? write(job.id, copy) : Promise.resolved(false))
+        .then(
+            stored ->
+                stored
+                    ? jobs.change(job, null, entry -> entry.copied = true)
+                        .then(
+                            noted ->
+                                job.entry.hasEnded()
+                                    ? write(job.id, null).toVoid()
+                                    : Promise.done())
+                    : Promise.done());
+  }
+
+  private void sum(Job job, Blob bytes) {
+    BooleanSupplier wanted =
+        () ->
+            !job.entry.hasEnded()
+                && !jobs.closed.isAborted()
+                && job.entry.wholeSum == Entry.UNKNOWN;
+    Checksums.whole(bytes, wanted)
+        .then(
+            sum ->
+                wanted.getAsBoolean()
+                    ? jobs.change(job, null, entry -> entry.wholeSum = sum)
+                    : Promise.done());
+  }
+
+  /** Gives the job its bytes if they are anywhere in reach, and takes away any that went bad. */
+  Promise<Boolean> find(Job job, boolean askPermission) {
+    Blob held = job.bytes;
+    return use(job, Promise.ofNullable(held))
+        .then(
+            found -> {
+              if (found) {
+                return Promise.resolved(true);
+              }
+              job.bytes = Objects.equals(job.bytes, held) ? null : job.bytes;
+              return use(job, storedCopy(job));
+            })
+        .then(found -> found ? Promise.resolved(true) : use(job, reopened(job, askPermission)));
+  }
+
+  private Promise<@Nullable Blob> storedCopy(Job job) {
+    return files
+        .copies()
+        .get(prefix + job.id)
+        .map(copy -> copy.isNull() ? null : copy.get("bytes").asBlob());
+  }
+
+  private Promise<@Nullable Blob> reopened(Job job, boolean ask) {
+    return jobs.store
+        .handle(job.id)
+        .then(
+            handle ->
+                handle.isNull()
+                    ? Promise.<Blob>ofNullable(null)
+                    : files
+                        .reopen(handle, ask)
+                        .then(
+                            file ->
+                                Checksums.restMatches(job.entry, file, jobs.closed)
+                                    .map(same -> same ? file.bytes() : null)));
+  }
+
+  private static Promise<Boolean> use(Job job, Promise<@Nullable Blob> source) {
+    return source
+        .then(
+            bytes ->
+                bytes == null
+                    ? Promise.resolved(false)
+                    : Checksums.isIntact(job.entry, bytes)
+                        .map(
+                            intact -> {
+                              job.bytes = intact ? bytes : job.bytes;
+                              return intact;
+                            }))
+        .recover(error -> Promise.resolved(false));
+  }
+
+  /** Lets go of an ended job's bytes, and deletes its copy. */
+  void discard(Job job) {
+    job.bytes = null;
+    if (discarded.add(job.id)) {
+      deleteCopy(job);
+    }
+  }
+
+  Promise<Boolean> deleteCopy(Job job) {
+    return write(job.id, null);
+  }
+
+  /** Deletes the copies whose tab died before it could. A copy is stored only after its record. */
+  void sweep() {
+    files
+        .copies()
+        .list(prefix)
+        .then(
+            copies ->
+                copies.isEmpty()
+                    ? Promise.done()
+                    : jobs.store.list().then(entries -> deleteOrphans(copies, entries)));
+  }
+
+  private Promise<Void> deleteOrphans(List<Value> copies, List<Entry> entries) {
+    Set<String> needed = new HashSet<>();
+    for (Entry entry : entries) {
+      if (!entry.hasEnded()) {
+        needed.add(entry.id);
+      }
+    }
+    for (Value copy : copies) {
+      if (!needed.contains(copy.get("id").asString())) {
+        write(copy.get("id").asString(), null);
+      }
+    }
+    return Promise.done();
+  }
+
+  private Promise<Boolean> write(String id, @Nullable Value copy) {
+    return files
+        .copies()
+        .update(
+            List.of(),
+            transaction -> {
+              if (copy == null) {
+                transaction.delete(prefix + id);
+              } else {
+                transaction.put(prefix + id, copy);
+              }
+              return true;
+            });
+  }
+}

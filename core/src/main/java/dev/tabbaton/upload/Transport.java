@@ -1,0 +1,77 @@
+package dev.tabbaton.upload;
+
+import dev.tabbaton.async.Promise;
+import dev.tabbaton.async.Signal;
+import dev.tabbaton.platform.Blob;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongConsumer;
+
+/**
+ * A resumable upload protocol. Each call must stop when its target's signal aborts. One that
+ * rejects is tried again, unless it rejects with a {@link Refusal} whose status says otherwise.
+ */
+public interface Transport {
+  /**
+   * The upload that a call is about.
+   *
+   * @param id the same in every tab and on every attempt, so the server can deduplicate by it
+   * @param chunkSize as it was when the upload was added
+   */
+  record Target(
+      String id,
+      String name,
+      String type,
+      long size,
+      Map<String, String> metadata,
+      long chunkSize,
+      Signal signal) {}
+
+  /** An HTTP status that is not a success. */
+  final class Refusal extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    private final int status;
+
+    /** {@code shown} is what the upload shows as its error. */
+    public Refusal(int status, Throwable shown) {
+      super(shown.getMessage(), shown);
+      this.status = status;
+    }
+
+    public int status() {
+      return status;
+    }
+
+    boolean isGone() {
+      return status == 404 || status == 410;
+    }
+
+    /** A 401 is among these because each request asks for its headers anew. */
+    boolean mayPass() {
+      return status < 400
+          || status >= 500
+          || List.of(401, 408, 409, 423, 425, 429).contains(status);
+    }
+  }
+
+  /** Gives the new upload's address. */
+  Promise<String> create(Target target);
+
+  /** How many bytes the server has. */
+  Promise<Long> offset(Target target, String url);
+
+  /**
+   * Sends at least one chunk of {@code file} from {@code offset}, and gives the new offset.
+   *
+   * @param progress takes the position reached in the file
+   */
+  Promise<Long> send(Target target, String url, Blob file, long offset, LongConsumer progress);
+
+  /** Called when the server has every byte, and again if its tab dies before recording that. */
+  default Promise<Void> finish(Target target, String url) {
+    return Promise.done();
+  }
+
+  Promise<Void> abandon(Target target, String url);
+}

@@ -1,0 +1,158 @@
+package dev.tabbaton.upload;
+
+import dev.tabbaton.async.Promise;
+import dev.tabbaton.locks.Lock;
+import dev.tabbaton.platform.Platform;
+import dev.tabbaton.platform.Records;
+import dev.tabbaton.platform.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The records of one coordinator's name and endpoint. */
+final class UploadStore {
+  private final Platform platform;
+  private final String scope;
+
+  UploadStore(Platform platform, String scope) {
+    this.platform = platform;
+    this.scope = scope;
+  }
+
+  /** Puts its length before a text, so that no two lists of texts join into the same key. */
+  static String field(String text) {
+    return text.length() + ":" + text;
+  }
+
+  Promise<List<Entry>> list() {
+    return platform
+        .records()
+        .list("upload:" + scope)
+        .map(
+            records -> {
+              List<Entry> entries = new ArrayList<>();
+              for (Value stored : records) {
+                Entry entry = Entry.read(stored);
+                if (entry != null) {
+                  entries.add(entry);
+                }
+              }
+              entries.sort((a, b) -> Double.compare(a.addedAt, b.addedAt));
+              return entries;
+            });
+  }
+
+  Promise<Value> handle(String id) {
+    return platform.records().get(handleKey(id));
+  }
+
+  Promise<Boolean> putHandle(Job job, Value handle) {
+    return platform
+        .records()
+        .update(
+            List.of(openKey(job.entry)),
+            transaction -> {
+              boolean open = find(transaction, openKey(job.entry), job.id) != null;
+              if (open) {
+                transaction.put(handleKey(job.id), handle);
+              }
+              return open;
+            });
+  }
+
+  /**
+   * Stores a new job and gives its entry, or gives the unfinished upload that has its slot. A job
+   * that was admitted meanwhile is under way, so it takes a slot of its own instead.
+   */
+  Promise<Entry> insert(Job job, @Nullable Lock lock, BooleanSupplier wanted) {
+    String key = openKey(job.entry);
+    return update(
+            lock,
+            List.of(key),
+            transaction -> {
+              Value taken = transaction.get(key);
+              Entry rival = Entry.read(taken);
+              if (rival != null && !job.admitted.isSettled()) {
+                return rival;
+              }
+              job.entry.slot += taken.isNull() ? "" : job.id;
+              job.stored = !job.entry.hasEnded() && wanted.getAsBoolean();
+              if (job.stored) {
+                transaction.put(openKey(job.entry), job.entry.write(platform.values()));
+              }
+              return job.entry;
+            })
+        .recover(
+            error -> {
+              job.stored = false;
+              return Promise.rejected(error);
+            });
+  }
+
+  /** Edits the record as it is now, under {@code lock} if given. Gives null if there is none. */
+  Promise<@Nullable Entry> change(Entry known, @Nullable Lock lock, Consumer<Entry> edit) {
+    String openKey = openKey(known);
+    String endedKey = "upload:" + scope + "ended:" + known.id;
+    return update(
+        lock,
+        List.of(openKey, endedKey),
+        transaction -> {
+          Entry open = find(transaction, openKey, known.id);
+          Entry entry = open != null ? open : find(transaction, endedKey, known.id);
+          if (entry == null) {
+            return null;
+          }
+          edit.accept(entry);
+          entry.revision++;
+          entry.changedAt = platform.clock().wallTime();
+          if (open != null && entry.hasEnded()) {
+            transaction.delete(openKey);
+            transaction.delete(handleKey(entry.id));
+          }
+          if (entry.status == Entry.Status.REMOVED) {
+            transaction.delete(endedKey);
+          } else {
+            transaction.put(entry.hasEnded() ? endedKey : openKey, entry.write(platform.values()));
+          }
+          return entry;
+        });
+  }
+
+  /** Reads one record as it is now. */
+  Promise<@Nullable Entry> read(Entry known) {
+    return platform
+        .records()
+        .get(openKey(known))
+        .then(
+            open -> {
+              Entry entry = Entry.read(open);
+              return entry != null && entry.id.equals(known.id)
+                  ? Promise.<@Nullable Entry>resolved(entry)
+                  : platform
+                      .records()
+                      .get("upload:" + scope + "ended:" + known.id)
+                      .map(Entry::read);
+            });
+  }
+
+  private <T extends @Nullable Object> Promise<T> update(
+      @Nullable Lock lock, List<String> keys, Function<Records.Transaction, T> change) {
+    return lock == null ? platform.records().update(keys, change) : lock.update(keys, change);
+  }
+
+  private static @Nullable Entry find(Records.Transaction transaction, String key, String id) {
+    Entry entry = Entry.read(transaction.get(key));
+    return entry != null && entry.id.equals(id) ? entry : null;
+  }
+
+  private String openKey(Entry entry) {
+    return "upload:" + scope + "open:" + entry.slot;
+  }
+
+  private static String handleKey(String id) {
+    return "upload-handle:" + id;
+  }
+}
