@@ -68,7 +68,7 @@ public final class BrowserPlatform implements Platform {
   @Override
   public Records records() {
     if (records == null) {
-      records = new BrowserRecords(new IdbConnection(), IdbConnection.STORE);
+      records = new BrowserRecords(new IdbConnection("tab-baton"), IdbConnection.STORE);
     }
     return records;
   }

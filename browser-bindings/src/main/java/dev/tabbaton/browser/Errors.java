@@ -89,7 +89,11 @@ public final class Errors {
       pair(error, js);
       return js;
     }
-    return newError(error.toString(), JSExceptions.getJSException(error));
+    String message = error.getMessage();
+    JSObject js =
+        newError(message == null ? error.toString() : message, JSExceptions.getJSException(error));
+    pair(error, js);
+    return js;
   }
 
   /** TeaVM wraps what JavaScript throws in a bare {@code RuntimeException}. */

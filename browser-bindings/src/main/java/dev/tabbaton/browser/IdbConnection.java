@@ -7,29 +7,36 @@ import org.jspecify.annotations.Nullable;
 import org.teavm.jso.JSBody;
 import org.teavm.jso.JSObject;
 
-/** The library's own IndexedDB database. It is opened again after a failure or a deletion. */
+/**
+ * One of the library's own IndexedDB databases. It is opened again after a failure or a deletion.
+ */
 final class IdbConnection implements Supplier<Promise<Value>> {
   static final String STORE = "records";
 
+  private final String name;
   private @Nullable Promise<Value> current;
+
+  IdbConnection(String name) {
+    this.name = name;
+  }
 
   @Override
   public Promise<Value> get() {
     if (current != null) {
       return current;
     }
-    Promise<Value> opening = Promises.fromPlatform(open(STORE, () -> current = null));
+    Promise<Value> opening = Promises.fromPlatform(open(name, STORE, () -> current = null));
     current = opening;
     opening.listen(database -> {}, error -> current = null);
     return opening;
   }
 
   @JSBody(
-      params = {"store", "onClosed"},
+      params = {"name", "store", "onClosed"},
       script =
           """
           return new Promise(function(resolve, reject) {
-            var request = indexedDB.open('tab-baton', 1);
+            var request = indexedDB.open(name, 1);
             request.onupgradeneeded = function() { request.result.createObjectStore(store); };
             request.onerror = function() { reject(request.error); };
             request.onsuccess = function() {
@@ -42,5 +49,5 @@ final class IdbConnection implements Supplier<Promise<Value>> {
             };
           });
           """)
-  private static native JSObject open(String store, Js.Task onClosed);
+  private static native JSObject open(String name, String store, Js.Task onClosed);
 }

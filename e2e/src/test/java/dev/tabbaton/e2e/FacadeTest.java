@@ -38,13 +38,18 @@ class FacadeTest {
 
   private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{[^}]*}");
 
-  /** The broker only hands two pages the ends of a pipe, and never sees what they say. */
+  /**
+   * The broker only hands two pages the ends of a pipe, and never sees what they say. The tus
+   * adapter listens for the abort of a request.
+   */
   private static final Map<String, Set<String>> ALLOWED =
       Map.of(
           "broker.ts",
-              Set.of(
-                  "MessageChannel", "addEventListener", "onmessage", "postMessage", "setTimeout"),
-          "start-broker.ts", Set.of("SharedWorker"));
+          Set.of("MessageChannel", "addEventListener", "onmessage", "postMessage", "setTimeout"),
+          "start-broker.ts",
+          Set.of("SharedWorker"),
+          "tus.ts",
+          Set.of("addEventListener"));
 
   @Test
   void theFacadeNamesNoLockMessageStorageClockOrRandomness() throws IOException {

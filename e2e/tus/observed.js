@@ -1,0 +1,54 @@
+// The tus server as the tests need it: it notes every request and misbehaves on demand.
+// Each line of standard input is a JSON command, and is answered with a line of what has been seen.
+import { createInterface } from 'node:readline';
+import { listen, tusHandler } from './server.js';
+
+const orders = { rate: 0, holdAt: null, refuse: [] };
+const tus = tusHandler(process.argv[2], orders);
+const streams = new Map();
+const held = new Set();
+const requests = [];
+let mostStreams = 0;
+
+listen((request, response) => {
+  const { method, headers } = request;
+  const id = request.url.split('/')[2] ?? '';
+  const offset = Number(headers['upload-offset'] ?? 0);
+  if (method === 'OPTIONS') return tus(request, response);
+  requests.push({
+    method,
+    id,
+    offset,
+    length: Number(headers['content-length'] ?? 0),
+    auth: headers.authorization ?? '',
+  });
+  if (method === 'PATCH') {
+    streams.set(id, (streams.get(id) ?? 0) + 1);
+    mostStreams = Math.max(mostStreams, streams.get(id));
+    response.on('close', () => streams.set(id, streams.get(id) - 1));
+  }
+  if (orders.refuse[0]?.method === method) {
+    answer(request, response, orders.refuse.shift().status);
+  } else if (method === 'PATCH' && orders.holdAt !== null && offset >= orders.holdAt) {
+    const release = () => answer(request, response, 503);
+    held.add(release);
+    response.on('close', () => held.delete(release));
+    request.resume();
+  } else {
+    tus(request, response);
+  }
+});
+
+/** Without CORS headers, status 0 is to the page what a dead network is. */
+function answer(request, response, status) {
+  request.resume();
+  response.writeHead(status || 502, status ? { 'Access-Control-Allow-Origin': '*' } : {}).end();
+}
+
+for await (const line of createInterface({ input: process.stdin })) {
+  const { release, ...changes } = JSON.parse(line);
+  Object.assign(orders, changes);
+  if (release) for (const each of held) each();
+  console.log(JSON.stringify({ requests, mostStreams, held: held.size, refusalsLeft: orders.refuse.length }));
+}
+process.exit();
