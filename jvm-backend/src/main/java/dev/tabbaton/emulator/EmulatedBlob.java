@@ -42,7 +42,7 @@ final class EmulatedBlob implements Blob {
 
   @Override
   public long size() {
-    return to - from;
+    return (long) to - from;
   }
 
   @Override

@@ -23,6 +23,8 @@ public final class Faults {
   /** How long a fault waits for its exact point before it strikes anyway. */
   private static final double AMBUSH = 300;
 
+  private static final List<Point> POINTS = List.of(Point.values());
+
   private final World world;
   private final SplittableRandom seeds;
   private final Set<Integer> skipped;
@@ -114,7 +116,7 @@ public final class Faults {
         strike(strike.pickTab());
         return;
       }
-      Point point = Point.values()[random.nextInt(Point.values().length)];
+      Point point = POINTS.get(random.nextInt(POINTS.size()));
       Trap trap = world.at(point).nth(1 + random.nextInt(3));
       if ((point == Point.POST || point == Point.DELIVERY) && random.nextBoolean()) {
         trap.inWorker();

@@ -12,8 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One fault, about to be done to an origin. */
 final class Strike {
-  private static final Runnable PERMANENT = () -> {};
-
   private final World world;
   private final SplittableRandom random;
 
@@ -26,21 +24,22 @@ final class Strike {
   @Nullable Runnable apply(Fault fault, BrowserTab tab) {
     Disk disk = world.disk();
     Runnable restore = () -> restore(tab);
+    Runnable permanent = () -> {};
     boolean active = tab.isActive();
     boolean working = active && !tab.workers().isEmpty();
     return switch (fault) {
       case CLOSE -> when(!tab.isClosed(), tab::close, tab::reopen);
       case CRASH -> when(tab.page().isAlive(), tab::crash, restore);
-      case RELOAD -> when(active, tab::reload, PERMANENT);
-      case DUPLICATE -> when(active, tab::duplicate, PERMANENT);
+      case RELOAD -> when(active, tab::reload, permanent);
+      case DUPLICATE -> when(active, tab::duplicate, permanent);
       case HIDE -> when(active, random.nextBoolean() ? tab::hide : tab::hideForLong, restore);
       case FREEZE -> when(active, tab::freeze, restore);
       case SUSPEND -> when(active, tab::suspend, restore);
       case BACK_FORWARD_CACHE ->
           when(
               active, random.nextInt(4) > 0 ? tab::navigateAway : tab::navigateAwayCached, restore);
-      case WORKER_DEATH -> when(working, tab::killWorkers, PERMANENT);
-      case WORKER_HANG -> when(working, () -> tab.workers().forEach(Context::spin), PERMANENT);
+      case WORKER_DEATH -> when(working, tab::killWorkers, permanent);
+      case WORKER_HANG -> when(working, () -> tab.workers().forEach(Context::spin), permanent);
       case GHOST_HANDLES ->
           when(active && hasFiles(tab), () -> haunt(tab), () -> disk.setGhostTime(null));
       case SLOW_MESSAGES ->
@@ -56,9 +55,9 @@ final class Strike {
               hasFiles(tab),
               () -> disk.shortenWrites(1 + random.nextInt(3)),
               () -> disk.shortenWrites(0));
-      case CLEARED_STORAGE -> when(true, world::clearStorage, PERMANENT);
+      case CLEARED_STORAGE -> when(true, world::clearStorage, permanent);
       case NO_WEB_LOCKS -> null;
-      case NO_SHARED_WORKER -> when(true, this::endSharedWorkers, PERMANENT);
+      case NO_SHARED_WORKER -> when(true, this::endSharedWorkers, permanent);
       case POWER_LOSS -> when(true, world::powerLoss, () -> world.tabs().forEach(Strike::restore));
     };
   }

@@ -223,7 +223,7 @@ public final class BrowserTab {
     page.setSuspended(false);
     fireInChromium(Lifecycle.Event.RESUME);
     visible = true;
-    page.releaseTimers();
+    page.timers.release();
     fire(Lifecycle.Event.VISIBILITY_CHANGE, false);
     fire(Lifecycle.Event.PAGE_SHOW, true);
   }
@@ -306,7 +306,7 @@ public final class BrowserTab {
       }
       visible = value;
       hiddenAt = world.scheduler().now();
-      page.releaseTimers();
+      page.timers.release();
       fire(Lifecycle.Event.VISIBILITY_CHANGE, false);
     }
   }

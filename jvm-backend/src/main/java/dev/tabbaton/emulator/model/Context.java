@@ -24,6 +24,7 @@ public final class Context {
   final Map<Context, Lane> broadcastLanes = new HashMap<>();
   final Lane lockLane;
   final Lane storageLane;
+  final Timers timers;
   boolean suspended;
 
   /** What it posted at or after this time, and is still under way, died with it. */
@@ -36,7 +37,6 @@ public final class Context {
   private final String id;
   private final ArrayDeque<Runnable> microtasks = new ArrayDeque<>();
   private final List<Task> parked = new ArrayList<>();
-  private final List<Task> throttled = new ArrayList<>();
   private final List<Runnable> onDeath = new ArrayList<>();
   private Consumer<RuntimeException> onUncaught;
   private boolean alive = true;
@@ -48,9 +48,6 @@ public final class Context {
   private boolean lingering;
 
   private double taskStart;
-  private double timerFloor;
-  private int timers;
-  private Subscription tick = Subscription.NONE;
 
   Context(World world, Kind kind, BrowserTab tab, String name) {
     this.world = world;
@@ -59,6 +56,7 @@ public final class Context {
     this.tab = tab;
     this.name = name;
     this.id = world.randomId();
+    this.timers = new Timers(this, scheduler);
     this.lockLane = newLane();
     this.storageLane = newLane();
     this.onUncaught = error -> world.uncaught(this, error);
@@ -104,7 +102,7 @@ public final class Context {
 
   /** Timers that have neither fired nor been cancelled. */
   public int timers() {
-    return timers;
+    return timers.count();
   }
 
   public Lane newLane() {
@@ -135,23 +133,7 @@ public final class Context {
 
   /** A timer, throttled while this is a hidden page. */
   public Subscription setTimer(double delay, Runnable body) {
-    double due = Math.max(timerFloor, scheduler.now() + (delay > 0 ? delay : 0));
-    Task task = new Task(this, null, body, due);
-    Subscription cancel =
-        () -> {
-          if (task.body != null) {
-            task.body = null;
-            timers--;
-          }
-        };
-    task.body =
-        () -> {
-          cancel.cancel();
-          body.run();
-        };
-    timers++;
-    scheduler.enqueue(task);
-    return cancel;
+    return timers.set(delay, body);
   }
 
   public void microtask(Runnable body) {
@@ -284,23 +266,7 @@ public final class Context {
       parked.add(task);
       return true;
     }
-    if (task.lane == null && kind == Kind.PAGE && !tab.isVisible() && !task.ticked) {
-      throttled.add(task);
-      if (throttled.size() == 1) {
-        tick = scheduler.after(tab.untilNextTick(), this::releaseTimers);
-      }
-      return true;
-    }
-    return false;
-  }
-
-  void releaseTimers() {
-    tick.cancel();
-    for (Task timer : throttled) {
-      timer.ticked = true;
-      scheduler.enqueue(timer);
-    }
-    throttled.clear();
+    return task.lane == null && timers.throttle(task);
   }
 
   /** Lanes that were held back race again; timers keep their order among themselves. */
@@ -311,9 +277,9 @@ public final class Context {
     if (parked.isEmpty() || running || suspended || spinning) {
       return;
     }
-    timerFloor = Math.max(timerFloor, scheduler.now() + scheduler.latency());
+    double timersDue = timers.catchUpTime();
     for (Task task : parked) {
-      task.due = task.lane == null ? timerFloor : scheduler.now() + scheduler.latency();
+      task.due = task.lane == null ? timersDue : scheduler.now() + scheduler.latency();
       scheduler.enqueue(task);
     }
     parked.clear();

@@ -10,6 +10,7 @@ public final class DiskFile {
   private static final int SECTOR = 512;
 
   /** A write, or with no bytes a truncation to {@code at}. */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared, and owns its bytes.
   private record Change(int at, byte @Nullable [] bytes) {}
 
   final List<Handle> handles = new ArrayList<>();

@@ -68,7 +68,7 @@ final class WalStore {
     if (end == 0) {
       startLog(size);
     }
-    int at = end;
+    int at = Math.max(end, HEADER);
     long running = checksum;
     for (int page = changed.nextSetBit(0); page >= 0; page = changed.nextSetBit(page + 1)) {
       ByteBuffer frame = ByteBuffer.allocate(FRAME_HEADER + size);
@@ -155,7 +155,6 @@ final class WalStore {
     header.putInt(MAGIC).putInt(FORMAT).putInt(pageSize).putInt(0).putLong(salt);
     checksum = sum(0, header, 0, 24, false);
     write(wal, header.putLong(checksum).array(), 0);
-    end = HEADER;
   }
 
   /** The log's running checksum, its two halves in one long. */
