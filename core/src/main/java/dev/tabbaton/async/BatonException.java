@@ -66,6 +66,8 @@ public final class BatonException extends RuntimeException {
 
   /** The same error, saying whether its call took effect. */
   public BatonException with(Applied outcome) {
-    return new BatonException(code, getMessage(), outcome, sqliteCode);
+    BatonException same = new BatonException(code, getMessage(), outcome, sqliteCode);
+    same.initCause(getCause());
+    return same;
   }
 }

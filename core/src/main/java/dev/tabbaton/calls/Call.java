@@ -1,0 +1,72 @@
+package dev.tabbaton.calls;
+
+import dev.tabbaton.async.BatonException;
+import dev.tabbaton.async.BatonException.Applied;
+import dev.tabbaton.platform.Value;
+
+/** A call as the owner has it. */
+public final class Call {
+  /** The owner gives up a little before the caller, so that the caller hears a sure "no". */
+  private static final double MAX_HEAD_START = 100;
+
+  private final Session session;
+  private final double sequence;
+  private final double deadline;
+  private final double firstSentAt;
+  private final Value request;
+  private boolean mayHaveRun;
+
+  Call(Session session, double sequence, double now, double left, double sentAt, Value request) {
+    this.session = session;
+    this.sequence = sequence;
+    this.deadline = now + left - Math.min(MAX_HEAD_START, left / 10);
+    this.firstSentAt = sentAt;
+    this.request = request;
+    mayHaveRun = isResent();
+  }
+
+  public Session session() {
+    return session;
+  }
+
+  public double sequence() {
+    return sequence;
+  }
+
+  /** On {@link Clock#now}. */
+  public double deadline() {
+    return deadline;
+  }
+
+  public Value request() {
+    return request;
+  }
+
+  /** Whether it was sent in an earlier session too. */
+  public boolean isResent() {
+    return firstSentAt != 0;
+  }
+
+  /** On {@link Clock#wallTime}, if it {@link #isResent}. */
+  public double firstSentAt() {
+    return firstSentAt;
+  }
+
+  /** The handler has made sure that no earlier session applied it. */
+  public void markUnapplied() {
+    mayHaveRun = false;
+  }
+
+  public void reply(Value result) {
+    session.say(Wire.RESULT).add(sequence).add(result);
+  }
+
+  public void fail(Throwable error) {
+    session.say(Wire.ERROR).add(sequence).add(Errors.encode(session.values, error));
+  }
+
+  /** Fails it without having run it. */
+  public void refuse(BatonException error) {
+    fail(error.with(mayHaveRun ? Applied.UNKNOWN : Applied.NO));
+  }
+}

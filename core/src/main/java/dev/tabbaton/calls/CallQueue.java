@@ -1,0 +1,106 @@
+package dev.tabbaton.calls;
+
+import dev.tabbaton.async.BatonException;
+import dev.tabbaton.async.BatonException.Code;
+import dev.tabbaton.platform.Clock;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Calls that wait for the handler: in order for each client, and with clients taking turns. */
+public final class CallQueue {
+  private final ArrayDeque<Session> turns = new ArrayDeque<>();
+  private final Clock clock;
+  private final String label;
+  private final Runnable flush;
+  private final Alarm alarm;
+  private String inTheWay = "Earlier calls took too long.";
+  private double earliest = Double.POSITIVE_INFINITY;
+
+  CallQueue(Clock clock, String label, Runnable flush) {
+    this.clock = clock;
+    this.label = label;
+    this.flush = flush;
+    alarm = new Alarm(clock, this::expire);
+  }
+
+  public boolean isEmpty() {
+    return turns.isEmpty();
+  }
+
+  /** The next call that still has time at {@code now}, left in the queue. */
+  public @Nullable Call peek(double now) {
+    while (!turns.isEmpty()) {
+      Call call = turns.getFirst().queued.getFirst();
+      if (call.deadline() > now) {
+        return call;
+      }
+      remove();
+      timeOut(call);
+    }
+    return null;
+  }
+
+  /** Takes out the call that {@link #peek} gave. */
+  public void remove() {
+    Session session = turns.removeFirst();
+    session.queued.removeFirst();
+    if (!session.queued.isEmpty()) {
+      turns.add(session);
+    } else if (turns.isEmpty()) {
+      earliest = Double.POSITIVE_INFINITY;
+      inTheWay = "Earlier calls took too long.";
+    }
+  }
+
+  /** The handler cannot run calls for now. Those that run out of time are told {@code why}. */
+  public void holdFor(String why) {
+    inTheWay = why;
+    alarm.ringBy(earliest);
+  }
+
+  void add(Call call) {
+    Session session = call.session();
+    if (session.queued.isEmpty()) {
+      turns.add(session);
+    }
+    session.queued.add(call);
+    earliest = Math.min(earliest, call.deadline());
+  }
+
+  /** Whether any of the session's calls matched. */
+  boolean drop(Session session, Predicate<Call> which) {
+    boolean dropped = session.queued.removeIf(which);
+    if (session.queued.isEmpty()) {
+      turns.remove(session);
+    }
+    return dropped;
+  }
+
+  void close() {
+    alarm.cancel();
+  }
+
+  private void expire() {
+    double now = clock.now();
+    earliest = Double.POSITIVE_INFINITY;
+    for (Session session : new ArrayList<>(turns)) {
+      for (Call call : session.queued) {
+        if (call.deadline() <= now) {
+          timeOut(call);
+        } else {
+          earliest = Math.min(earliest, call.deadline());
+        }
+      }
+      drop(session, call -> call.deadline() <= now);
+    }
+    alarm.ringBy(earliest);
+    flush.run();
+  }
+
+  private void timeOut(Call call) {
+    call.refuse(
+        new BatonException(Code.TIMEOUT, "Timed out waiting for " + label + ". " + inTheWay));
+  }
+}

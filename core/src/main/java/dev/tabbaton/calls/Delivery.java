@@ -1,0 +1,17 @@
+package dev.tabbaton.calls;
+
+/** How a call travels. */
+public enum Delivery {
+  /** In its turn, and again to the next owner if the protocol allows. */
+  IN_ORDER,
+  /** The same, and later calls in order are held back until it settles. */
+  BARRIER,
+  /** Ahead of calls that are held back, and only within the current session. */
+  THIS_SESSION,
+  /** Ahead of calls that are held back, and again to the next owner. */
+  AHEAD;
+
+  boolean goesAhead() {
+    return this == THIS_SESSION || this == AHEAD;
+  }
+}

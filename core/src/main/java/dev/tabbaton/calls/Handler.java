@@ -1,0 +1,29 @@
+package dev.tabbaton.calls;
+
+import dev.tabbaton.async.Promise;
+import dev.tabbaton.platform.Value;
+
+/** What an owner does with calls: SQLite, or a user's own API. */
+public interface Handler {
+  /** A client joined. Returns what it should know. */
+  Value welcome(Session session, Value greeting);
+
+  /** Whether the handler takes this call as it arrives. Otherwise it joins the queue. */
+  default boolean intercept(Call call) {
+    return false;
+  }
+
+  /** A message has been taken in. Run what can be run, and then {@link Term#flush}. */
+  void work();
+
+  /** The caller stopped waiting for a call that is no longer in the queue. */
+  default void cancel(Session session, double sequence) {}
+
+  default void event(Session session, Value event) {}
+
+  /** The session is over. Unless it left {@code forGood}, its client may come back. */
+  default void dropped(Session session, boolean forGood) {}
+
+  /** Runs no more calls, and resolves when the last one that it began has its answer. */
+  Promise<Void> close();
+}

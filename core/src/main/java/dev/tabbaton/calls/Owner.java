@@ -1,0 +1,153 @@
+package dev.tabbaton.calls;
+
+import dev.tabbaton.election.Topic;
+import dev.tabbaton.platform.LockManager;
+import dev.tabbaton.platform.LockManager.Mode;
+import dev.tabbaton.platform.LockManager.Policy;
+import dev.tabbaton.platform.Platform;
+import dev.tabbaton.platform.Port;
+import dev.tabbaton.platform.Value;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The sessions of an open owner: it takes their messages apart for the handler. */
+final class Owner {
+  final CallQueue queue;
+  final List<Session> sessions = new ArrayList<>();
+  private final List<Session> unflushed = new ArrayList<>();
+  private final Platform platform;
+  private final LockManager locks;
+  private final String term;
+  private final Term tenure;
+
+  Owner(Platform platform, LockManager locks, String term, Topic topic, Term tenure) {
+    this.platform = platform;
+    this.locks = locks;
+    this.term = term;
+    this.tenure = tenure;
+    queue = new CallQueue(platform.clock(), topic.label(), tenure::flush);
+  }
+
+  /** Whether the hello began a session. */
+  boolean admit(Value hello, String epoch, Handler handler) {
+    String client = hello.at(Lobby.BODY).asString();
+    int number = hello.at(Lobby.BODY + 1).asInt();
+    for (Session known : sessions) {
+      if (known.client().equals(client)) {
+        if (known.number >= number) {
+          return false;
+        }
+        drop(known, false, handler);
+        break;
+      }
+    }
+    LockManager.Request deathWatch =
+        locks.request(hello.at(Lobby.BODY + 2).asString(), Mode.SHARED, Policy.WAIT);
+    Session session =
+        new Session(
+            platform,
+            term,
+            client,
+            number,
+            deathWatch,
+            unflushed,
+            (from, message) -> guarded(() -> receive(from, message, handler), handler));
+    sessions.add(session);
+    deathWatch
+        .granted()
+        .listen(dead -> guarded(() -> drop(session, false, handler), handler), platform::report);
+    guarded(
+        () -> {
+          Value information = handler.welcome(session, hello.at(Lobby.BODY + 3));
+          session.say(Wire.WELCOME).add(epoch).add(information);
+        },
+        handler);
+    return true;
+  }
+
+  void attach(String id, Port port) {
+    for (Session session : sessions) {
+      if (Link.session(session.client(), session.number).equals(id)) {
+        session.link.attach(port);
+        return;
+      }
+    }
+    port.close();
+  }
+
+  boolean hasNews() {
+    return !unflushed.isEmpty();
+  }
+
+  void flush() {
+    for (int i = 0; i < unflushed.size(); i++) {
+      unflushed.get(i).flush();
+    }
+    unflushed.clear();
+  }
+
+  /** Ends every session, with the promise that no unanswered call was run. */
+  void dismiss(Handler handler) {
+    for (Session session : new ArrayList<>(sessions)) {
+      session.say(Wire.FAREWELL);
+      session.flush();
+      drop(session, false, handler);
+    }
+  }
+
+  /** Stops hearing and speaking, without a word to the handler. */
+  void silence() {
+    for (Session session : sessions) {
+      session.link.close();
+      session.deathWatch.release();
+      queue.drop(session, call -> true);
+    }
+    sessions.clear();
+    queue.close();
+  }
+
+  private void guarded(Runnable step, Handler handler) {
+    try {
+      step.run();
+      handler.work();
+    } catch (RuntimeException e) {
+      tenure.abort(e);
+    }
+  }
+
+  private void receive(Session session, Value message, Handler handler) {
+    double now = platform.clock().now();
+    int size = message.size();
+    for (int at = Link.BODY; at < size; ) {
+      switch (message.at(at++).asInt()) {
+        case Wire.CALL -> {
+          double sequence = message.at(at++).asNumber();
+          double left = message.at(at++).asNumber();
+          double firstSentAt = message.at(at++).asNumber();
+          Call call = new Call(session, sequence, now, left, firstSentAt, message.at(at++));
+          if (!handler.intercept(call)) {
+            queue.add(call);
+          }
+        }
+        case Wire.CONFIRM -> session.confirm(message.at(at++).asNumber());
+        case Wire.CANCEL -> {
+          double sequence = message.at(at++).asNumber();
+          if (!queue.drop(session, call -> call.sequence() == sequence)) {
+            handler.cancel(session, sequence);
+          }
+        }
+        case Wire.EVENT -> handler.event(session, message.at(at++));
+        default -> drop(session, true, handler);
+      }
+    }
+  }
+
+  private void drop(Session session, boolean forGood, Handler handler) {
+    if (sessions.remove(session)) {
+      session.link.close();
+      session.deathWatch.release();
+      queue.drop(session, call -> true);
+      handler.dropped(session, forGood);
+    }
+  }
+}

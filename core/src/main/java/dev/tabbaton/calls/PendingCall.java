@@ -1,0 +1,37 @@
+package dev.tabbaton.calls;
+
+import dev.tabbaton.async.BatonException;
+import dev.tabbaton.async.BatonException.Applied;
+import dev.tabbaton.async.Promise;
+import dev.tabbaton.async.Subscription;
+import dev.tabbaton.platform.Value;
+
+/** A call, from when it is made until it settles. */
+final class PendingCall {
+  final Promise<Value> result = new Promise<>();
+  final Value request;
+  final Delivery delivery;
+  final double timeout;
+  final double deadline;
+  Subscription onAbort = Subscription.NONE;
+
+  /** Zero until it is first sent, and then the same for every owner. */
+  double sequence;
+
+  /** How many owners may have run it. */
+  int sends;
+
+  double firstSentAt;
+  int crashes;
+
+  PendingCall(Value request, Delivery delivery, double timeout, double now) {
+    this.request = request;
+    this.delivery = delivery;
+    this.timeout = timeout;
+    this.deadline = now + timeout;
+  }
+
+  BatonException qualify(BatonException error) {
+    return error.with(sends == 0 ? Applied.NO : Applied.UNKNOWN);
+  }
+}

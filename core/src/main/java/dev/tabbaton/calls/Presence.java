@@ -1,0 +1,228 @@
+package dev.tabbaton.calls;
+
+import dev.tabbaton.async.BatonException;
+import dev.tabbaton.async.BatonException.Code;
+import dev.tabbaton.async.Promise;
+import dev.tabbaton.async.Subscription;
+import dev.tabbaton.files.StorageErrors;
+import dev.tabbaton.platform.Channels;
+import dev.tabbaton.platform.LockManager;
+import dev.tabbaton.platform.LockManager.Mode;
+import dev.tabbaton.platform.LockManager.Policy;
+import dev.tabbaton.platform.Platform;
+import dev.tabbaton.platform.Port;
+import dev.tabbaton.platform.Value;
+import dev.tabbaton.platform.Worker;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that other tabs can see of a client: its lock, its seat in the lobby and its bid for the
+ * baton. It ends when the page is frozen or cached, and a new one starts on its return.
+ */
+final class Presence implements Lobby.Listener, Candidate.Listener {
+  private static final int B = Lobby.BODY;
+  private static final double VACANCY_POLL = 100;
+
+  private final Platform platform;
+  private final LockManager locks;
+  private final ClientSetup setup;
+  private final Client client;
+  private final String lockName;
+  private final LockManager.Request lock;
+  private final List<Subscription> meetings = new ArrayList<>();
+  private final Alarm vacancyCheck;
+  private @Nullable Lobby lobby;
+  private @Nullable Candidate candidate;
+  private @Nullable BatonException startFailure;
+  private boolean crashedOpening;
+  private boolean over;
+
+  Presence(Platform platform, LockManager locks, ClientSetup setup, Client client) {
+    this.platform = platform;
+    this.locks = locks;
+    this.setup = setup;
+    this.client = client;
+    vacancyCheck = new Alarm(platform.clock(), this::checkVacancy);
+    lockName = setup.topic().clientLock(platform.randomId());
+    lock = locks.request(lockName, Mode.EXCLUSIVE, Policy.WAIT);
+    lock.granted()
+        .listen(
+            granted -> {
+              lobby = new Lobby(platform, setup.topic(), setup.version(), canOwn(), this);
+              client.greet();
+            },
+            error -> client.fail(StorageErrors.of(error, "lock", lockName)));
+    bid();
+  }
+
+  void hello(String id, int session, Value greeting) {
+    if (lobby != null) {
+      lobby.post(lobby.start(Wire.HELLO).add(id).add(session).add(lockName).add(greeting));
+    }
+    probe();
+  }
+
+  boolean owns(@Nullable String term) {
+    return candidate != null && candidate.term.equals(term);
+  }
+
+  /** What is known here of why nobody owns the resource. */
+  String whyVacant() {
+    if (startFailure != null) {
+      return startFailure.getMessage();
+    } else if (candidate != null && candidate.isStarting()) {
+      return "This tab's worker is still loading, or is stuck before it can serve.";
+    }
+    return canOwn()
+        ? "No tab has answered as its owner; one may be suspended with it open."
+        : "No tab has answered as its owner, and this caller cannot become one.";
+  }
+
+  /** Tries for a direct port to the owner's worker. Nothing waits for it. */
+  void upgrade(String session, Link link) {
+    if (candidate != null && owns(link.term())) {
+      Channels.Pipe pipe = platform.channels().pipe();
+      candidate.handOver(session, pipe.far());
+      link.attach(pipe.near());
+    } else if (lobby != null && platform.isPage()) {
+      lobby.post(lobby.start(Wire.MEET).add(link.term()).add(session));
+      meet(session, link::attach);
+    }
+  }
+
+  private void meet(String session, Consumer<Port> onMet) {
+    // Meetings that never come about are only dropped here, so keep the latest few.
+    if (meetings.size() == 64) {
+      meetings.remove(0).cancel();
+    }
+    meetings.add(platform.channels().meet(session, onMet));
+  }
+
+  /** Makes a bid if this tab can and has none, as after a worker that would not load. */
+  void bid() {
+    Worker.Factory workers = setup.workers();
+    if (workers != null && canOwn() && candidate == null && !over) {
+      candidate = new Candidate(platform, locks, setup, workers, this);
+    }
+  }
+
+  /** Ends the bid in good order, and makes no other. */
+  Promise<Void> retire() {
+    over = true;
+    return candidate == null ? Promise.done() : candidate.retire();
+  }
+
+  /** Lets go of everything within this task. */
+  Promise<Void> end() {
+    over = true;
+    if (candidate != null) {
+      candidate.end();
+    }
+    if (lobby != null) {
+      lobby.close();
+    }
+    vacancyCheck.cancel();
+    meetings.forEach(Subscription::cancel);
+    return lock.release();
+  }
+
+  @Override
+  public void hear(int type, Value message) {
+    Value first = message.at(B);
+    Value second = message.at(B + 1);
+    switch (type) {
+      case Wire.HELLO -> probe();
+      case Wire.ANNOUNCE -> client.ownerChanged(first.asString(), null);
+      case Wire.OBSTACLE ->
+          client.ownerChanged(first.asString(), (BatonException) Errors.decode(second));
+      case Wire.FAILED -> client.ownerFailed(Errors.decode(first), Errors.textOrNull(second));
+      case Wire.CRASHED -> client.workerCrashed(Errors.textOrNull(first), second.asNumber());
+      case Wire.MEET -> {
+        Candidate owner = candidate;
+        if (owner != null && owns(first.asString())) {
+          meet(second.asString(), port -> owner.handOver(second.asString(), port));
+        }
+      }
+      case Wire.DELETE -> client.close();
+      default -> {}
+    }
+  }
+
+  @Override
+  public void outranked() {
+    String message =
+        "A tab with a newer version has taken over " + setup.topic().label() + ". Reload this tab.";
+    client.fail(new BatonException(Code.OUTDATED, message));
+  }
+
+  @Override
+  public void couldNotStart(BatonException why) {
+    candidate = null;
+    startFailure = why;
+    checkVacancy();
+  }
+
+  /** A tab without a worker can still follow, so it fails only if no other tab could own. */
+  private void checkVacancy() {
+    locks
+        .query()
+        .listen(
+            claims -> {
+              if (over || startFailure == null || candidate != null || client.hasOwner()) {
+                return;
+              }
+              for (LockManager.Claim claim : claims) {
+                if (claim.name().equals(setup.topic().ownerLock())
+                    || claim.name().equals(setup.topic().standbyLock())) {
+                  vacancyCheck.ringBy(platform.clock().now() + VACANCY_POLL);
+                  return;
+                }
+              }
+              client.fail(startFailure);
+            },
+            platform::report);
+  }
+
+  @Override
+  public void stopped(Throwable why, @Nullable String epoch) {
+    candidate = null;
+    // These two are about this tab's code, not the files. Other tabs may do better.
+    boolean ours =
+        why instanceof BatonException error
+            && (error.code() == Code.OUTDATED || error.code() == Code.MISUSE);
+    if (lobby != null && !ours) {
+      lobby.post(lobby.start(Wire.FAILED).add(Errors.encode(platform.values(), why)).add(epoch));
+    }
+    client.ownerFailed(why, epoch);
+    bid();
+  }
+
+  @Override
+  public void crashed(boolean hadOpened, @Nullable String suspect, double sequence) {
+    if (!hadOpened && crashedOpening) {
+      String message = "Two workers died or hung while opening " + setup.topic().label() + ".";
+      stopped(new BatonException(Code.WORKER_FAILED, message), null);
+      return;
+    }
+    crashedOpening = !hadOpened;
+    candidate = null;
+    if (lobby != null) {
+      lobby.post(lobby.start(Wire.CRASHED).add(suspect).add(sequence));
+    }
+    client.workerCrashed(suspect, sequence);
+    bid();
+  }
+
+  private void probe() {
+    if (candidate != null) {
+      candidate.probe();
+    }
+  }
+
+  private boolean canOwn() {
+    return setup.workers() != null && platform.isPage();
+  }
+}

@@ -1,0 +1,22 @@
+package dev.tabbaton.calls;
+
+import dev.tabbaton.async.BatonException;
+import dev.tabbaton.async.Promise;
+import dev.tabbaton.platform.Value;
+
+/** The client's half of what a {@link Handler} speaks. */
+public interface Protocol {
+  /** What the handler should know of this client. */
+  Value greeting();
+
+  /** A session began. Calls flow when the promise resolves; if it rejects, the connection fails. */
+  Promise<Void> welcomed(Value information);
+
+  /** The session is over, and so is all that was bound to it. */
+  void disconnected(BatonException why);
+
+  /** Whether a call that the last owner may have run can go to the next. */
+  boolean mayResend(Value request);
+
+  void event(Value event);
+}

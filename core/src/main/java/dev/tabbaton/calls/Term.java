@@ -1,0 +1,39 @@
+package dev.tabbaton.calls;
+
+import dev.tabbaton.async.Promise;
+import dev.tabbaton.election.Topic;
+import dev.tabbaton.files.FileSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One owner's tenure, as its handler sees it. */
+public interface Term {
+  Topic topic();
+
+  /** The version that the owner's page declared, or {@link ClientSetup#ANY_VERSION}. */
+  int version();
+
+  FileSet files();
+
+  CallQueue queue();
+
+  List<Session> sessions();
+
+  /** Sends the replies and events so far, once it is known that the files are still there. */
+  void flush();
+
+  /** Marks the call being run, or none, so that a call which kills workers can be named. */
+  void running(@Nullable Call call);
+
+  /** Shows life from inside long synchronous work. Cheap enough to call often. */
+  void beat(double now);
+
+  /** Ends every session in good order, and each client says hello again. Run no call meanwhile. */
+  Promise<Void> dismissAll();
+
+  /**
+   * Ends the term after an error that leaves the handler's state in doubt. The next owner recovers
+   * from the files, unless they were cleared.
+   */
+  void abort(Throwable why);
+}

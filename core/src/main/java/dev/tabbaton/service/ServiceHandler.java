@@ -1,0 +1,145 @@
+package dev.tabbaton.service;
+
+import dev.tabbaton.async.BatonException;
+import dev.tabbaton.async.BatonException.Applied;
+import dev.tabbaton.async.BatonException.Code;
+import dev.tabbaton.async.Promise;
+import dev.tabbaton.calls.Call;
+import dev.tabbaton.calls.Handler;
+import dev.tabbaton.calls.Session;
+import dev.tabbaton.calls.Term;
+import dev.tabbaton.files.OwnedFile;
+import dev.tabbaton.platform.Platform;
+import dev.tabbaton.platform.PlatformException;
+import dev.tabbaton.platform.Value;
+import dev.tabbaton.platform.Values;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a service's methods one at a time. */
+final class ServiceHandler implements Handler, ServiceDefinition.Context {
+  /** Short tasks let Chromium stop the worker when its page freezes. */
+  private static final double SLICE = 10;
+
+  private final Platform platform;
+  private final Values values;
+  private final Term term;
+  private final List<String> idempotent;
+  private ServiceDefinition.Api api = name -> null;
+  private @Nullable Promise<Void> closing;
+
+  /** The method that has not settled yet. */
+  private @Nullable String running;
+
+  private boolean working;
+
+  ServiceHandler(Platform platform, Term term, List<String> idempotent) {
+    this.platform = platform;
+    this.values = platform.values();
+    this.term = term;
+    this.idempotent = idempotent;
+  }
+
+  Handler serving(ServiceDefinition.Api methods) {
+    api = methods;
+    return this;
+  }
+
+  @Override
+  public OwnedFile file(String name) {
+    return term.files().get(name);
+  }
+
+  @Override
+  public void emit(String event, @Nullable Object payload) {
+    Value entry = values.list().add(event).add(sendable("The payload of " + event, payload));
+    for (Session session : term.sessions()) {
+      session.emit(entry);
+    }
+    platform.clock().microtask(term::flush);
+  }
+
+  @Override
+  public Value welcome(Session session, Value greeting) {
+    return values.of(idempotent);
+  }
+
+  @Override
+  public void work() {
+    if (working) {
+      return;
+    }
+    working = true;
+    double now = platform.clock().now();
+    double end = now + SLICE;
+    for (Call call; running == null && closing == null; now = platform.clock().now()) {
+      if ((call = term.queue().peek(now)) == null) {
+        break;
+      } else if (now > end) {
+        platform.clock().nextTask(this::work);
+        break;
+      }
+      term.queue().remove();
+      run(call);
+    }
+    working = false;
+    if (running != null) {
+      term.queue().holdFor("Its method " + running + " is still running.");
+    }
+    term.flush();
+    if (running == null && closing != null) {
+      closing.resolve(null);
+    }
+  }
+
+  @Override
+  public Promise<Void> close() {
+    Promise<Void> closed = new Promise<>();
+    closing = closed;
+    work();
+    return closed;
+  }
+
+  private void run(Call call) {
+    String name = call.request().at(0).asString();
+    ServiceDefinition.Method method = api.method(name);
+    if (method == null) {
+      call.refuse(
+          new BatonException(
+              Code.MISUSE, "The " + term.topic().label() + " has no method \"" + name + "\"."));
+      return;
+    }
+    running = name;
+    term.running(call);
+    Promise.attempt(
+            () ->
+                method
+                    .call(call.request().at(1))
+                    .map(result -> sendable("The result of " + name, result)))
+        .listen(
+            result -> {
+              call.reply(result);
+              finished();
+            },
+            error -> {
+              boolean ours = error instanceof BatonException;
+              call.fail(ours ? ((BatonException) error).with(Applied.UNKNOWN) : error);
+              finished();
+            });
+  }
+
+  private void finished() {
+    running = null;
+    term.running(null);
+    work();
+  }
+
+  /** A copy, so that one bad value fails alone and later changes to it do not travel. */
+  private Value sendable(String what, @Nullable Object plain) {
+    try {
+      return values.snapshot(values.of(plain));
+    } catch (PlatformException e) {
+      throw Service.uncloneable(what, e);
+    }
+  }
+}
