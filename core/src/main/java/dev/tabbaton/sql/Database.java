@@ -1,0 +1,228 @@
+package dev.tabbaton.sql;
+
+import dev.tabbaton.async.BatonException;
+import dev.tabbaton.async.BatonException.Applied;
+import dev.tabbaton.async.BatonException.Code;
+import dev.tabbaton.async.Promise;
+import dev.tabbaton.async.Subscription;
+import dev.tabbaton.async.Wait;
+import dev.tabbaton.calls.Client;
+import dev.tabbaton.calls.ClientConnection;
+import dev.tabbaton.calls.ClientSetup;
+import dev.tabbaton.calls.Delivery;
+import dev.tabbaton.calls.Errors;
+import dev.tabbaton.calls.Protocol;
+import dev.tabbaton.calls.Removal;
+import dev.tabbaton.election.Topic;
+import dev.tabbaton.platform.Blob;
+import dev.tabbaton.platform.Platform;
+import dev.tabbaton.platform.Value;
+import dev.tabbaton.platform.Values;
+import dev.tabbaton.platform.Values.ListValue;
+import dev.tabbaton.sql.wire.Layout;
+import dev.tabbaton.sql.wire.Op;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A tab's connection to a shared SQLite database. Its calls take effect in the order made. */
+public final class Database extends ClientConnection implements Queries {
+  /** Every tab waits during a migration, and its function may well do slow work of its own. */
+  private static final double MIGRATION_IDLE_LIMIT = 30_000;
+
+  private final Values values;
+  private final Topic topic;
+  private final DatabaseOptions options;
+  private final Wait usual;
+  private final Client client;
+  private final Transactions transactions;
+  private final Watches watches;
+
+  private Database(Platform platform, String name, DatabaseOptions options) {
+    this.values = platform.values();
+    this.options = options;
+    topic = Topic.database(name);
+    usual = Wait.upTo(options.timeout());
+    ListValue pragmas = values.list();
+    options.pragmas().forEach((pragma, value) -> pragmas.add(pragma).add(value));
+    ClientSetup setup =
+        new ClientSetup(
+            topic,
+            ClientSetup.ANY_VERSION,
+            options.workers(),
+            values.list().add(options.engineUrl()).add(pragmas),
+            options.timeout());
+    client = new Client(platform, setup, new SqlProtocol());
+    transactions = new Transactions(values, client);
+    watches = new Watches(platform, client, usual);
+    client.subscribe(
+        () -> {
+          if (client.status().isFinal()) {
+            watches.end(client.error());
+          }
+        });
+  }
+
+  /** Returns at once. Calls wait for an owner, and for the migrations. */
+  public static Database open(Platform platform, String name, DatabaseOptions options) {
+    Database database = new Database(platform, name, options);
+    database.client.start();
+    return database;
+  }
+
+  /** Lets calls in progress finish, closes every tab's connection, and removes the files. */
+  public static Promise<Void> delete(Platform platform, String name, Wait wait) {
+    return Promise.attempt(() -> Removal.run(platform, Topic.database(name), Layout.MAIN, wait));
+  }
+
+  /** Commits when {@code work} resolves, and rolls back when it rejects. */
+  public <T extends @Nullable Object> Promise<T> transaction(Function<Queries, Promise<T>> work) {
+    return transaction(work, usual);
+  }
+
+  public <T extends @Nullable Object> Promise<T> transaction(
+      Function<Queries, Promise<T>> work, Wait wait) {
+    return transactions.run(work, wait, options.idleLimit(), false);
+  }
+
+  /**
+   * A transaction for changing the schema. As in a migration, foreign keys are off, so that
+   * dropping a table deletes no other rows, and they are checked before the commit.
+   */
+  public <T extends @Nullable Object> Promise<T> rebuild(
+      Function<Queries, Promise<T>> work, Wait wait) {
+    return transactions.run(work, wait, migrationIdleLimit(), true);
+  }
+
+  /** Gives the result now, and again when a commit in any tab changes it. */
+  public Subscription watch(Sql sql, Consumer<Result> listener, Consumer<Throwable> onError) {
+    return watchPacked(
+        sql.text(),
+        sql.parameters(values),
+        packed -> listener.accept(Result.unpack(values, packed).get(0)),
+        onError);
+  }
+
+  /** {@link #watch}, for bindings that unpack results themselves. */
+  public Subscription watchPacked(
+      String sql, Value parameters, Consumer<byte[]> listener, Consumer<Throwable> onError) {
+    return watches.add(sql, parameters, listener, onError);
+  }
+
+  /** A consistent, ordinary SQLite file. */
+  public Promise<Blob> exportFile(Wait wait) {
+    // It has no receipt, so if it is sent again, no later write of ours may have run.
+    return client
+        .call(values.list().add(Op.EXPORT).add(0), wait, Delivery.BARRIER)
+        .map(Value::asBlob);
+  }
+
+  /** Replaces the whole database, all or nothing. */
+  public Promise<Void> importFile(Blob file, Wait wait) {
+    return send(Op.IMPORT, values.blob(file), values.nothing(), wait).toVoid();
+  }
+
+  /**
+   * Replaces the whole database with one from an {@code opfs-sahpool} pool, which it only reads.
+   *
+   * @param folder the pool's, which is {@code .opfs-sahpool} unless the app chose another
+   * @param path the name that the database was opened with
+   */
+  public Promise<Void> importPool(String folder, String path, Wait wait) {
+    return send(Op.IMPORT_POOL, values.string(folder), values.string(path), wait).toVoid();
+  }
+
+  @Override
+  public Promise<Value> send(int operation, Value first, Value second, Wait wait) {
+    Value request = values.list().add(operation).add(0).add(first).add(second);
+    return client.call(request, wait, Delivery.IN_ORDER);
+  }
+
+  @Override
+  public Values values() {
+    return values;
+  }
+
+  @Override
+  public Wait usualWait() {
+    return usual;
+  }
+
+  @Override
+  protected Client client() {
+    return client;
+  }
+
+  private int knownVersion() {
+    return options.migrations() == null ? Op.NONE : options.migrations().size();
+  }
+
+  private double migrationIdleLimit() {
+    return Math.max(MIGRATION_IDLE_LIMIT, options.idleLimit());
+  }
+
+  private Promise<Void> migrateFrom(int index) {
+    List<Migration> migrations = options.migrations();
+    if (migrations == null || index >= migrations.size()) {
+      return Promise.done();
+    }
+    return transactions
+        .migrate(index, migrations.get(index), migrationIdleLimit())
+        .recover(error -> Promise.rejected(naming(index, error)))
+        .then(done -> migrateFrom(index + 1));
+  }
+
+  private BatonException naming(int index, Throwable error) {
+    String message =
+        "Migration " + index + " of " + topic.label() + " failed: " + error.getMessage();
+    BatonException named =
+        error instanceof BatonException ours
+            ? new BatonException(ours.code(), message, Applied.NO, ours.sqliteCode())
+            : new BatonException(Code.SQL, message, Applied.NO, null);
+    named.initCause(error instanceof BatonException ? null : error);
+    return named;
+  }
+
+  private void checkVersion(int version) {
+    int known = knownVersion();
+    if (known != Op.NONE && version > known) {
+      // Calls already made still go to the owner, which may have receipts for them.
+      client.finish(Op.outdated(topic, version, known));
+    }
+  }
+
+  private final class SqlProtocol implements Protocol {
+    @Override
+    public Value greeting() {
+      return values.number(knownVersion());
+    }
+
+    @Override
+    public Promise<Void> welcomed(Value version) {
+      checkVersion(version.asInt());
+      watches.renew();
+      return migrateFrom(version.asInt());
+    }
+
+    @Override
+    public void disconnected(BatonException why) {
+      transactions.disconnected(why);
+    }
+
+    @Override
+    public boolean mayResend(Value request) {
+      return true;
+    }
+
+    @Override
+    public void event(Value event) {
+      int subject = event.at(1).asInt();
+      switch (event.at(0).asInt()) {
+        case Op.CHANGED -> watches.changed(subject);
+        case Op.ROLLBACK -> transactions.rolledBack(subject, Errors.decode(event.at(2)));
+        default -> checkVersion(subject);
+      }
+    }
+  }
+}

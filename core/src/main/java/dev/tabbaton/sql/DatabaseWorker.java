@@ -1,0 +1,29 @@
+package dev.tabbaton.sql;
+
+import dev.tabbaton.async.Promise;
+import dev.tabbaton.calls.OwnerWorker;
+import dev.tabbaton.platform.Platform;
+import dev.tabbaton.platform.SqlEngine;
+import dev.tabbaton.sql.owner.DatabaseResource;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The worker that holds a database while its tab is the owner. */
+public final class DatabaseWorker {
+  private DatabaseWorker() {}
+
+  /** Call it as the worker starts. */
+  public static void run(Platform worker, SqlEngine engine) {
+    load(worker, address -> Promise.resolved(engine));
+  }
+
+  /** The same, for an engine that is loaded from {@link DatabaseOptions#engineUrl}. */
+  public static void load(Platform worker, Function<@Nullable String, Promise<SqlEngine>> loader) {
+    OwnerWorker.run(
+        worker,
+        configuration ->
+            loader
+                .apply(configuration.at(0).isNull() ? null : configuration.at(0).asString())
+                .map(engine -> new DatabaseResource(worker, engine, configuration.at(1))));
+  }
+}

@@ -1,0 +1,145 @@
+package dev.tabbaton.sql;
+
+import dev.tabbaton.async.BatonException;
+import dev.tabbaton.async.BatonException.Applied;
+import dev.tabbaton.async.BatonException.Code;
+import dev.tabbaton.async.Promise;
+import dev.tabbaton.async.Wait;
+import dev.tabbaton.calls.Client;
+import dev.tabbaton.calls.Delivery;
+import dev.tabbaton.platform.Value;
+import dev.tabbaton.platform.Values;
+import dev.tabbaton.platform.Values.ListValue;
+import dev.tabbaton.sql.wire.Op;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The client's side of transactions: each is a lease on the owner's one connection. */
+final class Transactions {
+  private final Values values;
+  private final Client client;
+  private @Nullable Transaction current;
+  private int lastId;
+
+  Transactions(Values values, Client client) {
+    this.values = values;
+    this.client = client;
+  }
+
+  <T extends @Nullable Object> Promise<T> run(
+      Function<Queries, Promise<T>> work, Wait wait, double idleLimit, boolean rebuild) {
+    Transaction transaction = new Transaction(wait);
+    return transaction
+        .begin(idleLimit, rebuild ? Op.REBUILD : Op.NONE, Delivery.IN_ORDER)
+        .then(began -> transaction.complete(work, Delivery.AHEAD));
+  }
+
+  /** Runs the migration unless the database is already past {@code index}. */
+  Promise<Void> migrate(int index, Migration migration, double idleLimit) {
+    // A deadline here would lock a user with much data, or a slow device, out for good.
+    Transaction transaction = new Transaction(Wait.FOREVER);
+    return transaction
+        .begin(idleLimit, index, Delivery.THIS_SESSION)
+        .then(
+            began ->
+                began.asBoolean()
+                    ? transaction.complete(
+                        queries -> migration.apply(queries).toVoid(), Delivery.THIS_SESSION)
+                    : Promise.done());
+  }
+
+  /** The owner rolled back this transaction. */
+  void rolledBack(int id, Throwable why) {
+    if (current != null && current.id == id) {
+      current.end(why);
+    }
+  }
+
+  void disconnected(BatonException why) {
+    if (current != null) {
+      current.end(why.with(Applied.NO));
+    }
+  }
+
+  private final class Transaction implements Queries {
+    private final int id = ++lastId;
+    private final Wait wait;
+    private final Promise<Void> interrupted = new Promise<>();
+
+    /** Why it takes no more statements. */
+    private @Nullable Throwable over;
+
+    Transaction(Wait wait) {
+      this.wait = wait;
+    }
+
+    Promise<Value> begin(double idleLimit, int migration, Delivery delivery) {
+      return client.call(request(Op.BEGIN).add(idleLimit).add(migration), wait, delivery);
+    }
+
+    <T extends @Nullable Object> Promise<T> complete(
+        Function<Queries, Promise<T>> work, Delivery commitDelivery) {
+      current = this;
+      Promise<T> body = new Promise<>();
+      interrupted.listen(never -> {}, body::reject);
+      Promise.attempt(() -> work.apply(this)).forwardTo(body);
+      return body.then(result -> commit(commitDelivery).map(done -> result))
+          .recover(
+              error -> {
+                // Harmless if the owner has ended it, and needed if the commit was never sent.
+                end(error);
+                client.tell(values.list().add(Op.ROLLBACK).add(id));
+                return Promise.rejected(error);
+              });
+    }
+
+    /** From here on the commit's own answer decides, whatever happens to the owner. */
+    private Promise<Value> commit(Delivery delivery) {
+      close(finished());
+      return client.call(request(Op.COMMIT), wait, delivery);
+    }
+
+    void end(Throwable why) {
+      close(why instanceof BatonException ? why : finished());
+      interrupted.reject(why);
+    }
+
+    private void close(Throwable why) {
+      if (over == null) {
+        over = why;
+      }
+      if (current == this) {
+        current = null;
+      }
+    }
+
+    @Override
+    public Promise<Value> send(int operation, Value first, Value second, Wait limit) {
+      return over != null
+          ? Promise.rejected(over)
+          : client.call(request(operation).add(first).add(second), limit, Delivery.THIS_SESSION);
+    }
+
+    @Override
+    public Values values() {
+      return values;
+    }
+
+    @Override
+    public Wait usualWait() {
+      return wait;
+    }
+
+    private ListValue request(int operation) {
+      return values.list().add(operation).add(id);
+    }
+  }
+
+  private static BatonException finished() {
+    return new BatonException(
+        Code.MISUSE,
+        "This transaction has ended. Await its statements before its function returns.",
+        Applied.NO,
+        null);
+  }
+}

@@ -1,0 +1,192 @@
+package dev.tabbaton.sql.owner;
+
+import dev.tabbaton.async.Promise;
+import dev.tabbaton.calls.Call;
+import dev.tabbaton.calls.Term;
+import dev.tabbaton.files.FileSet;
+import dev.tabbaton.files.StorageErrors;
+import dev.tabbaton.platform.Clock;
+import dev.tabbaton.platform.FileSystem;
+import dev.tabbaton.platform.Platform;
+import dev.tabbaton.platform.PlatformException;
+import dev.tabbaton.platform.SqlEngine;
+import dev.tabbaton.platform.SyncFile;
+import dev.tabbaton.platform.Value;
+import dev.tabbaton.platform.Values;
+import dev.tabbaton.sql.wire.Layout;
+import dev.tabbaton.sql.wire.Op;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * Moves the whole database in and out.
+ *
+ * <p>An import is built in the staging file, and takes effect when a seal is added to its end and
+ * flushed. Copying it over the main file can then be repeated by any later owner.
+ */
+final class Backups {
+  private static final String SEAL = "tab-baton seal 1";
+
+  private final Platform platform;
+  private final Values values;
+  private final SqlEngine engine;
+  private final Value pragmas;
+  private final Term term;
+  private final Store live;
+  private final SyncFile staging;
+  private boolean replacing;
+
+  Backups(Platform platform, SqlEngine engine, Value pragmas, Term term) {
+    this.pragmas = pragmas;
+    this.platform = platform;
+    this.values = platform.values();
+    this.engine = engine;
+    this.term = term;
+    live = Store.in(term.files(), Layout.MAIN);
+    staging = term.files().get(Layout.STAGING);
+  }
+
+  /** Whether the old connection is closed, and sessions are about to be dismissed. */
+  boolean isReplacing() {
+    return replacing;
+  }
+
+  /** Finishes a sealed import or drops an unsealed one, and opens the database. */
+  Promise<OpenDatabase> recover() {
+    platform.clock().after(1_000, () -> Exports.sweep(platform));
+    return installStaged()
+        .map(
+            installed -> {
+              Sqlite sqlite = open(live, pragmas);
+              // The last owner may have died between writing a commit and flushing it.
+              live.wal().flush();
+              return new OpenDatabase(platform, term, sqlite);
+            });
+  }
+
+  /** Runs and answers an export or import. Gives the database that is live afterwards. */
+  Promise<OpenDatabase> run(Call call, OpenDatabase db) {
+    term.running(call);
+    Copier copier = new Copier(platform.clock(), call.deadline());
+    if (call.request().at(0).asInt() == Op.EXPORT) {
+      return Exports.make(platform, db.sqlite, live.main(), copier, this::openCopy)
+          .map(
+              blob -> {
+                call.reply(values.blob(blob));
+                return db;
+              })
+          .recover(error -> refuse(call, error, db));
+    }
+    return stage(call, db, copier)
+        .map(staged -> true)
+        .recover(
+            error -> {
+              staging.truncate(0);
+              return refuse(call, error, false);
+            })
+        .then(staged -> staged ? replace(call, db) : Promise.resolved(db));
+  }
+
+  private <T> Promise<T> refuse(Call call, Throwable error, T result) {
+    RuntimeException typed =
+        error instanceof PlatformException
+            ? StorageErrors.of(error, "copy", term.topic().name())
+            : (RuntimeException) error;
+    call.refuse(SqlErrors.of(typed));
+    return Promise.resolved(result);
+  }
+
+  private Promise<Void> stage(Call call, OpenDatabase db, Copier copier) {
+    List<String> logs = Store.names(Layout.STAGING).subList(1, 3);
+    FileSystem system = Objects.requireNonNull(platform.files());
+    return FileSet.open(system, platform.clock(), term.topic().folder(), logs)
+        .then(
+            files -> {
+              Store store = new Store(staging, files.get(logs.get(0)), files.get(logs.get(1)));
+              return Promise.attempt(() -> fill(store, call, copier))
+                  .map(filled -> Imports.prepare(store, call, db, term, this::openCopy))
+                  .always(
+                      () -> {
+                        store.wal().truncate(0);
+                        store.journal().truncate(0);
+                        files.close();
+                      });
+            })
+        .then(size -> reserve(size, db));
+  }
+
+  private Promise<Void> fill(Store store, Call call, Copier copier) {
+    store.dropLogs();
+    Value request = call.request();
+    return request.at(0).asInt() == Op.IMPORT
+        ? copier.copy(request.at(2).asBlob(), staging)
+        : new SahPool(platform, request.at(2).asString(), call.deadline())
+            .copy(request.at(3).asString(), store, copier);
+  }
+
+  /** Takes all the room that the import will need, while it can still be refused. */
+  private Promise<Void> reserve(long size, OpenDatabase db) {
+    db.sqlite.checkpoint();
+    staging.truncate(size + SEAL.length());
+    staging.flush();
+    if (live.main().size() < size) {
+      live.main().truncate(size); // SQLite goes by the page count in its header.
+    }
+    return Promise.done();
+  }
+
+  private Promise<OpenDatabase> replace(Call call, OpenDatabase db) {
+    replacing = true;
+    db.sqlite.connection.close();
+    staging.write(values.encode(SEAL), 0, SEAL.length(), staging.size() - SEAL.length());
+    staging.flush();
+    return recover()
+        .then(
+            fresh -> {
+              call.reply(values.nothing());
+              // Each client says hello again, and so migrates the new data and renews its watches.
+              return term.dismissAll()
+                  .map(
+                      dismissed -> {
+                        replacing = false;
+                        return fresh;
+                      });
+            });
+  }
+
+  private Promise<Void> installStaged() {
+    long size = staging.size() - SEAL.length();
+    if (size == -SEAL.length()) {
+      return Promise.done();
+    }
+    byte[] end = new byte[SEAL.length()];
+    Promise<Void> installed = Promise.done();
+    if (size > 0
+        && size % 512 == 0
+        && staging.read(end, 0, end.length, size) == end.length
+        && Arrays.equals(end, values.encode(SEAL))) {
+      staging.flush();
+      live.dropLogs();
+      installed =
+          new Copier(platform.clock(), Double.POSITIVE_INFINITY)
+              .copy(staging, 0, size, live.main());
+    }
+    return installed.then(
+        copied -> {
+          live.main().flush();
+          staging.truncate(0);
+          staging.flush();
+          return Promise.done();
+        });
+  }
+
+  private Sqlite openCopy(Store store) {
+    return open(store, values.list());
+  }
+
+  private Sqlite open(Store store, Value settings) {
+    Clock clock = platform.clock();
+    return new Sqlite(engine, values, store, settings, () -> term.beat(clock.now()));
+  }
+}

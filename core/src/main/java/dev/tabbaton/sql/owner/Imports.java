@@ -1,0 +1,82 @@
+package dev.tabbaton.sql.owner;
+
+import dev.tabbaton.async.BatonException;
+import dev.tabbaton.async.BatonException.Code;
+import dev.tabbaton.calls.Call;
+import dev.tabbaton.calls.Term;
+import dev.tabbaton.platform.SqlException;
+import dev.tabbaton.platform.Values;
+import dev.tabbaton.sql.wire.Op;
+import java.util.List;
+import java.util.function.Function;
+
+/** Checks a staged file, and makes it fit to take the live database's place. */
+final class Imports {
+  private static final String MAGIC = "SQLite format 3\0";
+
+  private Imports() {}
+
+  /** Gives the size of the main file, which then stands alone. */
+  static long prepare(
+      Store store, Call call, OpenDatabase db, Term term, Function<Store, Sqlite> opener) {
+    try {
+      checkHeader(store, db.values);
+      Sqlite staged = opener.apply(store);
+      try {
+        staged.connection.onProgress(
+            () -> {
+              term.beat(db.clock.now());
+              return db.clock.now() > call.deadline();
+            });
+        check(staged, Caller.of(call.session()));
+        Receipts.removeFrom(staged);
+        Receipts receipts = new Receipts(staged, db.values, db.clock);
+        staged.begin(false);
+        db.receipts.copyTo(receipts);
+        receipts.store(
+            Caller.of(call.session()),
+            List.of(new Outcome(call.sequence(), Outcome.NOTHING, null)));
+        staged.commit();
+        staged.checkpoint();
+      } finally {
+        staged.connection.close();
+      }
+    } catch (SqlException | BatonException e) {
+      throw SqlErrors.reworded(SqlErrors.of(e), "Nothing was imported: ", "");
+    }
+    return store.main().size();
+  }
+
+  /** SQLite takes an empty file for a new database, and fills a cut-off last page with zeros. */
+  private static void checkHeader(Store store, Values values) {
+    byte[] header = new byte[100];
+    if (store.main().read(header, 0, header.length, 0) < header.length
+        || !values.decode(header, 0, MAGIC.length()).equals(MAGIC)) {
+      throw new SqlException("SQLITE_NOTADB", "the file is not a SQLite database.", null);
+    }
+    int pageSize = (header[16] & 0xFF) << 8 | (header[17] & 1) << 16;
+    if (pageSize == 0 || store.main().size() % pageSize != 0) {
+      throw new SqlException("SQLITE_CORRUPT", "the file is cut off or damaged.", null);
+    }
+  }
+
+  private static void check(Sqlite staged, Caller importer) {
+    staged.each(
+        "PRAGMA quick_check(1)",
+        row -> {
+          String verdict = staged.text(row, 0);
+          if (!verdict.equals("ok")) {
+            throw new SqlException("SQLITE_CORRUPT", "the file is damaged: " + verdict, null);
+          }
+        });
+    if (importer.migrations != Op.NONE && staged.version() > importer.migrations) {
+      throw new BatonException(
+          Code.OUTDATED,
+          "the file is at version "
+              + staged.version()
+              + " (its user_version), and this tab has only "
+              + importer.migrations
+              + " migrations.");
+    }
+  }
+}

@@ -1,0 +1,179 @@
+package dev.tabbaton.sql.owner;
+
+import dev.tabbaton.calls.Term;
+import dev.tabbaton.platform.Clock;
+import dev.tabbaton.platform.Platform;
+import dev.tabbaton.platform.SqlConnection;
+import dev.tabbaton.platform.SqlStatement;
+import dev.tabbaton.platform.Value;
+import dev.tabbaton.platform.Values;
+import dev.tabbaton.sql.text.Statement;
+import dev.tabbaton.sql.text.Statement.Kind;
+import dev.tabbaton.sql.wire.Op;
+import dev.tabbaton.sql.wire.Packer;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Runs a job's statements as if its client had the connection to itself, up to a time limit. */
+final class Runner {
+  /** From here on, replies that are ready no longer wait for the job. */
+  private static final double LONG = 20;
+
+  private final Sqlite sqlite;
+  private final SqlConnection connection;
+  private final Values values;
+  private final Clock clock;
+  private final Term term;
+  private final LiveQueries live;
+  private final Packer packer = new Packer();
+  private Caller.Counters counters = new Caller.Counters(0, 0, 0);
+  private int totalBefore;
+  private double limit = Double.POSITIVE_INFINITY;
+  private double flushAt = Double.POSITIVE_INFINITY;
+
+  Runner(Sqlite sqlite, Platform platform, Term term, LiveQueries live) {
+    this.sqlite = sqlite;
+    this.connection = sqlite.connection;
+    this.values = platform.values();
+    this.clock = platform.clock();
+    this.term = term;
+    this.live = live;
+    connection.onProgress(this::isLate);
+    // Within a statement that has changed rows, as in a trigger, the real counts are its own.
+    connection.defineFunction(
+        "changes", () -> changedSoFar() == 0 ? counters.changes() : connection.changes());
+    connection.defineFunction("total_changes", () -> counters.total() + changedSoFar());
+  }
+
+  /** Gives the packed results. At {@code stopAt} it throws {@code SQLITE_INTERRUPT}. */
+  byte[] run(Job job, double now, double stopAt) {
+    term.running(job.call);
+    counters = job.caller.counters;
+    connection.setLastInsertRowid(counters.lastRowid());
+    packer.start();
+    flushAt = now + LONG;
+    int count = job.statements.size();
+    for (int i = 0; i < count; i++) {
+      Prepared prepared = job.statements.get(i);
+      try {
+        step(job, prepared, job.parameters(i, values), stopAt, i > 0);
+      } catch (RuntimeException e) {
+        if (count == 1 || SqlErrors.fromFile(e)) {
+          throw e;
+        }
+        String where =
+            " (in statement " + (i + 1) + " of " + count + ": " + prepared.text.excerpt() + ")";
+        throw SqlErrors.reworded(SqlErrors.of(e), "", where);
+      }
+    }
+    job.caller.counters = counters;
+    return job.operation == Op.EXEC ? Outcome.NOTHING : packer.finish();
+  }
+
+  private void step(Job job, Prepared prepared, Value parameters, double stopAt, boolean check) {
+    Statement text = prepared.text;
+    Kind kind = text.kind();
+    if (kind != Kind.READ && kind != Kind.WRITE && prepare(text)) {
+      packer.beginResult();
+      packer.endResult(0, counters.lastRowid(), 0, 0, 0);
+      return;
+    }
+    totalBefore = connection.totalChanges();
+    limit = stopAt;
+    try {
+      if (check && isLate()) {
+        throw SqlErrors.interrupted();
+      }
+      SqlStatement statement = prepared.open(sqlite);
+      Parameters.bind(statement, text, parameters);
+      read(statement, prepared, job.operation);
+    } finally {
+      limit = Double.POSITIVE_INFINITY;
+      prepared.release();
+    }
+    if (kind == Kind.WRITE && changedSoFar() != 0) {
+      live.wrote(prepared);
+    }
+  }
+
+  /** Gets ready for a statement that is no plain read or write. Whether that was all it needs. */
+  private boolean prepare(Statement text) {
+    switch (text.kind()) {
+      // A script's own transaction nests inside the one that makes it all or nothing.
+      case BEGIN -> sqlite.run("SAVEPOINT tab_baton_script");
+      case COMMIT -> sqlite.run("RELEASE tab_baton_script");
+      case ROLLBACK -> {
+        sqlite.run("ROLLBACK TO tab_baton_script");
+        sqlite.run("RELEASE tab_baton_script");
+        sqlite.undone();
+      }
+      case SAVEPOINT -> {
+        sqlite.undone();
+        return false;
+      }
+      case SETTING -> {
+        sqlite.settingChanged();
+        return text.pragma().equals("foreign_keys");
+      }
+      default -> {
+        sqlite.schemaChanged();
+        live.everythingChanged();
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void read(SqlStatement statement, Prepared prepared, int operation) {
+    boolean more = statement.step();
+    boolean keep = operation != Op.EXEC;
+    int columns = keep ? statement.columnCount() : 0;
+    int names = operation == Op.VALUES ? 0 : columns;
+    int rows = 0;
+    if (keep) {
+      packer.beginResult();
+      for (int i = 0; i < names; i++) {
+        packer.name(namesOf(prepared, statement).get(i));
+      }
+    }
+    for (; more; more = statement.step(), rows++) {
+      packer.row(statement, columns);
+    }
+    int changes = 0;
+    if (prepared.text.kind() == Kind.WRITE) {
+      changes = connection.changes();
+      counters =
+          new Caller.Counters(
+              connection.lastInsertRowid(), changes, counters.total() + changedSoFar());
+    }
+    if (keep) {
+      // A live query's bytes must not differ unless its rows do.
+      long lastRowid = operation == Op.WATCH ? 0 : counters.lastRowid();
+      packer.endResult(changes, lastRowid, columns, names, rows);
+    }
+  }
+
+  private List<byte[]> namesOf(Prepared prepared, SqlStatement statement) {
+    if (prepared.names == null) {
+      prepared.names = new ArrayList<>();
+      for (int i = 0; i < statement.columnCount(); i++) {
+        prepared.names.add(values.encode(statement.columnName(i)));
+      }
+    }
+    return prepared.names;
+  }
+
+  private int changedSoFar() {
+    return connection.totalChanges() - totalBefore;
+  }
+
+  private boolean isLate() {
+    double now = clock.now();
+    term.beat(now);
+    if (now > flushAt) {
+      flushAt = Double.POSITIVE_INFINITY;
+      term.flush();
+    }
+    return now >= limit;
+  }
+}

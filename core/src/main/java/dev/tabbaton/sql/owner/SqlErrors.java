@@ -1,0 +1,60 @@
+package dev.tabbaton.sql.owner;
+
+import dev.tabbaton.async.BatonException;
+import dev.tabbaton.async.BatonException.Applied;
+import dev.tabbaton.async.BatonException.Code;
+import dev.tabbaton.platform.SqlException;
+
+/** Gives SQLite's errors our codes. */
+final class SqlErrors {
+  private SqlErrors() {}
+
+  /** The error of a call that left nothing behind. Anything unforeseen is thrown on. */
+  static BatonException of(RuntimeException error) {
+    if (error instanceof BatonException ours) {
+      return ours.with(Applied.NO);
+    }
+    if (!(error instanceof SqlException sql)) {
+      throw error;
+    }
+    String name = sql.sqliteCode();
+    if (sql.getCause() instanceof BatonException cause) {
+      if (cause.code() == Code.STORAGE_CLEARED) {
+        throw cause;
+      }
+      return new BatonException(cause.code(), cause.getMessage(), Applied.NO, name);
+    }
+    Code code =
+        switch (name) {
+          case "SQLITE_FULL" -> Code.QUOTA;
+          case "SQLITE_TOOBIG", "SQLITE_NOMEM" -> Code.TOO_LARGE;
+          case "SQLITE_INTERRUPT" -> Code.TIMEOUT;
+          default -> Code.SQL;
+        };
+    String message =
+        code == Code.TIMEOUT
+            ? "The SQL was still running at its deadline, and was stopped."
+            : String.valueOf(sql.getMessage());
+    return new BatonException(code, message, Applied.NO, name);
+  }
+
+  /** Whether a file failed, after which the open transaction may have lost pages. */
+  static boolean fromFile(RuntimeException error) {
+    return error instanceof SqlException && error.getCause() != null;
+  }
+
+  /** The same error with more words. */
+  static BatonException reworded(BatonException error, String before, String after) {
+    return new BatonException(
+        error.code(), before + error.getMessage() + after, error.applied(), error.sqliteCode());
+  }
+
+  static SqlException interrupted() {
+    return new SqlException("SQLITE_INTERRUPT", "interrupted", null);
+  }
+
+  static SqlException foreignKey(String detail) {
+    return new SqlException(
+        "SQLITE_CONSTRAINT_FOREIGNKEY", "FOREIGN KEY constraint failed" + detail, null);
+  }
+}

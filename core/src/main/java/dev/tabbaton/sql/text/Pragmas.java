@@ -1,0 +1,93 @@
+package dev.tabbaton.sql.text;
+
+import dev.tabbaton.async.BatonException;
+import dev.tabbaton.async.BatonException.Code;
+import dev.tabbaton.sql.text.Statement.Kind;
+import java.util.List;
+
+/** Which pragmas a call may use, given that every tab shares one connection which can vanish. */
+public final class Pragmas {
+  private static final List<String> READ_WITH_ARGUMENT =
+      List.of(
+          "table_info",
+          "table_xinfo",
+          "table_list",
+          "index_info",
+          "index_xinfo",
+          "index_list",
+          "foreign_key_list",
+          "foreign_key_check",
+          "integrity_check",
+          "quick_check");
+
+  private static final List<String> STORED = List.of("user_version", "application_id");
+
+  /** Dumps and ORM migrations set these. */
+  private static final List<String> IN_SCRIPTS =
+      List.of("foreign_keys", "defer_foreign_keys", "legacy_alter_table", "writable_schema");
+
+  private Pragmas() {}
+
+  static Kind kindOf(String name, String argument) {
+    if (name.equals("wal_checkpoint")) {
+      return Kind.MAINTENANCE;
+    } else if (name.equals("optimize") || name.equals("incremental_vacuum")) {
+      return Kind.SCHEMA;
+    } else if (argument.isEmpty() || READ_WITH_ARGUMENT.contains(name)) {
+      return Kind.READ;
+    } else if (STORED.contains(name)) {
+      return Kind.SCHEMA;
+    } else if (IN_SCRIPTS.contains(name)) {
+      return Kind.SETTING;
+    }
+    throw refusal(name);
+  }
+
+  public static BatonException refusal(String name) {
+    return new BatonException(
+        Code.MISUSE,
+        "PRAGMA "
+            + name
+            + " would change the connection for every tab, until the next failover. Set it with"
+            + " the pragmas option of openDatabase.");
+  }
+
+  static boolean isOff(String argument) {
+    return List.of("0", "off", "false", "no").contains(argument);
+  }
+
+  /** A name or keyword as SQLite compares it. */
+  public static String lowerCase(String word) {
+    Lexer lexer = new Lexer(word);
+    lexer.next();
+    return lexer.name();
+  }
+
+  /** The statement for one entry of the {@code pragmas} option. The value stays a string. */
+  public static String assignment(String name, String value) {
+    Lexer lexer = new Lexer(name);
+    if (lexer.next() != Lexer.Token.WORD || !lexer.text().equals(name)) {
+      throw new BatonException(Code.MISUSE, "\"" + name + "\" is not the name of a pragma.");
+    }
+    List<String> allowed =
+        switch (lexer.name()) {
+          case "journal_mode" -> List.of("wal");
+          case "locking_mode" -> List.of("exclusive");
+          case "synchronous" -> List.of("full", "extra", "2", "3");
+          case "temp_store" -> List.of("memory", "2");
+          case "writable_schema", "query_only" -> List.of("off", "0");
+          case "user_version", "schema_version" -> List.of();
+          default -> null;
+        };
+    if (allowed != null && !allowed.contains(lowerCase(value))) {
+      throw new BatonException(
+          Code.MISUSE,
+          "The pragma "
+              + name
+              + " cannot be "
+              + value
+              + ": Tab Baton sets it, so that no write is lost. Leave it out.");
+    }
+    return "PRAGMA " + name + " = '" + value.replace("'", "''") + "'";
+  }
+}
