@@ -25,9 +25,9 @@ export class BatonError extends Error {
   constructor(
     code: ErrorCode,
     message: string,
-    details: { applied?: 'no' | 'unknown' | null; sqliteCode?: string | null } = {},
+    details: { applied?: 'no' | 'unknown' | null; sqliteCode?: string | null; cause?: unknown } = {},
   ) {
-    super(message);
+    super(message, details.cause === undefined ? {} : { cause: details.cause });
     this.code = code;
     if (details.applied) this.applied = details.applied;
     if (details.sqliteCode) this.sqliteCode = details.sqliteCode;

@@ -1,3 +1,5 @@
+export { connect, type Remote, type Service, type ServiceOptions } from './connect.js';
+export type { Connection, Status } from './connection.js';
 export { type Election, elect, type Term } from './elect.js';
 export { BatonError, type ErrorCode } from './errors.js';
 export { type Capabilities, type Claim, capabilities, type Inspection, inspect } from './inspect.js';

@@ -30,13 +30,15 @@ public final class Errors {
   public static JSObject toJs(Throwable error) {
     if (error instanceof BatonException baton && twinOf(error) == null) {
       BatonException.Applied applied = baton.applied();
+      Throwable cause = baton.getCause();
       pair(
           error,
           newBatonError(
               baton.code().name(),
               baton.getMessage(),
               applied == null ? null : applied == BatonException.Applied.NO ? "no" : "unknown",
-              baton.sqliteCode()));
+              baton.sqliteCode(),
+              cause == null ? Js.undefined() : toJs(cause)));
     }
     return toPlainJs(error);
   }
@@ -128,12 +130,16 @@ public final class Errors {
   }
 
   @JSBody(
-      params = {"code", "message", "applied", "sqliteCode"},
+      params = {"code", "message", "applied", "sqliteCode", "cause"},
       imports = @JSBodyImport(alias = "errors", fromModule = "./errors.js"),
       script =
-          "return new errors.BatonError(code, message, {applied: applied, sqliteCode: sqliteCode});")
+          "return new errors.BatonError(code, message, {applied: applied, sqliteCode: sqliteCode, cause: cause});")
   private static native JSObject newBatonError(
-      String code, String message, @Nullable String applied, @Nullable String sqliteCode);
+      String code,
+      String message,
+      @Nullable String applied,
+      @Nullable String sqliteCode,
+      JSObject cause);
 
   @JSBody(
       params = {"message", "name"},

@@ -18,11 +18,17 @@ public final class Waits {
    */
   public static <T extends @Nullable Object> Promise<T> during(
       JSObject options, double defaultTimeout, Function<Wait, Promise<T>> work) {
+    return during(options, Wait.upTo(defaultTimeout), work);
+  }
+
+  /** The same, with what {@code options} leaves out taken from {@code usual}. */
+  public static <T extends @Nullable Object> Promise<T> during(
+      JSObject options, Wait usual, Function<Wait, Promise<T>> work) {
     if (Js.isAbsent(options)) {
-      return work.apply(Wait.upTo(defaultTimeout));
+      return work.apply(usual);
     }
     boolean timed = !Js.isAbsent(Js.get(options, "timeout"));
-    Wait wait = Wait.upTo(timed ? Js.number(options, "timeout") : defaultTimeout);
+    Wait wait = timed ? new Wait(Js.number(options, "timeout"), usual.signal()) : usual;
     JSObject abortSignal = Js.get(options, "signal");
     if (Js.isAbsent(abortSignal)) {
       return work.apply(wait);

@@ -40,7 +40,8 @@ class FacadeTest {
 
   /**
    * The broker only hands two pages the ends of a pipe, and never sees what they say. The tus
-   * adapter listens for the abort of a request.
+   * adapter listens for the abort of a request. Storage usage and persistence are the browser's own
+   * calls.
    */
   private static final Map<String, Set<String>> ALLOWED =
       Map.of(
@@ -48,6 +49,8 @@ class FacadeTest {
           Set.of("MessageChannel", "addEventListener", "onmessage", "postMessage", "setTimeout"),
           "start-broker.ts",
           Set.of("SharedWorker"),
+          "storage.ts",
+          Set.of("navigator"),
           "tus.ts",
           Set.of("addEventListener"));
 

@@ -4,6 +4,7 @@ import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Wait;
 import dev.tabbaton.browser.BrowserPlatform;
 import dev.tabbaton.browser.Callbacks;
+import dev.tabbaton.browser.Errors;
 import dev.tabbaton.browser.Js;
 import dev.tabbaton.browser.JsValue;
 import dev.tabbaton.browser.Promises;
@@ -82,6 +83,13 @@ public final class IndexEntry {
   @JSExport
   public static JSObject inspect() {
     return Promises.toJs(() -> locks().inspect(), LockViews::inspection);
+  }
+
+  @JSExport
+  public static JSObject connect(String name, JSObject options, JSObject revive, JSObject broker) {
+    BrowserPlatform.useBroker(broker);
+    return Errors.guard(
+        () -> JsValue.wrap(ServiceView.connect(name, JsValue.wrap(options), revive)));
   }
 
   private static Locks locks() {

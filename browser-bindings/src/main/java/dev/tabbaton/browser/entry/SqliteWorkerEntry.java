@@ -1,0 +1,31 @@
+package dev.tabbaton.browser.entry;
+
+import dev.tabbaton.browser.BrowserPlatform;
+import dev.tabbaton.browser.Callbacks;
+import dev.tabbaton.browser.JsValue;
+import dev.tabbaton.browser.sqlite.WasmEngine;
+import dev.tabbaton.platform.Platform;
+import dev.tabbaton.sql.DatabaseWorker;
+import org.teavm.jso.JSExport;
+import org.teavm.jso.JSObject;
+
+/** What {@code tab-baton/sqlite/worker} calls. */
+public final class SqliteWorkerEntry {
+  private SqliteWorkerEntry() {}
+
+  /** {@code load} takes the wasm's address or null, and resolves with the SQLite module. */
+  @JSExport
+  public static void run(JSObject load) {
+    Platform platform = BrowserPlatform.get();
+    DatabaseWorker.load(
+        platform,
+        address ->
+            Callbacks.call(
+                    load,
+                    JsValue.unwrap(
+                        address == null
+                            ? platform.values().nothing()
+                            : platform.values().string(address)))
+                .map(sqlite3 -> new WasmEngine(JsValue.unwrap(sqlite3))));
+  }
+}

@@ -1,0 +1,108 @@
+package dev.tabbaton.browser.sqlite;
+
+import dev.tabbaton.browser.BrowserPlatform;
+import dev.tabbaton.platform.SqlException;
+import dev.tabbaton.sql.wire.Packed;
+import dev.tabbaton.sql.wire.Packer;
+import org.teavm.jso.JSBody;
+import org.teavm.jso.JSByRef;
+import org.teavm.jso.JSObject;
+
+/** The loaded SQLite module and its memory. */
+final class Wasm {
+  private static final int SCRATCH = 64 << 10;
+
+  final JSObject sqlite3;
+  final Exports exports;
+
+  /** Eight bytes for what C returns through a pointer. */
+  final int out;
+
+  private final JSObject encoder = newEncoder();
+  private byte[] heap = new byte[0];
+  private int scratch;
+  private int scratchSize;
+
+  Wasm(JSObject sqlite3) {
+    this.sqlite3 = sqlite3;
+    exports = exportsOf(sqlite3);
+    out = exports.malloc(8);
+  }
+
+  /** Ask again after any call into SQLite: when memory grows, the old view becomes empty. */
+  byte[] heap() {
+    if (heap.length == 0) {
+      heap = heapOf(sqlite3);
+    }
+    return heap;
+  }
+
+  int peek(int pointer) {
+    return Packed.view(heap()).getInt(pointer);
+  }
+
+  void poke(int pointer, int value) {
+    Packed.view(heap()).putInt(pointer, value);
+  }
+
+  String text(int pointer) {
+    byte[] memory = heap();
+    int end = pointer;
+    while (memory[end] != 0) {
+      end++;
+    }
+    return BrowserPlatform.get().values().decode(memory, pointer, end - pointer);
+  }
+
+  /** Where {@link #put} left its bytes. They last until the next one. */
+  int scratch() {
+    return scratch;
+  }
+
+  /** Copies {@code text} in as UTF-8 with a NUL after it, and gives its length without that. */
+  int put(String text) {
+    reserve(text.length(), 3);
+    int length = encodeInto(encoder, text, heap(), scratch, scratchSize);
+    heap[scratch + length] = 0;
+    return length;
+  }
+
+  void put(byte[] bytes) {
+    reserve(bytes.length, 1);
+    System.arraycopy(bytes, 0, heap(), scratch, bytes.length);
+  }
+
+  private void reserve(int count, int bytesEach) {
+    if (count > Packer.MAX_BYTES) {
+      throw new SqlException(
+          "SQLITE_TOOBIG",
+          "A statement or parameter is over " + (Packer.MAX_BYTES >> 20) + " MiB.",
+          null);
+    }
+    int size = Math.max(SCRATCH, count * bytesEach + 1);
+    if (size > scratchSize || size < scratchSize / 16) {
+      exports.free(scratch);
+      scratch = exports.malloc(size);
+      scratchSize = scratch == 0 ? 0 : size;
+      if (scratch == 0) {
+        throw new SqlException("SQLITE_NOMEM", "out of memory", null);
+      }
+    }
+  }
+
+  @JSBody(params = "sqlite3", script = "return sqlite3.wasm.exports;")
+  private static native Exports exportsOf(JSObject sqlite3);
+
+  @JSByRef
+  @JSBody(params = "sqlite3", script = "return new Int8Array(sqlite3.wasm.memory.buffer);")
+  private static native byte[] heapOf(JSObject sqlite3);
+
+  @JSBody(script = "return new TextEncoder();")
+  private static native JSObject newEncoder();
+
+  @JSBody(
+      params = {"encoder", "text", "heap", "at", "room"},
+      script = "return encoder.encodeInto(text, new Uint8Array(heap.buffer, at, room)).written;")
+  private static native int encodeInto(
+      JSObject encoder, String text, @JSByRef byte[] heap, int at, int room);
+}

@@ -1,0 +1,51 @@
+import { checkDuration, checkObject, mustBe } from './checks.js';
+import { checkConnectionOptions } from './connection.js';
+import { type JavaQueries, type Queries, queries } from './queries.js';
+
+export type Migration = string | ((tx: Queries) => Promise<void>);
+
+export interface DatabaseOptions {
+  /** Entry n takes the schema to version n + 1. Each runs once, all or nothing. Without them, any version will do. */
+  migrations?: readonly Migration[];
+  /** Applied each time an owner opens the database. */
+  pragmas?: Record<string, string | number>;
+  timeout?: number;
+  /** How long this tab's transactions may sit idle while other calls wait. The default is 5 s. */
+  idleLimit?: number;
+  /** For bundlers that need help: a worker that imports 'tab-baton/sqlite/worker', and where sqlite3.wasm is. */
+  worker?: () => Worker;
+  wasmUrl?: string | URL;
+}
+
+/** Bundlers find the script only if its address is written out like this. */
+function startWorker(): Worker {
+  return new Worker(new URL('./sqlite-worker.js', import.meta.url), { type: 'module' });
+}
+
+function migration(step: Migration, index: number): (tx: JavaQueries) => Promise<void> {
+  if (typeof step === 'string') return (tx) => tx.exec(step);
+  if (typeof step === 'function') return (tx) => step(queries(tx));
+  throw mustBe(`Migration ${index}`, 'a string of SQL or a function', step);
+}
+
+function pragma([name, value]: [string, unknown]): [string, string] {
+  if (typeof value === 'string' || typeof value === 'number') return [name, String(value)];
+  throw mustBe(`The pragma ${name}`, 'a string or a number', value);
+}
+
+/** The options, checked and in the form that Java reads. */
+export function readOptions(options: DatabaseOptions): object {
+  checkConnectionOptions(options);
+  const { migrations, pragmas = {}, timeout, idleLimit, worker = startWorker, wasmUrl } = options;
+  if (migrations !== undefined && !Array.isArray(migrations)) throw mustBe('"migrations"', 'an array', migrations);
+  if (idleLimit !== undefined) checkDuration(idleLimit, '"idleLimit"');
+  checkObject(pragmas, '"pragmas"');
+  return {
+    migrations: migrations && Array.from(migrations, migration),
+    pragmas: Object.fromEntries(Object.entries(pragmas).map(pragma)),
+    timeout,
+    idleLimit,
+    worker,
+    wasmUrl: wasmUrl && globalThis.location && new URL(wasmUrl, globalThis.document?.baseURI ?? location.href).href,
+  };
+}

@@ -1,0 +1,1 @@
+export function run(load: (wasmUrl: string | null) => Promise<unknown>): void;

@@ -1,0 +1,35 @@
+import { mustBe } from './checks.js';
+
+/** Integers come back as numbers, or as bigints beyond 2^53. Booleans bind as 0 and 1. Any other type is refused by name. */
+export type Value = null | number | bigint | string | Uint8Array;
+/** An array binds by position. An object binds by name (`:id` from `id`), and may have other keys. */
+export type Params = readonly (Value | boolean)[] | object;
+
+function typeOf(value: unknown): string {
+  if (value === undefined) return 'undefined';
+  if (typeof value === 'bigint') return 'a bigint beyond 64 bits';
+  const name = typeof value === 'object' ? Object.prototype.toString.call(value).slice(8, -1) : typeof value;
+  return `${/^[AEIO]/.test(name) ? 'an' : 'a'} ${name}`;
+}
+
+/** Only the owner knows which of an object's keys the SQL uses, so what cannot be bound is sent as its type's name. */
+function copyValue(value: unknown): unknown {
+  if (typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean' || value === null) {
+    return value;
+  }
+  if (typeof value === 'bigint' && BigInt.asIntN(64, value) === value) return value;
+  const type = typeOf(value);
+  return type === 'a Uint8Array' ? new Uint8Array(value as Uint8Array) : { refused: type };
+}
+
+/** The parameters as they are now. */
+export function copyParams(params: Params | undefined): unknown {
+  if (params == null) return null;
+  if (Array.isArray(params)) {
+    const copy = [];
+    for (const value of params) copy.push(copyValue(value));
+    return copy;
+  }
+  if (typeOf(params) !== 'an Object') throw mustBe('The parameters', 'an array or a plain object', params);
+  return Object.fromEntries(Object.entries(params).map(([key, value]) => [key, copyValue(value)]));
+}

@@ -1,0 +1,73 @@
+import { checkObject, checkWait, mustBe } from './checks.js';
+import { copyParams, type Params, type Value } from './parameters.js';
+import type { Wait } from './types.js';
+
+export interface RunResult<Row = Record<string, Value>> {
+  changes: number;
+  lastInsertRowid: number | bigint;
+  columns: string[];
+  rows: Row[];
+}
+
+export interface Statement {
+  sql: string;
+  params?: Params;
+}
+
+export interface Queries {
+  /** These three take one statement, which may read or write. */
+  query<Row = Record<string, Value>>(sql: string, params?: Params, options?: Wait): Promise<Row[]>;
+  values(sql: string, params?: Params, options?: Wait): Promise<Value[][]>;
+  run(sql: string, params?: Params, options?: Wait): Promise<RunResult>;
+  /** Several statements, all or nothing. */
+  exec(script: string, options?: Wait): Promise<void>;
+  /** With `rows: 'arrays'`, each row is an array, so that columns of the same name all come back. */
+  batch(statements: readonly Statement[], options: Wait & { rows: 'arrays' }): Promise<RunResult<Value[]>[]>;
+  batch(statements: readonly Statement[], options?: Wait): Promise<RunResult[]>;
+}
+
+type One = (sql: string, params: unknown, options?: Wait) => Promise<never>;
+
+export interface JavaQueries {
+  query: One;
+  values: One;
+  run: One;
+  exec(script: string, options?: Wait): Promise<void>;
+  batch(statements: unknown[], arrays: boolean, options?: Wait): Promise<never>;
+}
+
+export function checkSql(sql: unknown): string {
+  if (typeof sql !== 'string') throw mustBe('The SQL', 'a string', sql);
+  return sql;
+}
+
+function flatten(statements: readonly Statement[]): unknown[] {
+  if (!Array.isArray(statements)) throw mustBe('A batch', 'an array of { sql, params }', statements);
+  const flat: unknown[] = [];
+  for (const statement of statements) {
+    checkObject(statement, 'Each statement of a batch');
+    flat.push(checkSql(statement.sql), copyParams(statement.params));
+  }
+  return flat;
+}
+
+/** Rejects for a bad argument, as an async function would, without that function's extra ticks. */
+export function checked<T>(options: Wait | undefined, call: () => Promise<T>): Promise<T> {
+  try {
+    checkWait(options);
+    return call();
+  } catch (error) {
+    return Promise.reject(error);
+  }
+}
+
+export function queries(java: JavaQueries): Queries {
+  return {
+    query: (sql, params, options) => checked(options, () => java.query(checkSql(sql), copyParams(params), options)),
+    values: (sql, params, options) => checked(options, () => java.values(checkSql(sql), copyParams(params), options)),
+    run: (sql, params, options) => checked(options, () => java.run(checkSql(sql), copyParams(params), options)),
+    exec: (script, options) => checked(options, () => java.exec(checkSql(script), options)),
+    batch: (statements: readonly Statement[], options?: Wait & { rows?: 'arrays' }) =>
+      checked(options, () => java.batch(flatten(statements), options?.rows === 'arrays', options)),
+  };
+}

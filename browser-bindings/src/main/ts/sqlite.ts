@@ -1,0 +1,99 @@
+import { checkFunction, checkName, mustBe } from './checks.js';
+import { type Connection, connection, ignore, onServer, refuse } from './connection.js';
+import { type DatabaseOptions, readOptions } from './database-options.js';
+import { inBrowser } from './environment.js';
+import * as java from './java/sqlite.js';
+import { copyParams, type Params, type Value } from './parameters.js';
+import { checked, checkSql, type Queries, queries } from './queries.js';
+import { startBroker } from './start-broker.js';
+import type { Unsubscribe, Wait } from './types.js';
+
+export type { Connection, Status } from './connection.js';
+export type { DatabaseOptions, Migration } from './database-options.js';
+export { BatonError } from './errors.js';
+export type { Params, Value } from './parameters.js';
+export type { Queries, RunResult, Statement } from './queries.js';
+export { persistStorage, type StorageUsage, storageUsage } from './storage.js';
+
+export interface TransactionOptions extends Wait {
+  /** For schema changes: foreign keys are off as in a migration, and are checked before the commit. */
+  rebuild?: boolean;
+}
+
+type Listener<Row> = (rows: Row[]) => void;
+type OnError = (error: Error) => void;
+
+export interface Database extends Queries, Connection {
+  readonly name: string;
+  /** Commits when `work` resolves, and rolls back when it rejects. Inside it, use `tx` and not the database. */
+  transaction<T>(work: (tx: Queries) => Promise<T>, options?: TransactionOptions): Promise<T>;
+  /** Calls `listener` with the rows now, and again when a commit in any tab changes them. Results never go backwards. */
+  watch<Row = Record<string, Value>>(
+    sql: string,
+    params: Params,
+    listener: Listener<Row>,
+    onError?: OnError,
+  ): Unsubscribe;
+  watch<Row = Record<string, Value>>(sql: string, listener: Listener<Row>, onError?: OnError): Unsubscribe;
+  /** A consistent, ordinary SQLite file. */
+  export(options?: Wait): Promise<Blob>;
+  /** Replaces the whole database, all or nothing. */
+  import(file: Blob | Uint8Array, options?: Wait): Promise<void>;
+  /** The same, from the database of this name in an `opfs-sahpool` pool, which is left untouched. */
+  importSahPool(file: string, options?: Wait & { directory?: string }): Promise<void>;
+}
+
+const serverDatabase: java.Database = {
+  connection: () => onServer,
+  queries: () => ({ query: refuse, values: refuse, run: refuse, exec: refuse, batch: refuse }),
+  transaction: refuse,
+  watch: ignore,
+  exportFile: refuse,
+  importFile: refuse,
+  importPool: refuse,
+};
+
+function toBlob(file: Blob | Uint8Array): Blob {
+  if (file instanceof Blob) return file;
+  if (file instanceof Uint8Array) return new Blob([file as Uint8Array<ArrayBuffer>]);
+  throw mustBe('The file', 'a Blob or a Uint8Array', file);
+}
+
+/** Needs no option: the package brings its worker and finds the wasm. */
+export function openDatabase(name: string, options: DatabaseOptions = {}): Database {
+  checkName(name, "A database's name");
+  const read = readOptions(options);
+  const db = inBrowser() ? java.open(name, read, startBroker) : serverDatabase;
+  return connection(db.connection(), {
+    ...queries(db.queries()),
+    name,
+    transaction: <T>(work: (tx: Queries) => Promise<T>, wait?: TransactionOptions) =>
+      checked(wait, () => {
+        checkFunction(work, "A transaction's work");
+        return db.transaction((tx) => work(queries(tx)), wait?.rebuild === true, wait);
+      }),
+    watch(sql: string, ...rest: unknown[]) {
+      const [params, listener, onError] = typeof rest[0] === 'function' ? [null, ...rest] : rest;
+      checkFunction(listener, 'The listener');
+      if (onError !== undefined) checkFunction(onError, '"onError"');
+      return db.watch(checkSql(sql), copyParams(params as Params), listener, onError ?? ((e: Error) => reportError(e)));
+    },
+    export: (wait?: Wait) => checked(wait, () => db.exportFile(wait)),
+    import: (file: Blob | Uint8Array, wait?: Wait) => checked(wait, () => db.importFile(toBlob(file), wait)),
+    importSahPool: (file: string, wait?: Wait & { directory?: string }) =>
+      checked(wait, () => {
+        const directory = wait?.directory ?? '.opfs-sahpool';
+        checkName(file, "The pool's file name");
+        checkName(directory, '"directory"');
+        return db.importPool(directory.split('/').filter(Boolean).join('/'), file, wait);
+      }),
+  });
+}
+
+/** Waits for calls in progress; every tab's connection then becomes 'closed'. */
+export function deleteDatabase(name: string, options?: Wait): Promise<void> {
+  return checked(options, () => {
+    checkName(name, "A database's name");
+    return inBrowser() ? java.remove(name, options) : refuse();
+  });
+}
