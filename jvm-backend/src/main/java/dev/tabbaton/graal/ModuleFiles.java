@@ -16,11 +16,16 @@ import java.util.Set;
 
 /** The file system that GraalJS imports modules from. Its paths are URLs, read from the server. */
 final class ModuleFiles implements org.graalvm.polyglot.io.FileSystem {
-  private final Server server;
+  @FunctionalInterface
+  interface Loader {
+    byte[] load(String url) throws IOException;
+  }
+
+  private final Loader server;
   private final String base;
   private final Map<String, byte[]> fetched = new HashMap<>();
 
-  ModuleFiles(Server server, String base) {
+  ModuleFiles(Loader server, String base) {
     this.server = server;
     this.base = base;
   }

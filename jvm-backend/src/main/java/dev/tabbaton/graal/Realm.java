@@ -7,12 +7,14 @@ import dev.tabbaton.emulator.model.Killed;
 import dev.tabbaton.emulator.model.Lane;
 import dev.tabbaton.emulator.model.Trace;
 import dev.tabbaton.platform.PlatformException;
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.StreamSupport;
 import org.graalvm.polyglot.PolyglotException;
+import org.graalvm.polyglot.SourceSection;
 import org.graalvm.polyglot.Value;
 import org.jspecify.annotations.Nullable;
 
@@ -46,13 +48,13 @@ final class Realm {
     this.url = url;
     tasks = context.newLane();
     timers = new Timers(this);
-    modules = new ModuleFiles(site.server, url);
+    modules = new ModuleFiles(this::load, url);
     script = Sandbox.newContext(modules);
     globals = new Globals(this);
     context.onDeath(
         () -> {
           if (!entered) {
-            script.close();
+            script.close(true);
           }
         });
   }
@@ -143,6 +145,24 @@ final class Realm {
     }
   }
 
+  /** A handler that fails while a module loads must fail the test, and not only the import. */
+  private byte[] load(String address) throws IOException {
+    try {
+      return site.server.load(address);
+    } catch (RuntimeException | AssertionError e) {
+      failure = e;
+      script.close(true);
+      throw e;
+    }
+  }
+
+  private static String describe(PolyglotException.StackFrame frame) {
+    SourceSection place = frame.getSourceLocation();
+    String where =
+        place == null ? "" : " (" + place.getSource().getName() + ":" + place.getStartLine() + ")";
+    return "\n    at " + frame.getRootName() + where;
+  }
+
   private AssertionError explain(PolyglotException stop, Watchdog.Watch watch) {
     if (failure instanceof AssertionError error) {
       return error;
@@ -151,7 +171,7 @@ final class Realm {
         StreamSupport.stream(stop.getPolyglotStackTrace().spliterator(), false)
             .filter(PolyglotException.StackFrame::isGuestFrame)
             .limit(30)
-            .map(frame -> "\n    at " + frame)
+            .map(Realm::describe)
             .collect(Collectors.joining());
     Throwable cause = requireNonNullElse(failure, stop);
     String what =

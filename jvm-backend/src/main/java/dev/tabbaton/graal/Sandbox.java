@@ -38,6 +38,8 @@ final class Sandbox {
             .allowHostAccess(BUFFERS_ONLY)
             .allowIO(IOAccess.newBuilder().fileSystem(modules).build())
             .timeZone(ZoneId.of("UTC"))
+            .option("js.ecmascript-version", "staging")
+            .option("js.stack-trace-api", "true")
             .option("js.locale", "en-US")
             .option("js.text-encoding", "true")
             .option("js.import-attributes", "true")

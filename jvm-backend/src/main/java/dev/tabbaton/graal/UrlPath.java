@@ -2,6 +2,7 @@ package dev.tabbaton.graal;
 
 import io.mola.galimatias.URL;
 import java.net.URI;
+import java.net.URISyntaxException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -31,8 +32,10 @@ record UrlPath(String url) implements Path {
   public URI toUri() {
     URL parsed = Urls.parse(null, url);
     try {
-      return parsed == null ? new URI(null, null, url, null) : parsed.toJavaURI();
-    } catch (java.net.URISyntaxException e) {
+      return parsed == null
+          ? new URI(null, null, url, null)
+          : new URI(parsed.toJavaURI().toASCIIString());
+    } catch (URISyntaxException e) {
       throw new InvalidPathException(url, String.valueOf(e.getMessage()));
     }
   }
@@ -104,7 +107,7 @@ record UrlPath(String url) implements Path {
 
   @Override
   public Path relativize(Path other) {
-    throw new UnsupportedOperationException();
+    return other;
   }
 
   @Override

@@ -1,0 +1,158 @@
+package dev.tabbaton.graal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tabbaton.emulator.model.Point;
+import dev.tabbaton.testing.ScriptException;
+import dev.tabbaton.testing.Tab;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class SandboxTest extends InBrowser {
+  @Test
+  void aScriptSeesNoneOfTheEnginesWaysToTheHost() {
+    assertThat(
+            blank()
+                .eval(
+                    """
+        ['Java', 'Packages', 'java', 'Polyglot', 'Graal', 'load', 'loadWithNewGlobal', 'print', 'quit', 'read',
+          'require', 'process', 'module'].filter((name) => name in globalThis)"""))
+        .isEqualTo(List.of());
+  }
+
+  @Test
+  void noAddressLeadsOutOfTheServedFolder() throws IOException {
+    Path outside = Files.writeString(temporary.resolve("outside.js"), "export default 1");
+    Files.createSymbolicLink(folder.resolve("link.js"), outside);
+    Tab tab = blank();
+
+    for (String url :
+        List.of(
+            "../outside.js",
+            "/%2e%2e/outside.js",
+            "/..%2foutside.js",
+            "/link.js",
+            "/%00",
+            outside.toString(),
+            outside.toUri().toString())) {
+      assertThat(tab.eval("fetch('" + url + "').then((r) => r.ok, () => false)"))
+          .as(url)
+          .isEqualTo(false);
+      assertThatThrownBy(() -> tab.eval("import('" + url + "')"))
+          .as(url)
+          .isInstanceOf(ScriptException.class);
+    }
+    assertThat(tab.eval("fetch('/sub/../blank.js').then((r) => r.ok)")).isEqualTo(true);
+  }
+
+  @Test
+  void whatIsNotEmulatedSaysSo() {
+    Tab tab = blank();
+
+    for (String use :
+        List.of(
+            "new XMLHttpRequest()",
+            "new WebSocket('/')",
+            "caches.open('a')",
+            "document.createElement('p')",
+            "document.body.append('a')",
+            "navigator.serviceWorker.register('a.js')",
+            "crypto.subtle.sign()",
+            "location.href = '/'",
+            "import('a-package')",
+            "fetch('https://elsewhere.test/')")) {
+      assertThatThrownBy(() -> tab.eval(use))
+          .as(use)
+          .isInstanceOf(ScriptException.class)
+          .hasMessageContaining("not emulated");
+    }
+    assertThatThrownBy(() -> browser.open("index.html")).hasMessageContaining("not emulated");
+  }
+
+  @Test
+  void anEndlessLoopFailsTheTestAndSaysWhereItWas() {
+    write(
+        "spin.js",
+        "function spin() {\n  for (;;) try { while (true); } catch {} finally { continue; }\n}\nspin();");
+    Tab other = blank();
+    other.eval("1");
+    browser.limitTasksTo(Duration.ofSeconds(1));
+
+    assertThatThrownBy(() -> browser.open("spin.js"))
+        .isInstanceOf(AssertionError.class)
+        .hasMessageContainingAll("tab B", "may loop for ever", "at spin", "spin.js:4");
+    assertThat(other.eval("1 + 1")).isEqualTo(2L);
+  }
+
+  @Test
+  void anEndlessChainOfPromiseJobsInAWorkerFailsToo() {
+    write("jobs.js", "(async () => { for (;;) await null })()");
+    Tab tab = blank();
+    tab.eval("void new Worker('jobs.js')");
+    browser.limitTasksTo(Duration.ofSeconds(1));
+
+    assertThatThrownBy(() -> browser.advance(Duration.ofSeconds(1)))
+        .hasMessageContainingAll("tab A worker 1", "may loop for ever");
+  }
+
+  @Test
+  void aPromiseThatNeverSettlesFailsWithTheConsole() {
+    Tab tab = blank();
+
+    assertThatThrownBy(
+            () ->
+                tab.eval(
+                    "new Promise(() => { console.warn('stuck at %d', 3); setInterval(() => {}, 100) })"))
+        .isInstanceOf(AssertionError.class)
+        .hasMessageContainingAll("Timed out", "warn: stuck at 3");
+  }
+
+  @Test
+  void errorsCarryTheirJavaScriptStack() {
+    write(
+        "lib/deep.js",
+        "export function inner(make) {\n  throw make();\n}\nexport const clone = () => structuredClone(Symbol());");
+    ScriptTab tab =
+        browser.open(
+            write(
+                "page.js",
+                "import * as deep from './lib/deep.js';\nglobalThis.deep = deep;\nglobalThis.outer = () => deep.inner(() => new TypeError('no'));"));
+
+    assertThatThrownBy(() -> tab.eval("outer()"))
+        .hasMessageContainingAll(
+            "TypeError: no", "inner (https://app.test/lib/deep.js:2", "page.js:3");
+    assertThatThrownBy(() -> tab.eval("deep.clone()"))
+        .hasMessageContainingAll("DataCloneError", "deep.js:4");
+    assertThatThrownBy(() -> tab.eval("(function down() { down() })()"))
+        .hasMessageContaining("RangeError");
+
+    tab.eval(
+        "(setTimeout(outer), void Promise.resolve().then(outer), new Promise((r) => setTimeout(r, 50)))");
+    assertThat(tab.console())
+        .hasSize(2)
+        .allMatch(line -> line.startsWith("error: Uncaught") && line.contains("deep.js:2"));
+  }
+
+  @Test
+  void aContextKilledInsideACallRunsNoCatchOrFinally() {
+    ScriptTab tab = blank();
+    browser.world().at(Point.POST).run(tab::crash);
+
+    assertThatThrownBy(
+            () ->
+                tab.eval(
+                    """
+        (() => {
+          localStorage.before = 1;
+          try { new BroadcastChannel('a').postMessage(1) } catch { localStorage.caught = 1 } finally { localStorage.last = 1 }
+        })()"""))
+        .isInstanceOf(IllegalStateException.class)
+        .hasMessageContaining("has crashed");
+    assertThat(blank().eval("Object.keys(localStorage)")).isEqualTo(List.of("before"));
+  }
+}

@@ -1,0 +1,56 @@
+package dev.tabbaton.graal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tabbaton.testing.Tab;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class VirtualTimeTest extends InBrowser {
+  @Test
+  void everyClockShowsVirtualTime() {
+    Tab tab = blank();
+    browser.advance(Duration.ofDays(400));
+
+    assertThat(
+            tab.eval(
+                """
+        [new Date().toISOString().slice(0, 10), Date().slice(4, 15), new Intl.DateTimeFormat().format(),
+          Math.round(performance.now() / 864e5), new (class extends Date {})() instanceof Date, new Date(0).getHours()]"""))
+        .isEqualTo(List.of("2031-02-05", "Feb 05 2031", "2/5/2031", 400L, true, 0L));
+  }
+
+  @Test
+  void otherTabsGoOnWhileALoopWaitsForTheClock() {
+    Tab busy = blank();
+    blank().eval("void setTimeout(() => { localStorage.ran = 'meanwhile' }, 100)");
+
+    assertThat(
+            busy.eval(
+                "(() => { for (const end = Date.now() + 200; Date.now() < end; ); return localStorage.ran })()"))
+        .isEqualTo("meanwhile");
+  }
+
+  @Test
+  void theSameSeedGivesTheSameRunAndAnotherSeedAnother() {
+    write(
+        "race.js",
+        """
+        const channel = new BroadcastChannel('race');
+        channel.onmessage = ({ data }) => console.log(data, Date.now(), performance.now());
+        for (let i = 0; i < 5; i++) {
+          setTimeout(() => navigator.locks.request('a', () => channel.postMessage(crypto.randomUUID())), Math.random() * 50);
+        }""");
+
+    assertThat(traceOf(7)).contains("logs").isEqualTo(traceOf(7)).isNotEqualTo(traceOf(8));
+  }
+
+  private String traceOf(long seed) {
+    try (EmulatedBrowser seeded = EmulatedBrowser.serving(folder, seed)) {
+      seeded.open("race.js").duplicate();
+      seeded.advance(Duration.ofSeconds(1));
+      return seeded.world().trace().toString();
+    }
+  }
+}
