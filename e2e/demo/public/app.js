@@ -25,5 +25,5 @@ $('#dismiss').onclick = () => {
 
 const thisTab = inspect().then((seen) => seen.thisTab);
 showNotes(db, thisTab, showBackup(db));
-showAttachments();
+showAttachments(db);
 showPanel(db);

@@ -13,7 +13,7 @@ const STATES = {
 
 const size = (bytes) => (bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`);
 
-export function showAttachments() {
+export function showAttachments(db) {
   const uploads = createUploads('attachments', { endpoint: '/files', chunkSize: 512 * 1024 });
 
   const picker = $('#picker');
@@ -35,10 +35,37 @@ export function showAttachments() {
       textContent: stopped ? 'Resume' : 'Pause',
       onclick: () => (stopped ? uploads.resume(id) : uploads.pause(id)).catch(complain),
     });
-    $('.cancel', row).onclick = () => uploads.cancel(id).catch(complain);
+    $('.cancel', row).onclick = () => (state === 'done' ? discard(id, url) : uploads.cancel(id)).catch(complain);
   }
 
-  const show = () => showList($('#attachments'), uploads.list(), '#attachment-template', showUpload);
-  uploads.subscribe(show);
-  show();
+  async function discard(id, url) {
+    await db.run('DELETE FROM attachments WHERE id = ?', [id]);
+    await fetch(url, { method: 'DELETE', headers: { 'Tus-Resumable': '1.0.0' } });
+  }
+
+  // A finished upload moves to the database. Every tab that sees it finish may try, and one row results.
+  const moved = new Set();
+  async function keep(upload) {
+    moved.add(upload.id);
+    await db.run('INSERT OR IGNORE INTO attachments VALUES (:id, :name, :size, :url)', upload);
+    await uploads.cancel(upload.id);
+  }
+
+  let stored = [];
+  function show() {
+    const byId = new Map([...uploads.list(), ...stored].map((upload) => [upload.id, upload]));
+    showList($('#attachments'), [...byId.values()], '#attachment-template', showUpload);
+  }
+
+  uploads.subscribe(() => {
+    for (const upload of uploads.list()) {
+      if (upload.state === 'done' && !moved.has(upload.id)) keep(upload).catch(complain);
+    }
+    show();
+  });
+  const onRows = (rows) => {
+    stored = rows;
+    show();
+  };
+  db.watch("SELECT *, 'done' AS state FROM attachments ORDER BY rowid DESC", onRows, complain);
 }

@@ -5,5 +5,6 @@ export const migrations = [
      body TEXT NOT NULL,
      tab TEXT NOT NULL,
      written_at INTEGER NOT NULL
-   ) STRICT`,
+   ) STRICT;
+   CREATE TABLE attachments (id TEXT PRIMARY KEY, name TEXT NOT NULL, size INTEGER NOT NULL, url TEXT NOT NULL) STRICT`,
 ];

@@ -137,11 +137,18 @@ class DemoTest {
     browser.waitFor(b, "document.querySelector('[data-state=elsewhere] progress')?.value > 0");
     a.close();
     expect(b, "[data-state=done] .name", "photos.zip");
-    try (Stream<Path> stored = Files.list(server.folder.resolve("target/attachments"))) {
+    Path folder = server.folder.resolve("target/attachments");
+    try (Stream<Path> stored = Files.list(folder)) {
       assertThat(stored.filter(path -> !path.toString().endsWith(".json")))
           .singleElement()
           .satisfies(path -> assertThat(path).hasBinaryContent(bytes));
     }
+
+    SeleniumTab later = duplicate(b);
+    expect(later, "[data-state=done] a", "photos.zip");
+    click(later, ".attachment .cancel");
+    expect(b, ".attachment, #problem:not([hidden])");
+    browser.waitUntil("the server has dropped it", () -> folder.toFile().list().length == 0);
   }
 
   private SeleniumTab openFirst(SeleniumBrowser real) {

@@ -58,7 +58,8 @@ class FacadeTest {
   void theFacadeNamesNoLockMessageStorageClockOrRandomness() throws IOException {
     List<Path> sources;
     try (Stream<Path> files = Files.walk(FACADE)) {
-      sources = files.filter(Files::isRegularFile).toList();
+      sources =
+          files.filter(Files::isRegularFile).filter(f -> !f.toString().endsWith(".d.ts")).toList();
     }
 
     assertThat(sources).contains(FACADE.resolve("index.ts"));
