@@ -5,7 +5,7 @@ const REFRESH = 250;
 const HOLD = 5000;
 
 const DUTIES = {
-  owner: 'Has the database file open',
+  owner: 'Has the file open',
   standby: 'Warm, and next in line',
   follower: 'Calls the owner',
 };
@@ -82,7 +82,7 @@ function drawLock({ name, held, waiting }) {
 }
 
 function drawClaim({ tab, mode, label }) {
-  const claim = element('span', `claim ${mode}`, nameTab(tab).name, element('i', '', label ?? mode));
+  const claim = element('span', `claim ${mode}`, nameTab(tab).name, label ? element('i', '', label) : '');
   claim.title = mode;
   return paint(claim, tab);
 }
