@@ -45,3 +45,7 @@ export function checkWait(options: Wait | undefined): void {
     throw mustBe('"signal"', 'an AbortSignal', options.signal);
   }
 }
+
+export function checkDatabase(db: { transaction?: unknown } | undefined): void {
+  if (typeof db?.transaction !== 'function') throw mustBe('The database', 'a result of openDatabase', db);
+}

@@ -1,0 +1,79 @@
+import {
+  type DatabaseIntrospector,
+  type Dialect,
+  type DialectAdapter,
+  type Driver,
+  type Kysely,
+  type QueryCompiler,
+  SqliteAdapter,
+  SqliteIntrospector,
+  SqliteQueryCompiler,
+} from 'kysely';
+import { checkDatabase } from './checks.js';
+import { BatonConnection } from './kysely-connection.js';
+import type { Database } from './sqlite.js';
+
+/**
+ * The migration lock is a transaction of its own, with foreign keys off until its commit checks them. Unlike a
+ * Web Lock, it is taken from a tab that is frozen while it migrates.
+ */
+class BatonAdapter extends SqliteAdapter {
+  get supportsMultipleConnections(): boolean {
+    return true;
+  }
+
+  override get supportsTransactionalDdl(): boolean {
+    return true;
+  }
+
+  override acquireMigrationLock(db: Kysely<unknown>): Promise<void> {
+    return db.getExecutor().provideConnection((connection) => (connection as BatonConnection).beginMigration());
+  }
+
+  override releaseMigrationLock(db: Kysely<unknown>): Promise<void> {
+    return db.getExecutor().provideConnection((connection) => (connection as BatonConnection).endMigration());
+  }
+}
+
+function savepointCommand(verb: string) {
+  return async (connection: BatonConnection, name: string) => {
+    await connection.queries.run(`${verb} "${name.replaceAll('"', '""')}"`);
+  };
+}
+
+/** `new Kysely({ dialect: new BatonDialect(db) })`. Destroying the Kysely closes `db`. */
+export class BatonDialect implements Dialect {
+  readonly #db: Database;
+
+  constructor(db: Database) {
+    checkDatabase(db);
+    this.#db = db;
+  }
+
+  createDriver(): Driver {
+    return {
+      init: async () => {},
+      acquireConnection: async () => new BatonConnection(this.#db),
+      releaseConnection: async () => {},
+      beginTransaction: (connection: BatonConnection) => connection.begin(),
+      commitTransaction: (connection: BatonConnection) => connection.commit(),
+      rollbackTransaction: (connection: BatonConnection) => connection.rollback(),
+      savepoint: savepointCommand('SAVEPOINT'),
+      rollbackToSavepoint: savepointCommand('ROLLBACK TO'),
+      releaseSavepoint: savepointCommand('RELEASE'),
+      destroy: () => this.#db.close(),
+    };
+  }
+
+  createQueryCompiler(): QueryCompiler {
+    return new SqliteQueryCompiler();
+  }
+
+  createAdapter(): DialectAdapter {
+    return new BatonAdapter();
+  }
+
+  createIntrospector(db: Kysely<unknown>): DatabaseIntrospector {
+    return new SqliteIntrospector(db);
+  }
+}
