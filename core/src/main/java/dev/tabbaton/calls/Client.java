@@ -37,6 +37,7 @@ public final class Client implements Connection {
   private @Nullable BatonException obstacle;
   private int sessions;
   private boolean leaving;
+  private @Nullable Throwable leftBecause;
 
   /** Set with a final status. Calls made before it may still be finishing. */
   private @Nullable Throwable refusal;
@@ -179,7 +180,7 @@ public final class Client implements Connection {
       was.close();
       if (was.isWelcomed()) {
         BatonException why =
-            refusal instanceof BatonException ours && leaving
+            leftBecause instanceof BatonException ours
                 ? ours
                 : new BatonException(
                     Code.OWNER_LOST,
@@ -226,6 +227,7 @@ public final class Client implements Connection {
       return;
     }
     leaving = true;
+    leftBecause = why;
     check.cancel();
     if (session != null && session.isWelcomed() && outbox.isEmpty()) {
       session.link.add(Wire.FAREWELL);
@@ -281,7 +283,13 @@ public final class Client implements Connection {
                 }
               },
               error -> {
-                if (session == current) {
+                if (session != current) {
+                  return;
+                }
+                // An owner that leaves in good order says so only after it has refused our work.
+                if (error instanceof BatonException ours && ours.code() == Code.OWNER_LOST) {
+                  greet();
+                } else {
                   fail(error);
                 }
               });

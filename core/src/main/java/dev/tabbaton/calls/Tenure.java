@@ -7,7 +7,6 @@ import dev.tabbaton.election.Topic;
 import dev.tabbaton.files.Epoch;
 import dev.tabbaton.files.FileSet;
 import dev.tabbaton.files.StorageErrors;
-import dev.tabbaton.platform.Clock;
 import dev.tabbaton.platform.FileSystem;
 import dev.tabbaton.platform.LockManager;
 import dev.tabbaton.platform.LockManager.Mode;
@@ -77,22 +76,35 @@ final class Tenure implements Term, Lobby.Listener {
   private Promise<Open> openFiles(FileSystem system, Resource resource) {
     post(Wire.control(platform.values(), Wire.HOLDING));
     heldUpBy(Code.FILE_BUSY, "Another worker, perhaps of a suspended tab, has its files open.");
-    Clock clock = platform.clock();
-    // Before the files: if site data is cleared in between, it is the epoch that goes missing.
+    return takeFiles(system, resource)
+        .then(
+            epoch -> {
+              heldUpBy(Code.TIMEOUT, "Its new owner has not finished opening it.");
+              ClearingGuard guard =
+                  new ClearingGuard(platform.clock(), epoch, owner::flush, this::cleared);
+              return resource.open(this).map(handler -> new Open(handler, epoch.id(), guard));
+            });
+  }
+
+  /**
+   * Starts again if site data is cleared meanwhile, or new files would pass for the old epoch's.
+   */
+  private Promise<Epoch> takeFiles(FileSystem system, Resource resource) {
     return Epoch.of(system, topic.folder(), term)
         .then(
             epoch ->
-                FileSet.open(system, clock, topic.folder(), resource.files())
-                    .then(
-                        set -> {
-                          files = set;
-                          heldUpBy(Code.TIMEOUT, "Its new owner has not finished opening it.");
-                          ClearingGuard guard =
-                              new ClearingGuard(clock, epoch, owner::flush, this::cleared);
-                          return resource
-                              .open(this)
-                              .map(handler -> new Open(handler, epoch.id(), guard));
-                        }));
+                FileSet.open(system, platform.clock(), topic.folder(), resource.files())
+                    .then(set -> epoch.isCurrent().map(current -> keepIf(current, set)))
+                    .then(kept -> kept ? Promise.resolved(epoch) : takeFiles(system, resource)));
+  }
+
+  private boolean keepIf(boolean current, FileSet set) {
+    if (current) {
+      files = set;
+    } else {
+      set.close();
+    }
+    return current;
   }
 
   private void serve(Open opened) {

@@ -15,6 +15,9 @@ public final class StorageErrors {
     } else if (PlatformException.is(error, PlatformException.QUOTA_EXCEEDED)
         || PlatformException.is(error, "NS_ERROR_FILE_NO_DEVICE_SPACE")) {
       return quota(path);
+    } else if (PlatformException.is(error, PlatformException.NOT_FOUND)) {
+      // What is missing gets created, so it was taken away in mid-operation.
+      return cleared("\"" + path + "\"");
     }
     return new BatonException(
         Code.STORAGE_UNAVAILABLE,
