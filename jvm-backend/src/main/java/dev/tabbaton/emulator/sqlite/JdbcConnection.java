@@ -6,18 +6,14 @@ import dev.tabbaton.platform.PlatformException;
 import dev.tabbaton.platform.SqlConnection;
 import dev.tabbaton.platform.SqlException;
 import dev.tabbaton.platform.SqlStatement;
-import java.sql.SQLException;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntSupplier;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
-import org.sqlite.Function;
 import org.sqlite.ProgressHandler;
 import org.sqlite.SQLiteCommitListener;
 
 /** A connection in memory that stores each commit, and undoes one that it cannot store. */
 final class JdbcConnection implements SqlConnection {
-  private static final int INNOCUOUS = 0x200000;
   private static final int INSTRUCTIONS_PER_MILLISECOND = 1000;
   private static final String VIOLATIONS = "SELECT count(*) FROM pragma_foreign_key_check";
 
@@ -64,7 +60,7 @@ final class JdbcConnection implements SqlConnection {
           }
         };
     sqlite.run(() -> sqlite.db.register_progress_handler(INSTRUCTIONS_PER_MILLISECOND, handler));
-    define("random", () -> context.world().random().nextLong());
+    SqlFunction.define(sqlite, "random", () -> context.world().random().nextLong());
     defineFunction("changes", this::changes);
     defineFunction("total_changes", this::totalChanges);
   }
@@ -130,7 +126,7 @@ final class JdbcConnection implements SqlConnection {
 
   @Override
   public void defineFunction(String name, IntSupplier result) {
-    define(name, result::getAsInt);
+    SqlFunction.define(sqlite, name, result::getAsInt);
   }
 
   @Override
@@ -211,17 +207,6 @@ final class JdbcConnection implements SqlConnection {
     generation++;
     inTransaction = false;
     sqlite.load(store.image());
-  }
-
-  private void define(String name, LongSupplier value) {
-    Function function =
-        new Function() {
-          @Override
-          protected void xFunc() throws SQLException {
-            result(value.getAsLong());
-          }
-        };
-    sqlite.run(() -> Function.create(sqlite.jdbc, name, function, 0, INNOCUOUS));
   }
 
   private boolean isInterrupted() {

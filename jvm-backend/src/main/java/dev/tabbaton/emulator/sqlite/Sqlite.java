@@ -11,15 +11,13 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.Set;
-import org.sqlite.SQLiteConnection;
+import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
 import org.sqlite.SQLiteOpenMode;
 import org.sqlite.core.Codes;
 import org.sqlite.core.NativeDB;
-import org.sqlite.jdbc4.JDBC4Connection;
 
 /**
  * An in-memory {@code sqlite3*}. It calls sqlite-jdbc's native layer, some of it by reflection,
@@ -47,22 +45,21 @@ final class Sqlite {
   private static final Method FINALIZE = method("finalize", long.class);
   private static final Method MESSAGE = method("errmsg");
 
+  private static final SQLiteConfig CONFIG = new SQLiteConfig();
+
   /** The driver cannot load zero bytes, so an empty file becomes this one page. */
   private static final byte[] BLANK = blank();
 
   final NativeDB db;
-  final SQLiteConnection jdbc;
   private final Map<String, Long> cached = new HashMap<>();
   private final Set<Long> statements = new HashSet<>();
 
   Sqlite() {
     try {
-      Properties options = new Properties();
-      int mode = SQLiteOpenMode.READWRITE.flag | SQLiteOpenMode.NOMUTEX.flag;
-      options.setProperty("open_mode", Integer.toString(mode));
-      jdbc = new JDBC4Connection("jdbc:sqlite::memory:", ":memory:", options);
-      db = (NativeDB) jdbc.getDatabase();
-    } catch (SQLException e) {
+      NativeDB.load();
+      db = new NativeDB("jdbc:sqlite::memory:", ":memory:", CONFIG);
+      db.open(":memory:", SQLiteOpenMode.READWRITE.flag | SQLiteOpenMode.NOMUTEX.flag);
+    } catch (Exception e) {
       throw new IllegalStateException("sqlite-jdbc could not start.", e);
     }
   }

@@ -1,0 +1,92 @@
+package dev.tabbaton.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tabbaton.emulator.Simulator;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The simulation can fail: it catches each of these faults, for the right reason. */
+class CheckerTest {
+  private static final int MOST_SEEDS = 3_000;
+
+  @TempDir Path scratch;
+
+  private void assertCaught(Mutant mutant, String... verdicts) throws Exception {
+    mutant.compile(scratch);
+    Simulator simulator = Mutant.simulator(scratch);
+    Set<String> others = new TreeSet<>();
+    for (int seed = 0; seed < MOST_SEEDS; seed++) {
+      Throwable error = simulator.run(seed).error();
+      if (error != null) {
+        String verdict = String.valueOf(error.getMessage()).lines().findFirst().orElse("");
+        if (List.of(verdicts).contains(verdict)) {
+          assertThat(new Simulator(new Simulation()).run(seed).error()).isNull();
+          return;
+        }
+        others.add(verdict);
+      }
+    }
+    throw new AssertionError("No seed gave " + List.of(verdicts) + ". Others: " + others);
+  }
+
+  @Test
+  void itCatchesAnOwnerWithNoReceipts() throws Exception {
+    assertCaught(
+        new Mutant(
+            "sql/owner/SqlHandler", "caller\\.recovered\\.get\\(call\\.sequence\\(\\)\\)", "null"),
+        "A write was applied twice.");
+  }
+
+  @Test
+  void itCatchesAReplyBeforeItsCommit() throws Exception {
+    new Mutant("sql/owner/OpenDatabase", "private (final Term term;)", "$1").compile(scratch);
+    assertCaught(
+        new Mutant(
+            "sql/owner/GroupCommit",
+            "db\\.commit\\(\\);",
+            "members.forEach(early -> early.outcome.answer(early.job.call, db.values));"
+                + " db.term.flush(); $0"),
+        "An acknowledged write is lost.");
+  }
+
+  @Test
+  void itCatchesADeadClientsTransactionThatIsNotRolledBack() throws Exception {
+    assertCaught(
+        new Mutant(
+            "sql/owner/SqlHandler",
+            "(?s)(void dropped\\(.*?)(lease\\.abort\\()",
+            "$1 db.commit(); $2"),
+        "Half a write is stored.",
+        "A write that never committed is stored.");
+  }
+
+  @Test
+  void itCatchesAStaleOwnersReplyBeingAccepted() throws Exception {
+    assertCaught(
+        new Mutant("calls/ClientSession", "void close\\(\\) \\{", "$0 if (true) return;"),
+        "A call rejected for no good reason.",
+        "A write was applied twice.",
+        "A write said 'no' and is stored.",
+        "A write resolved with a result that is not its own.",
+        "A connection's calls took effect out of order.");
+  }
+
+  @Test
+  void itCatchesAnOwnerThatKeepsItsLocksOnPagehide() throws Exception {
+    assertCaught(
+        new Mutant("calls/Client", "void onLifecycle\\([^)]*\\) \\{", "$0 if (true) return;"),
+        "A page kept a lock in the back/forward cache.");
+  }
+
+  @Test
+  void itCatchesALeaseWithNoFencing() throws Exception {
+    assertCaught(
+        new Mutant("locks/Lock", "LeaseRecord\\.holds\\([^)]*\\)", "true"),
+        "A holder that had been replaced could still write.");
+  }
+}

@@ -1,0 +1,180 @@
+package dev.tabbaton.simulation;
+
+import dev.tabbaton.async.Promise;
+import dev.tabbaton.async.Signal;
+import dev.tabbaton.async.Wait;
+import dev.tabbaton.emulator.Fault;
+import dev.tabbaton.emulator.Origin;
+import dev.tabbaton.emulator.model.Profile;
+import dev.tabbaton.platform.Platform;
+import dev.tabbaton.platform.PlatformException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Keeps every call, and checks the promises that hold for all: it settles, in time, and why. */
+final class Referee {
+  /** What a workload throws or aborts with. It must come back unchanged. */
+  static final class OwnError extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    OwnError() {
+      super("the caller's own error", null, false, false);
+    }
+  }
+
+  static final double USUAL = Wait.DEFAULT.timeout();
+
+  /** A lock's timeout first asks who is in the way. */
+  private static final double SLACK = 1_100;
+
+  final Origin origin;
+  final SplittableRandom random;
+  private final List<Call> calls = new ArrayList<>();
+
+  Referee(Origin origin) {
+    this.origin = origin;
+    this.random = origin.random();
+  }
+
+  static void require(boolean promise, String broken, Object... details) {
+    if (!promise) {
+      throw new AssertionError(
+          broken + Stream.of(details).map(d -> "\n  " + d).collect(Collectors.joining()));
+    }
+  }
+
+  Call begin(Platform page, String what, double timeout) {
+    Call call = new Call(calls.size() + 1, what, Origin.contextOf(page), origin.now(), timeout);
+    calls.add(call);
+    note(() -> "makes call " + call.number + ": " + what);
+    return call;
+  }
+
+  /** Follows a call. {@code excused} says whether it may reject as it did. */
+  <T> Promise<T> follow(Call call, Promise<T> outcome, Predicate<Call> excused) {
+    outcome.listen(
+        value -> settle(call, null),
+        error -> {
+          settle(call, error);
+          count("a call rejects with " + (call.code() == null ? "its own error" : call.code()));
+          require(excused.test(call), "A call rejected for no good reason.", call, error);
+        });
+    return outcome;
+  }
+
+  /** Checks that a wait which ends now has kept its deadline, as far as its tab was awake. */
+  void checkDeadline(Call call) {
+    double start = Math.max(call.madeAt, call.page.tab().awakeSince());
+    require(origin.now() <= start + call.timeout + SLACK, "A call missed its deadline.", call);
+  }
+
+  /** Mostly the default. Sometimes a short deadline, or a signal that aborts soon. */
+  Wait pickWait(Platform page) {
+    int draw = random.nextInt(20);
+    if (draw == 0) {
+      Signal signal = new Signal();
+      page.clock().after(random.nextDouble(30), () -> signal.abort(new OwnError()));
+      return Wait.DEFAULT.with(signal);
+    }
+    return draw == 1 ? Wait.upTo(1 + random.nextInt(500)) : Wait.DEFAULT;
+  }
+
+  /** Usually a few milliseconds, now and then as long as {@code longest}. */
+  Promise<Void> pause(Platform context, double longest) {
+    Promise<Void> paused = new Promise<>();
+    double time = random.nextDouble(random.nextInt(12) == 0 ? longest : 10);
+    context.clock().after(time, () -> paused.resolve(null));
+    return paused;
+  }
+
+  /** The reasons for which any call of a database or service may reject. */
+  boolean excusesRemote(Call call) {
+    if (call.code() == null) {
+      return call.error instanceof OwnError;
+    }
+    return switch (call.code()) {
+      case TIMEOUT, FILE_BUSY -> call.timeout < USUAL || !call.awake || anythingStuck();
+      case QUOTA -> struck(Fault.QUOTA, Fault.SHORT_WRITES);
+      case STORAGE_CLEARED -> struck(Fault.CLEARED_STORAGE);
+      case STORAGE_UNAVAILABLE -> struck(Fault.NO_WEB_LOCKS);
+      case WORKER_FAILED -> struck(Fault.WORKER_DEATH, Fault.WORKER_HANG);
+      default -> false;
+    };
+  }
+
+  /** The reasons for which any call that works under a lock, on records, may reject. */
+  boolean excusesLocal(Call call) {
+    if (call.code() == null) {
+      return call.error instanceof OwnError
+          || (struck(Fault.QUOTA)
+              && PlatformException.is(call.error, PlatformException.QUOTA_EXCEEDED));
+    }
+    return switch (call.code()) {
+      case QUOTA -> struck(Fault.QUOTA);
+      case STORAGE_CLEARED -> struck(Fault.CLEARED_STORAGE);
+      case LOCK_LOST ->
+          !call.awake
+              || struck(Fault.CLEARED_STORAGE)
+              || (struck(Fault.NO_WEB_LOCKS) && struck(Fault.QUOTA));
+      default -> false;
+    };
+  }
+
+  /** Whether a tab may have held a lock while its work stood still. */
+  boolean anyTabSlept() {
+    return struck(Fault.HIDE, Fault.FREEZE, Fault.SUSPEND, Fault.STALLED_LOCK_QUEUE);
+  }
+
+  /** Lets time pass until {@code condition} holds. Asking between all tasks would be slow. */
+  void eventually(BooleanSupplier condition, String broken, Supplier<Object> detail) {
+    for (double step = 5; !condition.getAsBoolean(); step *= 1.5) {
+      if (step > Simulation.QUIET / 2) {
+        require(false, broken, detail.get());
+      }
+      origin.runFor(step);
+    }
+  }
+
+  /** Whether a fault may have left a tab or worker holding on, unable to let go. */
+  boolean anythingStuck() {
+    return struck(Fault.SUSPEND, Fault.WORKER_HANG, Fault.WORKER_DEATH, Fault.STALLED_LOCK_QUEUE)
+        || (struck(Fault.FREEZE) && origin.world().profile() == Profile.FIREFOX);
+  }
+
+  boolean struck(Fault... faults) {
+    return !Collections.disjoint(origin.faults().struck(), List.of(faults));
+  }
+
+  int callsMade() {
+    return calls.size();
+  }
+
+  /** Calls that a live page still waits for. */
+  List<Call> unsettled() {
+    return calls.stream().filter(call -> !call.isSettled() && call.page.isAlive()).toList();
+  }
+
+  void count(String path) {
+    origin.world().count(path);
+  }
+
+  void note(Supplier<String> text) {
+    if (origin.trace().isOn()) {
+      origin.note(text.get());
+    }
+  }
+
+  private void settle(Call call, Throwable error) {
+    call.settledAt = origin.now();
+    call.error = error;
+    call.awake = call.page.tab().awakeSince() <= call.madeAt;
+    note(() -> "call " + call.number + (error == null ? " resolves" : " rejects: " + error));
+  }
+}

@@ -1,0 +1,74 @@
+package dev.tabbaton.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tabbaton.emulator.Fault;
+import dev.tabbaton.emulator.Run;
+import dev.tabbaton.emulator.Simulator;
+import dev.tabbaton.emulator.model.Point;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+class SimulationTest {
+  private static final int SEEDS = 3000;
+  private static final Simulator SIMULATOR = new Simulator(new Simulation());
+  private static Sweep sweep;
+
+  @BeforeAll
+  static void sweep() throws InterruptedException {
+    sweep = Sweep.of(SIMULATOR, 0, SEEDS);
+  }
+
+  @Test
+  void theLibraryKeepsItsPromisesOnEverySeed() {
+    assertThat(sweep.failures).withFailMessage(() -> sweep.report(SIMULATOR)).isEmpty();
+  }
+
+  @Test
+  void everyFaultAndEveryRarePathIsReached() {
+    assertThat(sweep.counters.keySet())
+        .containsAll(Stream.of(Fault.values()).map(fault -> "fault " + fault).toList())
+        .containsAll(Stream.of(Point.values()).map(point -> "a fault strikes at " + point).toList())
+        .contains(
+            "a busy worker outlives its terminate()",
+            "a fencing token refuses a write",
+            "a fetch is repeated with its idempotency key",
+            "a lock is stolen",
+            "a lock queue stalls",
+            "a message is lost with its sender",
+            "a message outlives its sender",
+            "a newer tab migrates under older ones",
+            "a page returns from the back/forward cache",
+            "a power loss drops a write",
+            "a power loss tears a write",
+            "a write resolves with an earlier owner's result",
+            "a stalled lease holder is replaced",
+            "a write is short",
+            "a write meets the quota",
+            "an idempotent call runs again",
+            "an open meets a ghost",
+            "an unknown write was applied",
+            "an unknown write was not applied",
+            "an upload needs its file to be picked again",
+            "an upload resumes from the server's offset",
+            "two pages meet through the shared worker",
+            "a call rejects with FILE_BUSY",
+            "a call rejects with LOCK_LOST",
+            "a call rejects with OUTDATED",
+            "a call rejects with OWNER_LOST",
+            "a call rejects with QUOTA",
+            "a call rejects with SQL",
+            "a call rejects with STORAGE_CLEARED",
+            "a call rejects with TIMEOUT");
+  }
+
+  @Test
+  void aSeedGivesTheSameTraceEveryTimeAndTracingChangesNothing() {
+    for (long seed = 0; seed < 60; seed++) {
+      Run first = SIMULATOR.trace(seed);
+      assertThat(first.trace()).hasSizeGreaterThan(100).isEqualTo(SIMULATOR.trace(seed).trace());
+      assertThat(first.counters()).isEqualTo(SIMULATOR.run(seed).counters());
+    }
+  }
+}

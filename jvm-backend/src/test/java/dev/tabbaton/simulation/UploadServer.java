@@ -1,0 +1,119 @@
+package dev.tabbaton.simulation;
+
+import static dev.tabbaton.simulation.Referee.require;
+
+import dev.tabbaton.async.Promise;
+import dev.tabbaton.emulator.Fault;
+import dev.tabbaton.platform.Blob;
+import dev.tabbaton.platform.LockManager.Mode;
+import dev.tabbaton.platform.Platform;
+import dev.tabbaton.upload.Transport;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.LongConsumer;
+import java.util.function.Supplier;
+
+/** A resumable upload server behind a poor network. It checks what it is sent. */
+final class UploadServer {
+  private static final int[] PASSING_STATUSES = {401, 423, 500, 503};
+
+  boolean networkFails = true;
+  private final Referee referee;
+  private final Holders senders;
+
+  /** By address. An upload's address is its id, since this server deduplicates by that. */
+  private final Map<String, Long> received = new HashMap<>();
+
+  UploadServer(Referee referee) {
+    this.referee = referee;
+    this.senders = new Holders(referee);
+  }
+
+  /** Each byte of a file follows from its name and position. */
+  static byte[] contents(String name, long from, long to) {
+    byte[] bytes = new byte[(int) (to - from)];
+    for (int i = 0; i < bytes.length; i++) {
+      bytes[i] = (byte) (name.hashCode() * 31 + from + i);
+    }
+    return bytes;
+  }
+
+  long received(String id) {
+    return received.getOrDefault(id, 0L);
+  }
+
+  Transport reachedFrom(Platform page) {
+    return new Transport() {
+      @Override
+      public Promise<String> create(Target target) {
+        // An address that could not be stored is the one excuse for asking again.
+        require(
+            received(target.id()) == 0 || referee.struck(Fault.QUOTA, Fault.SUSPEND, Fault.FREEZE),
+            "An upload that had made progress was started again.",
+            target.name());
+        return request(page, target, () -> target.id());
+      }
+
+      @Override
+      public Promise<Long> offset(Target target, String url) {
+        if (received(url) > 0) {
+          referee.count("an upload resumes from the server's offset");
+        }
+        return request(page, target, () -> received(url));
+      }
+
+      @Override
+      public Promise<Long> send(
+          Target target, String url, Blob file, long offset, LongConsumer progress) {
+        long end = Math.min(offset + target.chunkSize(), target.size());
+        return file.slice(offset, end)
+            .read()
+            .then(chunk -> request(page, target, () -> store(target, offset, chunk)));
+      }
+
+      @Override
+      public Promise<Void> abandon(Target target, String url) {
+        return request(page, target, () -> url).toVoid();
+      }
+    };
+  }
+
+  private long store(Transport.Target target, long offset, byte[] chunk) {
+    require(
+        Arrays.equals(chunk, contents(target.name(), offset, offset + chunk.length)),
+        "An upload sent bytes that are not its file's.",
+        target.name());
+    if (offset != received(target.id())) {
+      throw new Transport.Refusal(409, new Referee.OwnError());
+    }
+    return received.merge(target.id(), (long) chunk.length, Long::sum);
+  }
+
+  /** The request may fail on its way there or back. One that is aborted goes no further. */
+  private <T> Promise<T> request(Platform page, Transport.Target target, Supplier<T> serve) {
+    if (target.signal().isAborted()) {
+      return Promise.rejected(target.signal().reason());
+    }
+    Holders.Hold hold = senders.begin(page, target.id(), Mode.EXCLUSIVE, target.signal(), false);
+    return hop(page, target)
+        .map(arrived -> serve.get())
+        .then(answer -> hop(page, target).map(returned -> answer))
+        .always(() -> senders.end(hold));
+  }
+
+  private Promise<Void> hop(Platform page, Transport.Target target) {
+    return referee
+        .pause(page, 400)
+        .then(
+            arrived -> {
+              int draw = networkFails ? referee.random.nextInt(100) : 99;
+              if (target.signal().isAborted()) {
+                return Promise.rejected(target.signal().reason());
+              } else if (draw < PASSING_STATUSES.length) {
+                throw new Transport.Refusal(PASSING_STATUSES[draw], new Referee.OwnError());
+              }
+              return draw < 6 ? Promise.rejected(new Referee.OwnError()) : Promise.done();
+            });
+  }
+}
