@@ -15,6 +15,7 @@ final class ChromiumPage implements Page {
   private final String session;
   private final List<String> console = new CopyOnWriteArrayList<>();
   private final Runnable stopListening;
+  private boolean visible;
 
   ChromiumPage(ChromiumSession browser, String target) {
     this.browser = browser;
@@ -90,6 +91,7 @@ final class ChromiumPage implements Page {
   /** Emulated focus keeps a background tab visible, so any number can be visible at once. */
   @Override
   public void setVisible(boolean visible) {
+    this.visible = visible;
     call("Emulation.setFocusEmulationEnabled", Map.of("enabled", visible));
     if (!visible) {
       browser.showAnchor();
@@ -122,8 +124,12 @@ final class ChromiumPage implements Page {
     stopListening.run();
   }
 
+  /** A tab that only emulates being visible is not drawn until it is in front. */
   @Override
   public CompletableFuture<String> screenshot() {
+    if (visible) {
+      wire.post(session, "Page.bringToFront", Map.of());
+    }
     return wire.send(session, "Page.captureScreenshot", Map.of()).thenApply(r -> r.text("data"));
   }
 

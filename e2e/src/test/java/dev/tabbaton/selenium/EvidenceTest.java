@@ -23,6 +23,7 @@ class EvidenceTest {
     crashed.eval("console.log('last', 'words')");
     browser.waitUntil(
         "both have logged", () -> !hidden.console().isEmpty() && !crashed.console().isEmpty());
+    browser.open("kit/page.js");
     hidden.hide();
     crashed.crash();
 
@@ -30,6 +31,7 @@ class EvidenceTest {
 
     assertThat(folder.resolve("tab-1-console.txt")).content().contains("error: ", "uncaught");
     assertThat(folder.resolve("tab-1-locks.json")).content().contains("\"index\"");
+    assertThat(folder.resolve("tab-3.png")).exists();
     assertThat(ImageIO.read(folder.resolve("tab-1.png").toFile()).getWidth()).isGreaterThan(600);
     assertThat(folder.resolve("tab-2-console.txt"))
         .content()
