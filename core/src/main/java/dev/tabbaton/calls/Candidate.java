@@ -162,7 +162,7 @@ final class Candidate {
       }
       case Wire.TICK -> ownership.renew();
       case Wire.HOLDING -> {
-        deathWatch = locks.request(setup.topic().filesLock(), Mode.SHARED, Policy.WAIT);
+        deathWatch = locks.request(setup.topic().termLock(term), Mode.SHARED, Policy.WAIT);
         deathWatch.granted().listen(granted -> crash(), platform::report);
       }
       case Wire.OPENED -> stage = Stage.SERVING;

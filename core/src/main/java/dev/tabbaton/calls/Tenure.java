@@ -65,10 +65,12 @@ final class Tenure implements Term, Lobby.Listener {
         Code.FILE_BUSY,
         "The last owner's worker still has its files. Its tab was probably suspended before it"
             + " could let go; showing or closing that tab frees them.");
-    // The lock goes with the worker, which its page terminates.
+    // Both locks go with the worker, which its page terminates.
+    LockManager.Request life = locks.request(topic.termLock(term), Mode.EXCLUSIVE, Policy.WAIT);
     locks
         .request(topic.filesLock(), Mode.EXCLUSIVE, Policy.WAIT)
         .granted()
+        .then(granted -> life.granted())
         .then(granted -> openFiles(system, resource))
         .listen(this::serve, error -> end(error, null));
   }
@@ -173,7 +175,9 @@ final class Tenure implements Term, Lobby.Listener {
       return;
     }
     over = true;
-    if (files != null) {
+    // In Chromium, closing a handle whose file was cleared never returns.
+    boolean cleared = why instanceof BatonException error && error.code() == Code.STORAGE_CLEARED;
+    if (files != null && !cleared) {
       files.close();
     }
     Values values = platform.values();

@@ -80,6 +80,14 @@ public final class Topic {
     return named("files");
   }
 
+  /**
+   * Held by the worker of one term, and awaited by its page to learn of its death. Nobody else
+   * needs it, because a page that freezes as it is granted a lock keeps that lock.
+   */
+  public String termLock(String term) {
+    return named("term:" + term);
+  }
+
   /** Held by a client for as long as it can hear replies. */
   public String clientLock(String id) {
     return named("client:" + id);

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Sorts the origin's claims into services and plain locks. A service's locks are named {@code
- * tab-baton:<role>:<kind>:<name>}, where the role is {@code owner}, {@code standby}, {@code files}
- * or {@code client:<id>}, and the name may have colons of its own.
+ * tab-baton:<role>:<kind>:<name>}, where the role is {@code owner}, {@code standby}, {@code files},
+ * {@code term:<id>} or {@code client:<id>}, and the name may have colons of its own.
  */
 final class Inspector {
   private static final class Roles {
@@ -54,8 +54,9 @@ final class Inspector {
     }
     String role = name.substring(Locks.RESERVED.length(), roleEnd);
     boolean client = role.equals("client");
-    String topic = name.substring((client ? name.indexOf(':', roleEnd + 1) : roleEnd) + 1);
-    if (!(client || role.equals("owner") || role.equals("standby") || role.equals("files"))
+    boolean hasId = client || role.equals("term");
+    String topic = name.substring((hasId ? name.indexOf(':', roleEnd + 1) : roleEnd) + 1);
+    if (!(hasId || role.equals("owner") || role.equals("standby") || role.equals("files"))
         || !(topic.startsWith("db:") || topic.startsWith("service:"))) {
       return false;
     }
