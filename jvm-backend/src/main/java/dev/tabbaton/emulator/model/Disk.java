@@ -113,7 +113,7 @@ public final class Disk {
         String why = holder.isAlive() ? holder + " has it open" : holder + " left a ghost handle";
         world.count(holder.isAlive() ? "an open meets a live handle" : "an open meets a ghost");
         world.trace().add(context, Trace.Kind.ERROR, "cannot open \"" + file.path() + "\": " + why);
-        if (world.profile() == Profile.CHROMIUM) {
+        if (world.profile() == Profile.CHROMIUM && !holder.isTerminated()) {
           holder.tab().evict();
         }
         throw busy(file);

@@ -68,6 +68,11 @@ public final class LockTable {
           });
     }
 
+    /** A release from {@code pagehide} counts at once, as it was measured to. */
+    private boolean isCachedHold() {
+      return held && !released && context.tab().isCached();
+    }
+
     private void answer(Answer answer) {
       context.lockLane.post(
           () -> {
@@ -119,7 +124,7 @@ public final class LockTable {
   public void query(Context context, Consumer<List<Snapshot>> onResult) {
     lane.post(
         () -> {
-          claims().stream().filter(c -> c.held).forEach(c -> c.context.tab().evict());
+          claims().stream().filter(Claim::isCachedHold).forEach(c -> c.context.tab().evict());
           List<Snapshot> all =
               claims().stream()
                   .map(c -> new Snapshot(c.name, c.mode, c.context.id(), c.held))
@@ -174,7 +179,7 @@ public final class LockTable {
     }
     List<Claim> queue = queues.computeIfAbsent(claim.name, name -> new ArrayList<>());
     for (Claim other : queue) {
-      if (other.held && conflict(claim, other) && other.context.tab().isCached()) {
+      if (other.isCachedHold() && conflict(claim, other)) {
         if (world.profile() == Profile.CHROMIUM) {
           stall(claim.name);
         }
