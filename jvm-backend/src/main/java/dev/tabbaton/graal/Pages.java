@@ -9,12 +9,11 @@ import java.util.Map;
 
 /** Loads one address in a tab and its duplicates, each time that one of them needs a page. */
 final class Pages {
-  private record Page(Realm realm, Outcome load) {}
 
   final Site site;
   final String url;
   private final boolean hasScript;
-  private final Map<BrowserTab, Page> latest = new HashMap<>();
+  private final Map<BrowserTab, Outcome> loads = new HashMap<>();
 
   Pages(Site site, String url, boolean hasScript) {
     this.site = site;
@@ -25,17 +24,19 @@ final class Pages {
   void load(Context context) {
     Realm realm = new Realm(site, context, url);
     Outcome load = new Outcome();
-    latest.put(context.tab(), new Page(realm, load));
+    loads.put(context.tab(), load);
     site.addPage(realm);
     context.tab().listen((event, persisted) -> realm.call("page.cjs", event.name(), persisted));
+    // The tab outlives its page, and must not keep the page's heap.
+    context.onDeath(() -> context.tab().listen((event, persisted) -> {}));
     realm.call("page.cjs", "start", hasScript ? Urls.withoutFragment(url) : null, load.onError());
   }
 
   Realm realmOf(BrowserTab tab) {
-    return requireNonNull(latest.get(tab)).realm();
+    return site.pages().stream().filter(page -> page.context == tab.page()).findAny().orElseThrow();
   }
 
   Outcome loadOf(BrowserTab tab) {
-    return requireNonNull(latest.get(tab)).load();
+    return requireNonNull(loads.get(tab));
   }
 }

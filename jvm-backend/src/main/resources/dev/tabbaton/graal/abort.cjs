@@ -1,7 +1,8 @@
 const host = require('java:realm');
 const { failure } = require('./dom-exception.cjs');
 const { Event } = require('./event.cjs');
-const { EventTarget, dispatch, eventHandlers } = require('./event-target.cjs');
+const { dispatch } = require('./dispatch.cjs');
+const { EventTarget, eventHandlers } = require('./event-target.cjs');
 const { INTERNAL, attributes, interfaces, internalOnly, sequence, unsigned } = require('./idl.cjs');
 
 let stateOf;

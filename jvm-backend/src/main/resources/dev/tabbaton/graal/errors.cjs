@@ -1,6 +1,6 @@
 // Errors that no script caught.
 const host = require('java:realm');
-const { dispatch, fire } = require('./event-target.cjs');
+const { dispatch, fire } = require('./dispatch.cjs');
 const types = require('./event-types.cjs');
 
 let reporting = false;

@@ -1,39 +1,6 @@
-const host = require('java:realm');
-const { Event, stateOf } = require('./event.cjs');
+const { dispatch, find, add, remove, registryOf } = require('./dispatch.cjs');
+const { Event } = require('./event.cjs');
 const { interfaces, isObject, required } = require('./idl.cjs');
-
-/** A getter for the next target that an event bubbles to. */
-const PARENT = Symbol('parent');
-const registries = new WeakMap();
-
-function registryOf(target = globalThis) {
-  let registry = registries.get(target);
-  if (!registry) {
-    registry = { listeners: [], handlers: new Map() };
-    registries.set(target, registry);
-  }
-  return registry;
-}
-
-function find(target, type, callback, capture) {
-  return registryOf(target).listeners.find(
-    (each) => each.type === type && each.callback === callback && each.capture === capture,
-  );
-}
-
-function remove(target, listener) {
-  if (!listener) return;
-  const registry = registryOf(target);
-  listener.removed = true;
-  registry.listeners = registry.listeners.filter((each) => each !== listener);
-  registry.onChange?.(listener.type);
-}
-
-function add(target, listener) {
-  const registry = registryOf(target);
-  registry.listeners = [...registry.listeners, listener];
-  registry.onChange?.(listener.type);
-}
 
 class EventTarget {
   addEventListener(...args) {
@@ -59,58 +26,6 @@ class EventTarget {
     }
     return dispatch(this ?? globalThis, event, false);
   }
-}
-
-/** Yields after each listener, and returns whether one threw. */
-function* dispatching(target, event, isTrusted) {
-  const state = Object.assign(stateOf(event), { target, isTrusted, path: [] });
-  for (let each = target; each; each = each[PARENT]) state.path.push(each);
-  const down = state.path.toReversed().map((each) => [each, true]);
-  const up = (state.bubbles ? state.path : [target]).map((each) => [each, false]);
-  let threw = false;
-  for (const [current, capture] of [...down, ...up]) {
-    if (state.stopped) break;
-    state.currentTarget = current;
-    state.eventPhase = current === target ? 2 : capture ? 1 : 3;
-    for (const listener of registryOf(current).listeners) {
-      if (listener.removed || listener.type !== state.type || listener.capture !== capture) continue;
-      if (listener.once) remove(current, listener);
-      state.passive = listener.passive;
-      try {
-        if (typeof listener.callback === 'function') listener.callback.call(current, event);
-        else listener.callback.handleEvent(event);
-      } catch (error) {
-        threw = true;
-        require('./errors.cjs').reportError(error);
-      }
-      state.passive = false;
-      yield;
-      if (state.stoppedAtOnce) break;
-    }
-  }
-  Object.assign(state, { eventPhase: 0, currentTarget: null, path: [] });
-  state.stopped = state.stoppedAtOnce = false;
-  return threw;
-}
-
-/** Calls every listener now, from inside a script. False if one prevented the default. */
-function dispatch(target, event, isTrusted = true) {
-  Array.from(dispatching(target, event, isTrusted));
-  return !event.defaultPrevented;
-}
-
-/**
- * Dispatches as the event loop does, with promise jobs run after each listener. So it must be the
- * last thing in its task, and `then` hears whether a listener threw.
- */
-function fire(target, event, then) {
-  const steps = dispatching(target, event, true);
-  const step = () => {
-    const { done, value } = steps.next();
-    if (done) then?.(value);
-    else host.afterJobs(step);
-  };
-  step();
 }
 
 function callHandler(target, handler, event) {
@@ -158,4 +73,4 @@ function watchListeners(target, type, listener) {
   };
 }
 
-module.exports = { ...interfaces({ EventTarget }), PARENT, dispatch, fire, eventHandlers, watchListeners };
+module.exports = { ...interfaces({ EventTarget }), eventHandlers, watchListeners };

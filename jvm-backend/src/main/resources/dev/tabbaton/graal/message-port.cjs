@@ -1,6 +1,7 @@
 const host = require('java:messages');
 const { deserialize } = require('./deserialize.cjs');
-const { EventTarget, eventHandlers, fire } = require('./event-target.cjs');
+const { fire } = require('./dispatch.cjs');
+const { EventTarget, eventHandlers } = require('./event-target.cjs');
 const { MessageEvent } = require('./event-types.cjs');
 const { INTERNAL, interfaces, internalOnly, required } = require('./idl.cjs');
 const { serialize, transferList } = require('./serialize.cjs');

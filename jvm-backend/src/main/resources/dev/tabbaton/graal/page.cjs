@@ -1,7 +1,8 @@
 // The global scope of a page, which has a document's lifecycle and none of its DOM.
 const host = require('java:realm');
 const { Event } = require('./event.cjs');
-const { EventTarget, PARENT, eventHandlers, fire, watchListeners } = require('./event-target.cjs');
+const { PARENT, fire } = require('./dispatch.cjs');
+const { EventTarget, eventHandlers, watchListeners } = require('./event-target.cjs');
 const types = require('./event-types.cjs');
 const { becomeInstanceOf, define, expose, refuse } = require('./globals.cjs');
 const { interfaces } = require('./idl.cjs');

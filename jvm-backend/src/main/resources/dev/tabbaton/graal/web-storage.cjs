@@ -73,7 +73,7 @@ const localStorage = storageOf(host.local());
 function changed(key, oldValue, newValue, url) {
   const { StorageEvent } = require('./event-types.cjs');
   const event = new StorageEvent('storage', { key, oldValue, newValue, url, storageArea: localStorage });
-  require('./event-target.cjs').fire(globalThis, event);
+  require('./dispatch.cjs').fire(globalThis, event);
 }
 
 module.exports = { ...interfaces({ Storage }), localStorage, sessionStorage: storageOf(host.session()), changed };

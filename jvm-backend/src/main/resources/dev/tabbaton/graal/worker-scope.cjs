@@ -2,7 +2,8 @@
 const messages = require('java:messages');
 const realm = require('java:realm');
 const host = require('java:workers');
-const { eventHandlers, fire } = require('./event-target.cjs');
+const { fire } = require('./dispatch.cjs');
+const { eventHandlers } = require('./event-target.cjs');
 const { MessageEvent } = require('./event-types.cjs');
 const { becomeInstanceOf, define } = require('./globals.cjs');
 const { portOf, post, receiver } = require('./message-port.cjs');

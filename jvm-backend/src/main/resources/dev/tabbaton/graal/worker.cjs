@@ -2,7 +2,8 @@
 const messages = require('java:messages');
 const host = require('java:workers');
 const { Event } = require('./event.cjs');
-const { EventTarget, eventHandlers, fire } = require('./event-target.cjs');
+const { fire } = require('./dispatch.cjs');
+const { EventTarget, eventHandlers } = require('./event-target.cjs');
 const { dictionary, interfaces, oneOf, required } = require('./idl.cjs');
 const { portOf, post, receiver } = require('./message-port.cjs');
 

@@ -237,6 +237,7 @@ public final class Context {
     world.disk().drop(this);
     world.broadcasts().drop(this);
     List.copyOf(onDeath).forEach(Runnable::run);
+    onDeath.clear();
   }
 
   /** Like {@link #kill}, but its workers die with it and its last messages may be lost. */

@@ -1,6 +1,6 @@
 const host = require('java:idb');
 const { failure } = require('../dom-exception.cjs');
-const { fire } = require('../event-target.cjs');
+const { fire } = require('../dispatch.cjs');
 const { IDBVersionChangeEvent } = require('../event-types.cjs');
 const { INTERNAL, inTask, interfaces, internalOnly, required, unsigned } = require('../idl.cjs');
 const { IDBDatabase, beginUpgrade, closeByForce, isClosed } = require('./database.cjs');

@@ -4,7 +4,7 @@ const host = require('java:idb');
 const realm = require('java:realm');
 const { DOMException, failure, raise } = require('../dom-exception.cjs');
 const { Event } = require('../event.cjs');
-const { fire } = require('../event-target.cjs');
+const { fire } = require('../dispatch.cjs');
 const { settle, stateOf } = require('./request.cjs');
 
 class RequestQueue {

@@ -1,5 +1,6 @@
 const { raise } = require('../dom-exception.cjs');
-const { EventTarget, PARENT, eventHandlers } = require('../event-target.cjs');
+const { PARENT } = require('../dispatch.cjs');
+const { EventTarget, eventHandlers } = require('../event-target.cjs');
 const { attributes, interfaces, internalOnly } = require('../idl.cjs');
 
 let stateOf;

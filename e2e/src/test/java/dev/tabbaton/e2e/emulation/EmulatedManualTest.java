@@ -1,0 +1,75 @@
+package dev.tabbaton.e2e.emulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tabbaton.e2e.DocExamples;
+import dev.tabbaton.e2e.Project;
+import dev.tabbaton.emulator.model.Point;
+import dev.tabbaton.graal.EmulatedBrowser;
+import dev.tabbaton.graal.FetchHandler.Response;
+import dev.tabbaton.graal.ScriptTab;
+import dev.tabbaton.testing.Tab;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The examples of docs/emulated-browser.md. */
+class EmulatedManualTest {
+  private static final String PAGE = "docs/emulated-browser.md";
+
+  @TempDir Path site;
+
+  @BeforeEach
+  void writeTheExamplesPage() throws IOException {
+    Files.writeString(site.resolve("page.js"), DocExamples.in(PAGE, "js").get(0).code());
+  }
+
+  @Test
+  void everyJavaExampleIsPartOfThisTest() {
+    Path source =
+        Project.ROOT.resolve(
+            "e2e/src/test/java/dev/tabbaton/e2e/emulation/EmulatedManualTest.java");
+
+    assertThat(DocExamples.in(PAGE, "java")).allMatch(block -> block.isPartOf(source));
+  }
+
+  @Test
+  void aDuplicateLeadsOnceTheOriginalCrashes() {
+    try (EmulatedBrowser browser = EmulatedBrowser.serving(site, 42)) {
+      Tab first = browser.open("page.js");
+      browser.waitFor(first, "leads");
+      Tab second = first.duplicate();
+
+      first.crash();
+
+      browser.waitFor(second, "leads");
+    }
+  }
+
+  @Test
+  void aRouteAnswersLate() {
+    try (EmulatedBrowser browser = EmulatedBrowser.serving(site, 42)) {
+      browser.route(
+          "/api/", request -> Response.of(503, "text/plain", "busy").after(Duration.ofSeconds(5)));
+      assertThat(browser.open("page.js").eval("(await fetch('/api/notes')).status"))
+          .isEqualTo(503L);
+    }
+  }
+
+  @Test
+  void aTrapCrashesATabAsItIsGranted() {
+    try (EmulatedBrowser browser = EmulatedBrowser.serving(site, 42)) {
+      Tab first = browser.open("page.js");
+      browser.waitFor(first, "leads");
+      ScriptTab second = browser.open("page.js");
+      Tab third = browser.open("page.js");
+      browser.world().at(Point.GRANT).in(second).run(second::crash);
+      first.close();
+      browser.waitFor(third, "leads");
+    }
+  }
+}
