@@ -40,6 +40,7 @@ final class Realm {
   private final Globals globals;
   private final Lane tasks;
   private boolean entered;
+  private boolean hung;
   private @Nullable Throwable failure;
 
   Realm(Site site, Context context, String url) {
@@ -84,6 +85,12 @@ final class Realm {
                     .invokeMember("failure", error.name(), error.getMessage())));
   }
 
+  /** Stands for an endless loop: no more script runs, and the context keeps all that it holds. */
+  void hang() {
+    hung = true;
+    context.spin();
+  }
+
   void log(String level, String text) {
     site.consoleOf(context.tab()).add(level + ": " + text);
     site.world
@@ -98,7 +105,7 @@ final class Realm {
   @Nullable Object serve(Supplier<@Nullable Object> work) {
     try {
       Object result = work.get();
-      if (context.isAlive()) {
+      if (canRun()) {
         return result;
       }
     } catch (PlatformException e) {
@@ -120,7 +127,7 @@ final class Realm {
   }
 
   void enter(Runnable first) {
-    if (!context.isAlive()) {
+    if (!canRun()) {
       return;
     }
     Watchdog.Watch watch = site.watchdog.watch(script);
@@ -132,17 +139,21 @@ final class Realm {
         (cleanUps.isEmpty() ? continuations : cleanUps).remove().executeVoid();
       }
     } catch (PolyglotException e) {
-      if (context.isAlive() || failure != null) {
+      if (canRun() || failure != null) {
         context.kill();
         throw explain(e, watch);
       }
     } finally {
       entered = false;
       watch.end();
-      if (!context.isAlive()) {
+      if (!canRun()) {
         script.close(true);
       }
     }
+  }
+
+  private boolean canRun() {
+    return context.isAlive() && !hung;
   }
 
   /** A handler that fails while a module loads must fail the test, and not only the import. */

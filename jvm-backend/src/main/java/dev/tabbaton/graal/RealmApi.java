@@ -61,6 +61,7 @@ final class RealmApi {
         "evaluate",
         args ->
             realm.script.eval(Source.newBuilder("js", args[0].asString(), "eval").buildLiteral()));
+    api.action("hang", args -> realm.hang());
     api.action("log", args -> realm.log(args[0].asString(), args[1].asString()));
     api.action("uncaught", args -> realm.onUncaught.accept(args[0].asString(), args[1].asString()));
   }

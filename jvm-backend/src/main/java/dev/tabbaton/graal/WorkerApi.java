@@ -45,7 +45,7 @@ final class WorkerApi {
         worker,
         worker.newLane(),
         line.peer(),
-        started -> started.onUncaught = report::accept,
+        started -> started.onUncaught = report,
         () -> report.accept(null, null));
     return List.of(worker, line);
   }

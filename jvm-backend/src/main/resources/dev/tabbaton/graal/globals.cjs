@@ -109,6 +109,7 @@ for (const name of ['asyncDispose', 'dispose']) {
 }
 
 define('self', globalThis);
+define('emulatedBrowser', Object.freeze({ hang: () => host.hang() }));
 define('isSecureContext', host.isSecure());
 define('crossOriginIsolated', false);
 eventHandlers(globalThis, ['error', 'unhandledrejection']);

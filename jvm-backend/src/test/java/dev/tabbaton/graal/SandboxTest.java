@@ -101,6 +101,21 @@ class SandboxTest extends InBrowser {
   }
 
   @Test
+  void aWorkerThatHangsOnPurposeKeepsItsLockUntilTwoSecondsAfterItIsTerminated() {
+    write(
+        "hang.js",
+        "navigator.locks.request('a', () => { postMessage(0); emulatedBrowser.hang(); for (;;); })");
+    Tab tab = blank();
+    tab.eval(
+        "new Promise((held) => { (globalThis.worker = new Worker('hang.js')).onmessage = held })");
+    browser.advance(Duration.ofSeconds(10));
+
+    tab.eval("(worker.terminate(), navigator.locks.request('a', () => {}))");
+
+    assertThat(browser.elapsed()).isBetween(Duration.ofSeconds(12), Duration.ofSeconds(13));
+  }
+
+  @Test
   void aPromiseThatNeverSettlesFailsWithTheConsole() {
     Tab tab = blank();
 
