@@ -15,7 +15,7 @@ import dev.tabbaton.emulator.junit.Simulate;
 import dev.tabbaton.platform.LockManager;
 
 class LockLifecycleTest {
-  @Simulate(seeds = 10)
+  @Simulate(seeds = 40)
   void aPageThatLeavesInsideItsWorkIsNotCached(Origin origin) {
     Holder.useLeasesOnHalfTheSeeds(origin);
     Holder a = Holder.hold(origin, EXCLUSIVE);
@@ -24,7 +24,9 @@ class LockLifecycleTest {
     a.tab.navigateAway();
 
     assertThat(a.tab.isCached()).isFalse();
-    b.grantedWithin(1000);
+    // Firefox can lose a page's last message, and then a lease has to run out.
+    boolean mayBeUnheard = a.lock.token() != 0 && origin.world().profile() != CHROMIUM;
+    b.grantedWithin(mayBeUnheard ? 6500 : 1000);
   }
 
   @Simulate(seeds = 10)
