@@ -18,6 +18,7 @@ import dev.tabbaton.sql.wire.Op;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Moves the whole database in and out.
@@ -105,7 +106,9 @@ final class Backups {
             files -> {
               Store store = new Store(staging, files.get(logs.get(0)), files.get(logs.get(1)));
               return Promise.attempt(() -> fill(store, call, copier))
-                  .map(filled -> Imports.prepare(store, call, db, term, this::openCopy))
+                  .then(
+                      filled ->
+                          Imports.prepare(platform, store, call, db, term, copier, this::open))
                   .always(
                       () -> {
                         store.wal().truncate(0);
@@ -185,7 +188,7 @@ final class Backups {
     return open(store, values.list());
   }
 
-  private Sqlite open(Store store, Value settings) {
+  private Sqlite open(Store store, @Nullable Value settings) {
     Clock clock = platform.clock();
     return new Sqlite(engine, values, store, settings, () -> term.beat(clock.now()));
   }

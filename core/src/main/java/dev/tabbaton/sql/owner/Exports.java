@@ -30,7 +30,7 @@ final class Exports {
       Copier copier,
       Function<Store, Sqlite> opener) {
     FileSystem system = Objects.requireNonNull(platform.files());
-    String folder = FOLDER + "/" + (long) platform.clock().wallTime() + "-" + platform.randomId();
+    String folder = newFolder(platform);
     return sweep(platform)
         .then(swept -> FileSet.open(system, platform.clock(), folder, Store.names(Layout.MAIN)))
         .then(
@@ -53,6 +53,11 @@ final class Exports {
                     ? Promise.resolved(file)
                     : detach(file, platform, system, folder))
         .recover(error -> system.remove(folder).then(removed -> Promise.rejected(error)));
+  }
+
+  /** A name for a folder that {@link #sweep} removes if its maker does not. */
+  static String newFolder(Platform platform) {
+    return FOLDER + "/" + (long) platform.clock().wallTime() + "-" + platform.randomId();
   }
 
   private static Store clean(Store store, Sqlite copy) {

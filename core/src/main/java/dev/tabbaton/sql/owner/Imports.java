@@ -2,13 +2,15 @@ package dev.tabbaton.sql.owner;
 
 import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.BatonException.Code;
+import dev.tabbaton.async.Promise;
 import dev.tabbaton.calls.Call;
 import dev.tabbaton.calls.Term;
+import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.SqlException;
 import dev.tabbaton.platform.Values;
 import dev.tabbaton.sql.wire.Op;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.BooleanSupplier;
 
 /** Checks a staged file, and makes it fit to take the live database's place. */
 final class Imports {
@@ -17,34 +19,53 @@ final class Imports {
   private Imports() {}
 
   /** Gives the size of the main file, which then stands alone. */
-  static long prepare(
-      Store store, Call call, OpenDatabase db, Term term, Function<Store, Sqlite> opener) {
-    try {
-      checkHeader(store, db.values);
-      Sqlite staged = opener.apply(store);
-      try {
-        staged.connection.onProgress(
+  static Promise<Long> prepare(
+      Platform platform,
+      Store store,
+      Call call,
+      OpenDatabase db,
+      Term term,
+      Copier copier,
+      Utf16File.Opener opener) {
+    BooleanSupplier late =
+        () -> {
+          term.beat(db.clock.now());
+          return db.clock.now() > call.deadline();
+        };
+    return Promise.attempt(
             () -> {
-              term.beat(db.clock.now());
-              return db.clock.now() > call.deadline();
-            });
-        check(staged, Caller.of(call.session()));
-        Receipts.removeFrom(staged);
-        Receipts receipts = new Receipts(staged, db.values, db.clock);
-        staged.begin(false);
-        db.receipts.copyTo(receipts);
-        receipts.store(
-            Caller.of(call.session()),
-            List.of(new Outcome(call.sequence(), Outcome.NOTHING, null)));
-        staged.commit();
-        staged.checkpoint();
-      } finally {
-        staged.connection.close();
-      }
-    } catch (SqlException | BatonException e) {
-      throw SqlErrors.reworded(SqlErrors.of(e), "Nothing was imported: ", "");
+              checkHeader(store, db.values);
+              return Utf16File.convert(platform, store, copier, opener, late);
+            })
+        .map(
+            converted -> {
+              adopt(opener.open(store, db.values.list()), call, db, late);
+              return store.main().size();
+            })
+        .recover(
+            error ->
+                Promise.rejected(
+                    error instanceof SqlException || error instanceof BatonException
+                        ? SqlErrors.reworded(
+                            SqlErrors.of((RuntimeException) error), "Nothing was imported: ", "")
+                        : error));
+  }
+
+  private static void adopt(Sqlite staged, Call call, OpenDatabase db, BooleanSupplier late) {
+    try {
+      staged.connection.onProgress(late);
+      check(staged, Caller.of(call.session()));
+      Receipts.removeFrom(staged);
+      Receipts receipts = new Receipts(staged, db.values, db.clock);
+      staged.begin(false);
+      db.receipts.copyTo(receipts);
+      receipts.store(
+          Caller.of(call.session()), List.of(new Outcome(call.sequence(), Outcome.NOTHING, null)));
+      staged.commit();
+      staged.checkpoint();
+    } finally {
+      staged.connection.close();
     }
-    return store.main().size();
   }
 
   /** SQLite takes an empty file for a new database, and fills a cut-off last page with zeros. */

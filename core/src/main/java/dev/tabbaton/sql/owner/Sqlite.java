@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** One open SQLite database, with the library's own statements and its one transaction. */
 final class Sqlite {
@@ -31,14 +32,23 @@ final class Sqlite {
   private boolean schemaTouched;
   private int schemaGeneration;
 
-  /** {@code pragmas} is a list of names and values. */
-  Sqlite(SqlEngine engine, Values values, Store store, Value pragmas, Runnable onFileUse) {
+  /**
+   * {@code pragmas} is a list of names and values, or null for a file whose schema cannot be
+   * parsed.
+   */
+  Sqlite(
+      SqlEngine engine, Values values, Store store, @Nullable Value pragmas, Runnable onFileUse) {
     this.values = values;
     wal = new BufferedFile(store.wal(), onFileUse);
     connection = engine.open(new BufferedFile(store.main(), onFileUse), wal, store.journal());
     try {
       // With no shared memory, a WAL database opens only in exclusive mode.
       once("PRAGMA locking_mode = EXCLUSIVE");
+      if (pragmas == null) {
+        once("PRAGMA writable_schema = ON");
+        foreignKeys = false;
+        return;
+      }
       once("PRAGMA page_size = 4096");
       once("PRAGMA temp_store = MEMORY");
       once("PRAGMA journal_size_limit = 8388608");
