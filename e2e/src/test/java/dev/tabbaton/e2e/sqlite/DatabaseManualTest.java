@@ -1,0 +1,52 @@
+package dev.tabbaton.e2e.sqlite;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tabbaton.e2e.DocExamples;
+import dev.tabbaton.e2e.Scenario;
+import dev.tabbaton.selenium.SeleniumBrowser;
+import dev.tabbaton.testing.Tab;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Each example prints what its comments say. */
+class DatabaseManualTest {
+  @Scenario
+  void theDatabasesExamplesRunInOrder(SeleniumBrowser browser) {
+    List<DocExamples.Block> blocks = DocExamples.in("docs/database.md", "js");
+    check(browser, blocks.stream().map(DocExamples.Block::code).collect(Collectors.joining()));
+  }
+
+  @Scenario
+  void eachOrmsExampleRuns(SeleniumBrowser browser) {
+    DocExamples.in("docs/orms.md", "js").forEach(block -> check(browser, block.code()));
+  }
+
+  @Scenario
+  void eachWayOfMovingBringsTheOldData(SeleniumBrowser browser) throws IOException {
+    String notes = "CREATE TABLE notes AS SELECT 'From %s' AS title";
+    Tab old = browser.open("sqlite/pool.js?manual");
+    old.eval(
+        "startOldApp(%s).then(() => oldApp.terminate())"
+            .formatted(Sql.js(notes.formatted("the pool"))));
+    Shell.run(Shell.fresh("made.sqlite"), notes.formatted("SQLocal"));
+    old.eval(
+        """
+        (await download('/made.sqlite')).stream().pipeTo(
+          await (await (await folder()).getFileHandle('database.sqlite3', { create: true })).createWritable())""");
+
+    DocExamples.in("docs/moving.md", "js").forEach(block -> check(browser, block.code()));
+  }
+
+  private static void check(SeleniumBrowser browser, String code) {
+    List<String> promised =
+        code.lines().filter(l -> l.contains("; // ")).map(l -> l.split("; // ")[1]).toList();
+    String capture =
+        "globalThis.printed = []; const console = { log: (...words) => printed.push(words.join(' ')) };";
+
+    Tab tab = browser.open(Scripts.bundle(capture + code));
+
+    assertThat(tab.eval("printed")).isEqualTo(promised);
+  }
+}

@@ -1,0 +1,94 @@
+package dev.tabbaton.e2e.sqlite;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tabbaton.e2e.Scenario;
+import dev.tabbaton.selenium.SeleniumBrowser;
+import dev.tabbaton.testing.Tab;
+import java.util.List;
+import java.util.Map;
+
+class KyselyTest {
+  private static final String PAGE =
+      Scripts.bundle("import './e2e/src/test/fixtures/sqlite/kysely.js'");
+  private static final String NAMES = "SELECT group_concat(name, ' ' ORDER BY id) FROM people";
+
+  @Scenario
+  void transactionsAreIsolatedAndSavepointsNest(SeleniumBrowser browser) {
+    Tab tab = browser.open(PAGE);
+    tab.eval("migrate(['first'])");
+    assertThat(
+            tab.eval(
+                "add('Bo').then((r) => [r.insertId === 2n, r.numInsertedOrUpdatedRows === 1n])"))
+        .isEqualTo(List.of(true, true));
+
+    String undone =
+        """
+        orm.transaction().execute(async (tx) => {
+          await add('undone', tx);
+          globalThis.outside = add('outside');
+          await add('undone too', tx);
+          throw new Error('mine');
+        })""";
+    assertThat(Sql.outcome(tab, undone)).isEqualTo("Error: mine");
+    tab.eval(
+        """
+        (async (tx) => {
+          await add('outer', tx);
+          const inner = await tx.savepoint('a "b"').execute();
+          await add('inner', inner);
+          await inner.rollbackToSavepoint('a "b"').execute();
+          await inner.releaseSavepoint('a "b"').execute();
+          await tx.commit().execute();
+        })(await outside.then(() => orm.startTransaction().execute()))""");
+
+    assertThat(Sql.print(tab, NAMES)).isEqualTo("Ada Bo outside outer");
+    assertThat(Sql.outcome(tab, "add('Bo')")).startsWith("SQL SQLITE_CONSTRAINT_UNIQUE");
+    assertThat(tab.eval("orm.deleteFrom('people').where('id', '=', 2).returning('name').execute()"))
+        .isEqualTo(List.of(Map.of("name", "Bo")));
+    assertThat(
+            tab.eval(
+                "(await Array.fromAsync(orm.selectFrom('people').selectAll().stream())).length"))
+        .isEqualTo(3L);
+    assertThat(tab.eval("(await orm.introspection.getTables()).map((table) => table.name)"))
+        .isEqualTo(List.of("people", "pets"));
+    assertThat(tab.eval("orm.destroy().then(() => db.status)")).isEqualTo("closed");
+  }
+
+  @Scenario
+  void aTransactionThatWasTakenAwayCannotWriteOrCommit(SeleniumBrowser browser) {
+    Tab other = browser.open(PAGE);
+    other.eval("migrate(['first'])");
+    Tab tab = browser.open(PAGE + "?impatient");
+    tab.eval("void await add('early', globalThis.tx = await orm.startTransaction().execute())");
+
+    other.eval("void await add('other')");
+
+    assertThat(Sql.outcome(tab, "add('late', tx)")).startsWith("TIMEOUT");
+    assertThat(Sql.outcome(tab, "tx.commit().execute()")).startsWith("TIMEOUT");
+    assertThat(Sql.print(tab, NAMES)).isEqualTo("Ada other");
+  }
+
+  @Scenario
+  void twoTabsThatMigrateAtOnceRunEachStepOnceAndAFailureLeavesNothing(SeleniumBrowser browser) {
+    Tab first = browser.open(PAGE);
+    Tab second = browser.open(PAGE);
+    second.eval(
+        "void (globalThis.ran = new Promise((go) => { (globalThis.gun = new BroadcastChannel('go')).onmessage = go; }).then(() => migrate(['first', 'rebuild'])))");
+
+    Object here =
+        first.eval("(new BroadcastChannel('go').postMessage(0), migrate(['first', 'rebuild']))");
+
+    assertThat(List.of(here, second.eval("ran")))
+        .containsExactlyInAnyOrder(List.of(), List.of("0 first", "1 rebuild"));
+    assertThat((String) second.eval("migrate(['first', 'rebuild', 'broken'])")).contains("UNIQUE");
+    assertThat((String) second.eval("migrate(['first', 'rebuild', 'orphan'])"))
+        .contains("FOREIGN KEY");
+    assertThat(
+            second.eval(
+                "migrate(['first', 'rebuild', 'inOwnTransaction'], { disableTransactions: true })"))
+        .isEqualTo(List.of("2 inOwnTransaction"));
+    assertThat(Sql.print(first, NAMES)).isEqualTo("Ada");
+    assertThat(Sql.print(first, "SELECT * FROM pets")).isEqualTo("1");
+  }
+}

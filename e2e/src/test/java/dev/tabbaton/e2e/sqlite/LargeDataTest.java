@@ -1,0 +1,100 @@
+package dev.tabbaton.e2e.sqlite;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tabbaton.e2e.Scenario;
+import dev.tabbaton.selenium.SeleniumBrowser;
+import dev.tabbaton.testing.Tab;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Small here. {@code scripts/large-data} runs it with 500 MB and a million writes. */
+class LargeDataTest {
+  private static final String PAGE = "sqlite/large.js";
+  private static final int MEGABYTES = Integer.getInteger("large.megabytes", 36);
+  private static final int WRITES = Integer.getInteger("large.writes", 30_000);
+
+  /** Below this, the garbage that a browser has not yet collected can be as large as the file. */
+  private static final int MEASURABLE = 400;
+
+  @Scenario
+  void aLargeDatabaseIsExportedAndImportedFromDisk(SeleniumBrowser browser) {
+    Tab owner = browser.open(PAGE);
+    Tab tab = browser.open(PAGE);
+    tab.eval("start(fill(%d))".formatted(MEGABYTES));
+    finish(browser, tab);
+    Object fingerprint = tab.eval("fingerprint()");
+
+    double exporting =
+        growth(browser, tab, "export", "db.export().then((blob) => void (globalThis.file = blob))");
+    Sql.exec(tab, "DELETE FROM big WHERE id = 1");
+    double importing = growth(browser, tab, "import", "db.import(file)");
+
+    assertThat((Long) tab.eval("file.size")).isGreaterThan(MEGABYTES * 1_000_000L);
+    assertThat(owner.eval("fingerprint()")).isEqualTo(fingerprint);
+    assertThat(
+            tab.eval("(await Array.fromAsync((await folder('tab-baton-exports')).keys())).length"))
+        .isEqualTo(1L);
+    if (MEGABYTES >= MEASURABLE) {
+      assertThat(Math.max(exporting, importing)).isLessThan(MEGABYTES / 2.0);
+    }
+  }
+
+  @Scenario
+  @SuppressWarnings("unchecked")
+  void theLogAndTheReceiptsStayBoundedThroughManyWrites(SeleniumBrowser browser) {
+    List<Tab> tabs = List.of(browser.open(PAGE), browser.open(PAGE));
+    Sql.exec(tabs.get(0), "CREATE TABLE small (text)");
+
+    tabs.forEach(tab -> tab.eval("start(write(%d))".formatted(WRITES / 2)));
+
+    for (Tab tab : tabs) {
+      var most = (Map<String, Long>) finish(browser, tab);
+      System.out.printf("%d writes, at most: %s%n", WRITES, most);
+      assertThat(most.get("log")).isBetween(1L, 8L << 20);
+      assertThat(most.get("receipts")).isBetween(1L, 402L);
+      assertThat(most.get("receiptBytes")).isLessThan(100_000);
+    }
+    assertThat(Sql.print(tabs.get(0), "SELECT count(*) FROM small")).isEqualTo("" + WRITES);
+  }
+
+  private static Object finish(SeleniumBrowser browser, Tab tab) {
+    while (tab.eval("finished").equals(false)) {
+      browser.advance(Duration.ofMillis(100));
+    }
+    return tab.eval("result");
+  }
+
+  /** By how many megabytes the browser's processes grew, at most, during the work. */
+  private static double growth(SeleniumBrowser browser, Tab tab, String what, String work) {
+    double before = residentMegabytes();
+    double most = before;
+    Duration began = browser.elapsed();
+    tab.eval("start(%s)".formatted(work));
+    while (tab.eval("finished").equals(false)) {
+      most = Math.max(most, residentMegabytes());
+    }
+    tab.eval("result");
+    System.out.printf(
+        "%s of %d MB: %d ms, memory grew by %.0f MB%n",
+        what, MEGABYTES, browser.elapsed().minus(began).toMillis(), most - before);
+    return most - before;
+  }
+
+  private static double residentMegabytes() {
+    String pids =
+        ProcessHandle.current()
+            .descendants()
+            .map(p -> "" + p.pid())
+            .collect(Collectors.joining(","));
+    try (var output = new ProcessBuilder("ps", "-o", "rss=", "-p", pids).start().inputReader()) {
+      return output.lines().mapToLong(line -> Long.parseLong(line.strip())).sum() * 1024 / 1e6;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,110 @@
+package dev.tabbaton.e2e.sqlite;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tabbaton.e2e.Scenario;
+import dev.tabbaton.selenium.SeleniumBrowser;
+import dev.tabbaton.testing.Tab;
+import java.util.List;
+import java.util.Map;
+
+class WatchTest {
+  private static final String SCHEMA =
+      """
+      CREATE TABLE teams (id INTEGER PRIMARY KEY, name);
+      CREATE TABLE people (name, team REFERENCES teams ON DELETE CASCADE ON UPDATE CASCADE);
+      CREATE INDEX by_team ON people (team);
+      CREATE TABLE badges (team REFERENCES teams ON DELETE SET NULL ON UPDATE CASCADE);
+      CREATE TABLE audit (what PRIMARY KEY) WITHOUT ROWID;
+      CREATE TRIGGER gone AFTER DELETE ON people BEGIN INSERT INTO audit VALUES (old.name); END;
+      CREATE VIEW roster AS SELECT people.name, teams.name AS team FROM people JOIN teams ON id = team;
+      CREATE TRIGGER joined INSTEAD OF INSERT ON roster BEGIN INSERT INTO people VALUES (new.name, 1); END;
+      CREATE VIRTUAL TABLE search USING fts5(body);
+      CREATE TABLE Docs (id INTEGER PRIMARY KEY, body);
+      CREATE VIRTUAL TABLE outside USING fts5(body, content='docs', content_rowid='id');
+      """;
+
+  private static final Map<String, String> QUERIES =
+      Map.of(
+          "view", "SELECT * FROM roster",
+          "index", "SELECT team FROM people WHERE team > 0",
+          "badges", "SELECT * FROM badges",
+          "audit", "SELECT count(*) FROM audit",
+          "search", "SELECT body FROM search('red')",
+          "outside", "SELECT body FROM outside('red')",
+          "late", "SELECT * FROM late",
+          "columns", "SELECT name FROM pragma_table_info('badges')",
+          "version", "PRAGMA user_version");
+
+  private static final List<String> CHANGES =
+      List.of(
+          "INSERT INTO teams VALUES (1, 'red'); INSERT INTO badges VALUES (1)",
+          "INSERT INTO roster VALUES ('Ada', NULL)",
+          "UPDATE teams SET name = 'blue'",
+          "UPDATE teams SET id = 2",
+          "REPLACE INTO teams VALUES (2, 'green')",
+          "DELETE FROM audit",
+          "INSERT INTO search VALUES ('red fox'), ('blue fox')",
+          "UPDATE search SET body = 'red hen' WHERE rowid = 2",
+          "INSERT INTO docs VALUES (1, 'red door'); INSERT INTO outside (outside) VALUES ('rebuild')",
+          "UPDATE docs SET body = 'red gate'",
+          "INSERT INTO outside (outside) VALUES ('delete-all')",
+          "CREATE TABLE late AS SELECT 1 AS x",
+          "INSERT INTO late VALUES (2)",
+          "ALTER TABLE badges ADD color DEFAULT 'gold'",
+          "DROP VIEW roster; CREATE VIEW roster AS SELECT * FROM late",
+          "VACUUM",
+          "UPDATE late SET x = x + 1",
+          "PRAGMA user_version = 4",
+          "DROP TABLE late");
+
+  @Scenario
+  void aWatchFollowsViewsTriggersForeignKeysFullTextAndTheSchema(SeleniumBrowser browser) {
+    Tab writer = browser.open(Sql.PAGE);
+    Sql.exec(writer, SCHEMA);
+    Tab watcher = browser.open(Sql.PAGE);
+    watcher.eval("globalThis.queries = Object.entries(%s)".formatted(Sql.js(QUERIES)));
+    watcher.eval("Promise.all(queries.map((query) => watch(...query)))");
+    String current =
+        """
+        (await Promise.all(queries.map(async ([label, sql]) => {
+          const now = await print(sql).then((rows) => rows.replaceAll('\\n', ','), (error) => error.message);
+          return seen[label].at(-1) === now;
+        }))).every(Boolean)""";
+
+    for (String change : CHANGES) {
+      Object before = watcher.eval("seen");
+      Sql.exec(writer, change);
+      browser.waitUntil("the watches to show " + change, () -> watcher.eval(current).equals(true));
+      if (!change.equals("VACUUM")) {
+        assertThat(watcher.eval("seen")).as(change).isNotEqualTo(before);
+      }
+    }
+  }
+
+  @Scenario
+  void onlyCommitsThatCanAffectAQueryRunItAndBurstsCoalesceAcrossAFailover(
+      SeleniumBrowser browser) {
+    Tab owner = browser.open(Sql.PAGE);
+    Sql.exec(owner, SCHEMA);
+    Tab watcher = browser.open(Sql.PAGE);
+    watcher.eval("watch('runs', 'SELECT random(), count(*) FROM badges')");
+    watcher.eval("watch('count', 'SELECT count(*) FROM docs')");
+    String burst =
+        "void await Promise.all(Array.from({ length: 500 }, () => db.run('INSERT INTO docs VALUES (NULL, 1)')))";
+
+    owner.eval(burst);
+    Sql.exec(owner, "INSERT INTO search VALUES ('red'); INSERT INTO audit VALUES (1)");
+    browser.waitFor(watcher, "seen.count.at(-1) === '500'");
+    Sql.print(watcher, "SELECT 1");
+    assertThat(watcher.eval("seen.runs.length")).isEqualTo(1L);
+    owner.crash();
+    watcher.eval(burst);
+
+    browser.waitFor(watcher, "seen.count.at(-1) === '1000'");
+    List<Integer> counts =
+        ((List<?>) watcher.eval("seen.count"))
+            .stream().map(n -> Integer.valueOf((String) n)).toList();
+    assertThat(counts).isSorted().doesNotHaveDuplicates().hasSizeLessThan(250);
+  }
+}
