@@ -85,20 +85,8 @@
           </configuration>
         </plugin>
         <plugin>
-          <!-- WebAssembly on GraalVM needs JDK 21. Only the tests run on it: the code is compiled before. -->
           <artifactId>maven-toolchains-plugin</artifactId>
           <version>3.2.0</version>
-          <executions>
-            <execution>
-              <phase>process-test-classes</phase>
-              <goals>
-                <goal>select-jdk-toolchain</goal>
-              </goals>
-              <configuration>
-                <version>[21,)</version>
-              </configuration>
-            </execution>
-          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
@@ -122,9 +110,70 @@
         </plugin>
       </plugins>
     </pluginManagement>
+    <plugins>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.3.1</version>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.11.2</version>
+        <configuration>
+          <doclint>none</doclint>
+          <quiet>true</quiet>
+          <detectOfflineLinks>false</detectOfflineLinks>
+          <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>
+    <!-- WebAssembly on GraalVM needs JDK 21. Only the tests run on it, so JDK 17 is enough to install the jars. -->
+    <profile>
+      <id>tests-on-jdk-21</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <build>
+        <pluginManagement>
+          <plugins>
+            <plugin>
+              <artifactId>maven-toolchains-plugin</artifactId>
+              <executions>
+                <execution>
+                  <phase>process-test-classes</phase>
+                  <goals>
+                    <goal>select-jdk-toolchain</goal>
+                  </goals>
+                  <configuration>
+                    <version>[21,)</version>
+                  </configuration>
+                </execution>
+              </executions>
+            </plugin>
+          </plugins>
+        </pluginManagement>
+      </build>
+    </profile>
     <!-- Spotless and Error Prone on all code, NullAway on source. A profile, so that installing the package stays quick. -->
     <profile>
       <id>lint</id>

@@ -26,6 +26,11 @@ public final class BrowserWorker implements Worker, Port {
     direct.listen(this::receive);
   }
 
+  /** Workers that run the ES module at {@code address}, which is relative to the page. */
+  public static Worker.Factory script(String address) {
+    return () -> new BrowserWorker(start(address));
+  }
+
   /** Workers from a JavaScript function that returns a new {@code Worker}. */
   public static Worker.Factory factory(JSObject function) {
     return () -> {
@@ -107,6 +112,9 @@ public final class BrowserWorker implements Worker, Port {
       }
     }
   }
+
+  @JSBody(params = "address", script = "return new Worker(address, { type: 'module' });")
+  private static native JSObject start(String address);
 
   @JSBody(params = "worker", script = "worker.terminate();")
   private static native void stop(JSObject worker);

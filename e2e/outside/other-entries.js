@@ -1,0 +1,17 @@
+// Added to the manual's app, so that a bundler meets the other entries and a worker of the app's own.
+import { connect, withLock } from 'tab-baton';
+import { useLeader } from 'tab-baton/react';
+import { createSync } from 'tab-baton/sync';
+import { createUploads } from 'tab-baton/upload';
+
+globalThis.useOtherEntries = async () => {
+  const worker = () => new Worker(new URL('./service.js', import.meta.url), { type: 'module' });
+  const sync = createSync('feed', { maxAge: 1000, fetch: async () => 'synced' });
+  return [
+    await withLock('lock', () => 'locked'),
+    await connect('log', { worker }).api.greet(),
+    (await sync.run()).snapshot.value,
+    createUploads('files', { endpoint: '/files' }).list().length,
+    typeof useLeader,
+  ];
+};

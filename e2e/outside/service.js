@@ -1,0 +1,3 @@
+import { serve } from 'tab-baton/worker';
+
+serve({ files: ['log'], open: () => ({ greet: () => 'served' }) });

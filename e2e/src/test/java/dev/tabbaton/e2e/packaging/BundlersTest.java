@@ -1,0 +1,157 @@
+package dev.tabbaton.e2e.packaging;
+
+import static dev.tabbaton.e2e.packaging.NotesApp.PAGE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tabbaton.e2e.Backend;
+import dev.tabbaton.e2e.DocExamples;
+import dev.tabbaton.selenium.SeleniumBrowser;
+import dev.tabbaton.selenium.SeleniumTab;
+import dev.tabbaton.selenium.Site;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Builds the app of docs/bundlers.md with that page's commands, and runs it under its policy. */
+class BundlersTest {
+  /** A database also works without its broker, so only this shows that a build has kept it. */
+  private static final String WRITES_OVER_A_DIRECT_PORT =
+      """
+      new Promise((answer) => {
+        const post = BroadcastChannel.prototype.postMessage;
+        BroadcastChannel.prototype.postMessage = function (message) {
+          answer(false);
+          post.call(this, message);
+        };
+        new MutationObserver(() => answer(true)).observe(document.querySelector('output'), { childList: true });
+        document.querySelector('button').click();
+      })
+      """;
+
+  private static final String ADD_OTHER_ENTRIES =
+      "echo \"import '../other-entries.js';\" >> src/index.js\n";
+
+  @TempDir static Path temp;
+  private static Outside app;
+  private static final List<SeleniumBrowser> browsers = new ArrayList<>();
+
+  @BeforeAll
+  static void start() throws Exception {
+    app = NotesApp.installIn(temp.resolve("app"));
+    String[] policy = block("Content-Security-Policy:").strip().split(": ", 2);
+    Site site = Site.of(new Outside(temp).in("site").folder()).header(policy[0], policy[1]);
+    if (Backend.selected().contains(Backend.FIREFOX)) {
+      browsers.add(SeleniumBrowser.firefox(site));
+    }
+    if (Backend.selected().contains(Backend.CHROMIUM) || browsers.isEmpty()) {
+      browsers.add(SeleniumBrowser.chromium(site));
+    }
+  }
+
+  @AfterAll
+  static void stop() {
+    browsers.forEach(SeleniumBrowser::close);
+  }
+
+  @BeforeEach
+  void clean() throws Exception {
+    browsers.forEach(SeleniumBrowser::reset);
+    app.run("rm -rf dist ../site/*");
+    app.paste(PAGE, "src/index.js");
+  }
+
+  @Test
+  void vitesDevServerNeedsNoConfiguration() throws Exception {
+    try (Outside.Job vite = app.start(ADD_OTHER_ENTRIES + "npx vite")) {
+      Pattern local = Pattern.compile("http://localhost:\\d+/");
+      browsers.get(0).waitUntil("Vite listens", () -> local.matcher(vite.output()).find());
+      Matcher address = local.matcher(vite.output());
+      assertThat(address.find()).isTrue();
+
+      for (SeleniumBrowser browser : browsers) {
+        usesOtherEntries(NotesApp.worksInTwoTabs(browser, address.group()));
+      }
+    }
+  }
+
+  @Test
+  void vitesBuildNeedsNoConfiguration() throws Exception {
+    assertThat(deploy(ADD_OTHER_ENTRIES + block("npx vite build\n"), ""))
+        .doesNotContainPattern("(?i)warn|externalized|resolve");
+    run("", BundlersTest::usesOtherEntries);
+  }
+
+  @Test
+  void vitesBuildWorksUnderASubPath() throws Exception {
+    deploy(block("--base="), "notes/");
+    run("notes/", tab -> {});
+  }
+
+  @Test
+  void webpackNeedsNoConfigurationEvenUnderASubPath() throws Exception {
+    assertThat(deploy(ADD_OTHER_ENTRIES + block("npx webpack"), "a/b/"))
+        .doesNotContain("Critical dependency", "Module not found");
+    run("a/b/", BundlersTest::usesOtherEntries);
+  }
+
+  @Test
+  void esbuildNeedsOnlyACopyOfTheWorkers() throws Exception {
+    deploy(block("npx esbuild"), "a/b/");
+    run("a/b/", tab -> {});
+  }
+
+  @Test
+  void aPlainModuleScriptNeedsNoBundler() throws Exception {
+    deploy(block("cp -R node_modules"), "a/b/");
+    run("a/b/", tab -> {});
+  }
+
+  @Test
+  void theWorkerAndTheWasmCanBeAnywhere() throws Exception {
+    String options = block("wasmUrl").replaceFirst("(?s).*?'notes', \\{(.*)\\}\\);\\s*", "$1");
+    app.write(
+        "src/index.js", block("// src/index.js").replace("migrations:", options + "migrations:"));
+    deploy(
+        block("npx esbuild")
+            + """
+            mkdir dist/static dist/binaries
+            mv dist/src/sqlite*.js dist/static/
+            mv dist/src/sqlite3.wasm dist/binaries/
+            """,
+        "");
+    run("", tab -> {});
+  }
+
+  private static String deploy(String build, String path) throws Exception {
+    return app.run(build + "mkdir -p ../site/%1$s; cp -R dist/. ../site/%1$s".formatted(path));
+  }
+
+  private static void run(String path, Consumer<SeleniumTab> more) {
+    for (SeleniumBrowser browser : browsers) {
+      SeleniumTab tab = NotesApp.worksInTwoTabs(browser, "/" + path);
+      more.accept(tab);
+      SeleniumTab follower = tab.duplicate();
+      browser.waitFor(follower, "document.querySelector('output')?.value === '3'");
+      browser.waitFor(follower, WRITES_OVER_A_DIRECT_PORT);
+      assertThat(tab.eval("fetch('data:,').then(() => 'no policy', () => 'refused')"))
+          .isEqualTo("refused");
+    }
+  }
+
+  private static void usesOtherEntries(SeleniumTab tab) {
+    assertThat(tab.eval("useOtherEntries()"))
+        .isEqualTo(List.of("locked", "served", "synced", 0L, "function"));
+  }
+
+  private static String block(String text) {
+    return DocExamples.containing(PAGE, text).code();
+  }
+}
