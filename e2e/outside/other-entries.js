@@ -1,8 +1,12 @@
 // Added to the manual's app, so that a bundler meets the other entries and a worker of the app's own.
 import { connect, withLock } from 'tab-baton';
+import { drizzle } from 'tab-baton/drizzle';
+import { BatonDialect } from 'tab-baton/kysely';
 import { useLeader } from 'tab-baton/react';
 import { createSync } from 'tab-baton/sync';
 import { createUploads } from 'tab-baton/upload';
+// Vite's dev server would otherwise find this only in the worker, and reload the page.
+import 'tab-baton/worker';
 
 globalThis.useOtherEntries = async () => {
   const worker = () => new Worker(new URL('./service.js', import.meta.url), { type: 'module' });
@@ -12,6 +16,6 @@ globalThis.useOtherEntries = async () => {
     await connect('log', { worker }).api.greet(),
     (await sync.run()).snapshot.value,
     createUploads('files', { endpoint: '/files' }).list().length,
-    typeof useLeader,
+    [useLeader, drizzle, BatonDialect].every((made) => typeof made === 'function'),
   ];
 };

@@ -47,10 +47,12 @@ createSync('feed', { maxAge: 1000 });
 // @ts-expect-error
 createUploads('files', {});
 
-useLeader('a') satisfies boolean;
-useLiveQuery<Note>(db, 'SELECT * FROM notes').rows satisfies Note[] | undefined;
-// @ts-expect-error
-useLeader();
+export function Component() {
+  useLeader('a') satisfies boolean;
+  useLiveQuery<Note>(db, 'SELECT * FROM notes').rows satisfies Note[] | undefined;
+  // @ts-expect-error
+  useLeader();
+}
 
 // @ts-expect-error
 export const isMisspelt = (error: unknown) => error instanceof BatonError && error.code === 'TIME_OUT';

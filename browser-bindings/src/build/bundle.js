@@ -23,7 +23,8 @@ const java = {
       const map = JSON.parse(readFileSync(`${path}.map`, 'utf8'));
       map.sourcesContent = map.sources.map((source) => {
         const file = JAVA_SOURCES.map((root) => `${root}/${source}`).find(existsSync);
-        return file ? readFileSync(file, 'utf8') : null;
+        // Dev servers warn about a source that has no text.
+        return file ? readFileSync(file, 'utf8') : '// This source is part of TeaVM.';
       });
       const inline = `data:application/json;base64,${Buffer.from(JSON.stringify(map)).toString('base64')}`;
       return { contents: `${readFileSync(path, 'utf8')}\n//# sourceMappingURL=${inline}`, resolveDir: FACADE };

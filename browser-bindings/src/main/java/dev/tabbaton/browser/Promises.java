@@ -45,7 +45,7 @@ public final class Promises {
     return promise;
   }
 
-  /** Awaits a browser API, whose failure becomes a {@link PlatformException}. */
+  /** Awaits a browser API, whose failure becomes a {@code PlatformException}. */
   public static Promise<Value> fromPlatform(JSObject awaited) {
     Promise<Value> promise = new Promise<>();
     await(

@@ -33,7 +33,7 @@ public final class Call {
     return sequence;
   }
 
-  /** On {@link Clock#now}. */
+  /** On {@code Clock.now}. */
   public double deadline() {
     return deadline;
   }
@@ -47,7 +47,7 @@ public final class Call {
     return firstSentAt != 0;
   }
 
-  /** On {@link Clock#wallTime}, if it {@link #isResent}. */
+  /** On {@code Clock.wallTime}, if it {@link #isResent}. */
   public double firstSentAt() {
     return firstSentAt;
   }

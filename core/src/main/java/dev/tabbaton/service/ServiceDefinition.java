@@ -28,7 +28,7 @@ public record ServiceDefinition(
     /** One of the declared files. */
     OwnedFile file(String name);
 
-    /** Sends what {@link Values#of} takes to every connected tab. */
+    /** Sends what {@code Values.of} takes to every connected tab. */
     void emit(String event, @Nullable Object payload);
   }
 
@@ -41,7 +41,7 @@ public record ServiceDefinition(
   /** Methods run one at a time, in order. */
   @FunctionalInterface
   public interface Method {
-    /** Takes the list of arguments, and gives what {@link Values#of} takes. */
+    /** Takes the list of arguments, and gives what {@code Values.of} takes. */
     Promise<? extends @Nullable Object> call(Value arguments);
   }
 

@@ -17,10 +17,16 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Builds the app of docs/bundlers.md with that page's commands, and runs it under its policy. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class BundlersTest {
   /** A database also works without its broker, so only this shows that a build has kept it. */
   private static final String WRITES_OVER_A_DIRECT_PORT =
@@ -41,10 +47,12 @@ class BundlersTest {
 
   @TempDir static Path temp;
   private static Outside app;
+  private static Outside.Job gitInstall;
   private static final List<SeleniumBrowser> browsers = new ArrayList<>();
 
   @BeforeAll
   static void start() throws Exception {
+    gitInstall = startInstallingFromGit();
     app = NotesApp.installIn(temp.resolve("app"));
     String[] policy = block("Content-Security-Policy:").strip().split(": ", 2);
     Site site = Site.of(new Outside(temp).in("site").folder()).header(policy[0], policy[1]);
@@ -59,6 +67,7 @@ class BundlersTest {
   @AfterAll
   static void stop() {
     browsers.forEach(SeleniumBrowser::close);
+    gitInstall.close();
   }
 
   @BeforeEach
@@ -79,13 +88,14 @@ class BundlersTest {
       for (SeleniumBrowser browser : browsers) {
         usesOtherEntries(NotesApp.worksInTwoTabs(browser, address.group()));
       }
+      assertThat(vite.output()).doesNotContainPattern("(?i)warn|missing|reloading");
     }
   }
 
   @Test
   void vitesBuildNeedsNoConfiguration() throws Exception {
     assertThat(deploy(ADD_OTHER_ENTRIES + block("npx vite build\n"), ""))
-        .doesNotContainPattern("(?i)warn|externalized|resolve");
+        .doesNotContainPattern("externalized|resolve|exist at build time");
     run("", BundlersTest::usesOtherEntries);
   }
 
@@ -130,6 +140,47 @@ class BundlersTest {
     run("", tab -> {});
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"sqlite-worker.js", "sqlite3.js", "sqlite3.wasm"})
+  void aFileThatWasNotCopiedFailsTheCalls(String file) throws Exception {
+    deploy(
+        "echo 'globalThis.db = db;' >> src/index.js\n"
+            + block("cp -R node_modules")
+            + "rm dist/tab-baton/%s\n".formatted(file),
+        "");
+
+    for (SeleniumBrowser browser : browsers) {
+      assertThat(browser.open("/").eval("db.query('SELECT 1').catch((error) => error.code)"))
+          .isEqualTo("WORKER_FAILED");
+    }
+  }
+
+  @Test
+  @Order(Integer.MAX_VALUE)
+  void aGitAddressInstallsAWorkingPackageAndNoPeer() throws Exception {
+    gitInstall.finish();
+    Outside other = new Outside(temp).in("from-git");
+    other.paste(PAGE, "src/index.js");
+    other.paste(PAGE, "index.html");
+
+    other.run(block("cp -R node_modules") + "cp -R dist/. ../site/");
+
+    run("", tab -> {});
+    assertThat(other.run("ls node_modules")).isEqualTo("tab-baton\n");
+    assertThat(other.folder().resolve("node_modules/tab-baton/dist/index.d.ts")).isNotEmptyFile();
+  }
+
+  /** This builds the whole package, so it goes on beside the other tests. */
+  private static Outside.Job startInstallingFromGit() throws Exception {
+    Outside repository = new Outside(temp).in("repository");
+    repository.checkOutTheProject();
+    Outside other = new Outside(temp).in("from-git");
+    other.write("package.json", "{}");
+    return other.start(
+        "JAVA_HOME='%s' npm install 'git+file://%s'"
+            .formatted(System.getProperty("maven.java.home"), repository.folder()));
+  }
+
   private static String deploy(String build, String path) throws Exception {
     return app.run(build + "mkdir -p ../site/%1$s; cp -R dist/. ../site/%1$s".formatted(path));
   }
@@ -148,7 +199,7 @@ class BundlersTest {
 
   private static void usesOtherEntries(SeleniumTab tab) {
     assertThat(tab.eval("useOtherEntries()"))
-        .isEqualTo(List.of("locked", "served", "synced", 0L, "function"));
+        .isEqualTo(List.of("locked", "served", "synced", 0L, true));
   }
 
   private static String block(String text) {

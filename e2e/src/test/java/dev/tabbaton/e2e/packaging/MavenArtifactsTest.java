@@ -6,6 +6,7 @@ import dev.tabbaton.e2e.DocExamples;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -35,8 +36,14 @@ class MavenArtifactsTest {
                 .formatted(System.getProperty("localRepository")));
     Outside project = outside.in("tab-baton");
     project.checkOutTheProject();
-    // The npm package is in no jar, and NpmPackageTest builds it from a checkout.
+    // The npm package is in no jar, and BundlersTest builds it from a checkout.
     maven(project, block("mvn install").strip() + " -Dbundle.skip");
+  }
+
+  /** JUnit would warn about each link. */
+  @AfterAll
+  static void unlink() throws Exception {
+    outside.run("find repository -maxdepth 2 -type l -delete");
   }
 
   @ParameterizedTest

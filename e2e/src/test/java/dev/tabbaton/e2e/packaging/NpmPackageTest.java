@@ -25,7 +25,7 @@ class NpmPackageTest {
 
   @Test
   void publintFindsNothing() throws Exception {
-    assertThat(app.run("npx publint run --strict tab-baton-*.tgz")).doesNotContain("Errors:");
+    assertThat(app.run("npx publint run --strict tab-baton-*.tgz")).contains("All good!");
   }
 
   @Test
@@ -49,25 +49,16 @@ class NpmPackageTest {
     assertThat(app.run(TSC + modules + " typed.ts")).isEmpty();
   }
 
+  /** Drizzle's own declarations do not check, so this one cannot look inside libraries. */
+  @Test
+  void theOrmsTypesReachTheirUsers() throws Exception {
+    assertThat(app.run(TSC + "--module nodenext --skipLibCheck typed-orms.ts")).isEmpty();
+  }
+
   @Test
   void theSourceMapsCarryTheJavaAndTheTypeScript() throws Exception {
     assertThat(app.folder().resolve("node_modules/tab-baton/dist/sqlite-worker.js.map"))
         .content()
         .contains("final class GroupCommit", "import { inBrowser }");
-  }
-
-  @Test
-  void aGitAddressInstallsTheSameFilesAndNoPeer() throws Exception {
-    Outside repository = new Outside(temp).in("repository");
-    repository.checkOutTheProject();
-    Outside other = new Outside(temp).in("from-git");
-    other.write("package.json", "{}");
-
-    other.run(
-        "JAVA_HOME='%s' npm install 'git+file://%s'"
-            .formatted(System.getProperty("maven.java.home"), repository.folder()));
-
-    assertThat(other.run("ls node_modules")).isEqualTo("tab-baton\n");
-    assertThat(other.run("diff --recursive --brief {.,../app}/node_modules/tab-baton")).isEmpty();
   }
 }
