@@ -14,7 +14,8 @@ import java.util.regex.Pattern;
 final class NotesApp {
   static final String PAGE = "docs/bundlers.md";
 
-  private static final Predicate<String> COMPLAINT = Pattern.compile("^(error|warn)(?!.*favicon)").asPredicate();
+  private static final Predicate<String> COMPLAINT =
+      Pattern.compile("^(error|warn)(?!.*favicon)").asPredicate();
 
   private NotesApp() {}
 
