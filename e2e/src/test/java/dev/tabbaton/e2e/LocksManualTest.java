@@ -12,7 +12,12 @@ class LocksManualTest {
     Tab tab = browser.open(LocksTest.PAGE);
     for (DocExamples.Block block : DocExamples.in("docs/locks.md", "js")) {
       List<String> promised =
-          block.code().lines().filter(l -> l.contains("// ")).map(l -> l.split("// ")[1]).toList();
+          block
+              .code()
+              .lines()
+              .filter(l -> l.contains("// "))
+              .map(l -> l.substring(l.indexOf("// ") + 3))
+              .toList();
       String body =
           block.code().replaceAll("import (.*) from 'tab-baton'", "const $1 = globalThis");
 
