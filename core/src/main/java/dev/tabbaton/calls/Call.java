@@ -6,8 +6,8 @@ import dev.tabbaton.platform.Value;
 
 /** A call as the owner has it. */
 public final class Call {
-  /** The owner gives up a little before the caller, so that the caller hears a sure "no". */
-  private static final double MAX_HEAD_START = 100;
+  /** A worker went down while it was unanswered, and the page has not been warned of it yet. */
+  boolean suspect;
 
   private final Session session;
   private final double sequence;
@@ -16,10 +16,10 @@ public final class Call {
   private final Value request;
   private boolean mayHaveRun;
 
-  Call(Session session, double sequence, double now, double left, double sentAt, Value request) {
+  Call(Session session, double sequence, double deadline, double sentAt, Value request) {
     this.session = session;
     this.sequence = sequence;
-    this.deadline = now + left - Math.min(MAX_HEAD_START, left / 10);
+    this.deadline = deadline;
     this.firstSentAt = sentAt;
     this.request = request;
     mayHaveRun = isResent();

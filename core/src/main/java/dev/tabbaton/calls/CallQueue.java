@@ -5,6 +5,7 @@ import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.platform.Clock;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -14,11 +15,14 @@ public final class CallQueue {
   private final Clock clock;
   private final String label;
   private final Runnable flush;
+  private final Consumer<Call> nameSuspect;
   private final Alarm alarm;
+  private @Nullable Call named;
   private String inTheWay = "Earlier calls took too long.";
   private double earliest = Double.POSITIVE_INFINITY;
 
-  CallQueue(Clock clock, String label, Runnable flush) {
+  CallQueue(Clock clock, String label, Runnable flush, Consumer<Call> nameSuspect) {
+    this.nameSuspect = nameSuspect;
     this.clock = clock;
     this.label = label;
     this.flush = flush;
@@ -29,15 +33,22 @@ public final class CallQueue {
     return turns.isEmpty();
   }
 
-  /** The next call that still has time at {@code now}, left in the queue. */
+  /**
+   * The next call that still has time at {@code now}, left in the queue. A suspect is held until
+   * the page has heard its name, since a worker's last words can be lost with it.
+   */
   public @Nullable Call peek(double now) {
-    while (!turns.isEmpty()) {
+    while (named == null && !turns.isEmpty()) {
       Call call = turns.getFirst().queued.getFirst();
-      if (call.deadline() > now) {
+      if (call.deadline() <= now) {
+        remove();
+        timeOut(call);
+      } else if (call.suspect) {
+        named = call;
+        nameSuspect.accept(call);
+      } else {
         return call;
       }
-      remove();
-      timeOut(call);
     }
     return null;
   }
@@ -58,6 +69,13 @@ public final class CallQueue {
   public void holdFor(String why) {
     inTheWay = why;
     alarm.ringBy(earliest);
+  }
+
+  void admitSuspect() {
+    if (named != null) {
+      named.suspect = false;
+      named = null;
+    }
   }
 
   void add(Call call) {

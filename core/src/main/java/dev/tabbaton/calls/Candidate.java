@@ -166,9 +166,10 @@ final class Candidate {
         deathWatch.granted().listen(granted -> crash(), platform::report);
       }
       case Wire.OPENED -> stage = Stage.SERVING;
-      case Wire.ALIVE -> {
-        suspect = Errors.textOrNull(message.at(2));
+      case Wire.SUSPECT -> {
+        suspect = message.at(2).asString();
         suspectSequence = message.at(3).asNumber();
+        post(control(Wire.NOTED));
       }
       case Wire.STOPPED -> stopped(message.at(2), Errors.textOrNull(message.at(3)));
       default -> {}

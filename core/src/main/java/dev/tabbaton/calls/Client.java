@@ -12,6 +12,7 @@ import dev.tabbaton.platform.Lifecycle;
 import dev.tabbaton.platform.LockManager;
 import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.Value;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A connection: it finds the owner, again after each failover, and says how things stand. */
@@ -35,7 +36,9 @@ public final class Client implements Connection {
   private @Nullable ClientSession session;
   private @Nullable String epoch;
   private @Nullable BatonException obstacle;
+  private Subscription patience = Subscription.NONE;
   private int sessions;
+  private int holds;
   private boolean leaving;
   private @Nullable Throwable leftBecause;
 
@@ -93,9 +96,24 @@ public final class Client implements Connection {
   /** Ends the connection once the calls already made have their answers. */
   public void finish(Throwable why) {
     refuse(why);
-    if (outbox.isEmpty()) {
-      leave(why);
+    if (holds > 0 && patience == Subscription.NONE && !leaving) {
+      patience = platform.clock().after(setup.timeout(), () -> release(holds));
     }
+    hooks.drained();
+  }
+
+  /**
+   * Makes {@link #finish} wait, for one timeout at most, for work that has more calls to make, as a
+   * transaction does between its statements.
+   */
+  public <T extends @Nullable Object> Promise<T> keepOpenFor(Supplier<Promise<T>> work) {
+    holds++;
+    return Promise.attempt(work).always(() -> release(1));
+  }
+
+  private void release(int count) {
+    holds = Math.max(0, holds - count);
+    hooks.drained();
   }
 
   @Override
@@ -229,6 +247,7 @@ public final class Client implements Connection {
     leaving = true;
     leftBecause = why;
     check.cancel();
+    patience.cancel();
     if (session != null && session.isWelcomed() && outbox.isEmpty()) {
       session.link.add(Wire.FAREWELL);
       session.link.flush();
@@ -301,6 +320,14 @@ public final class Client implements Connection {
     }
 
     @Override
+    public void vacated() {
+      greet();
+      if (presence != null) {
+        presence.bid();
+      }
+    }
+
+    @Override
     public void farewell() {
       disconnect(true);
       greet();
@@ -333,7 +360,7 @@ public final class Client implements Connection {
 
     @Override
     public void drained() {
-      if (refusal != null) {
+      if (refusal != null && holds == 0 && outbox.isEmpty()) {
         leave(refusal);
       }
     }

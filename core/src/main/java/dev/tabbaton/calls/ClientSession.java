@@ -13,6 +13,9 @@ final class ClientSession {
 
     /** The owner is leaving, and has answered all that it ran. */
     void farewell();
+
+    /** The owner has gone without a word, and no tab has taken its place. */
+    void vacated();
   }
 
   /** A tab that calls only once or twice is not worth starting a broker for. */
@@ -62,8 +65,17 @@ final class ClientSession {
   void checkOwner() {
     if (!heard) {
       presence.hello(client, number, greeting);
+      if (isWelcomed()) {
+        presence.ifVacant(this::vacated);
+      }
     }
     heard = false;
+  }
+
+  private void vacated() {
+    if (!closed) {
+      listener.vacated();
+    }
   }
 
   void close() {

@@ -57,7 +57,8 @@ final class Outbox {
   }
 
   Promise<Value> add(Value request, Wait wait, Delivery delivery) {
-    if (unsettled >= MAX_PENDING) {
+    // A commit is let through, as the calls that fill the outbox may be waiting behind it.
+    if (unsettled >= MAX_PENDING && delivery != Delivery.AHEAD) {
       String message =
           MAX_PENDING + " calls are already waiting. Await some before making more, or batch them.";
       return Promise.rejected(new BatonException(Code.TOO_LARGE, message, Applied.NO, null));
@@ -201,8 +202,9 @@ final class Outbox {
     session
         .add(Wire.CALL)
         .add(call.sequence)
-        .add(call.deadline - now)
+        .add(call.ownersDeadline() - now)
         .add(call.sends == 0 ? 0 : call.firstSentAt)
+        .add(call.crashes)
         .add(call.request);
     if (call.sends++ == 0) {
       call.firstSentAt = clock.wallTime();

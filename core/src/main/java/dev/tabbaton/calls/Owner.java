@@ -25,7 +25,7 @@ final class Owner {
     this.locks = locks;
     this.term = term;
     this.tenure = tenure;
-    queue = new CallQueue(platform.clock(), topic.label(), tenure::flush);
+    queue = new CallQueue(platform.clock(), topic.label(), tenure::flush, this::nameSuspect);
   }
 
   /** Whether the hello began a session. */
@@ -73,6 +73,20 @@ final class Owner {
       }
     }
     port.close();
+  }
+
+  /** The page knows which call is about to run. */
+  void noted(Handler handler) {
+    guarded(queue::admitSuspect, handler);
+  }
+
+  private void nameSuspect(Call call) {
+    platform
+        .parent()
+        .post(
+            Wire.control(platform.values(), Wire.SUSPECT)
+                .add(call.session().client())
+                .add(call.sequence()));
   }
 
   boolean hasNews() {
@@ -124,7 +138,9 @@ final class Owner {
           double sequence = message.at(at++).asNumber();
           double left = message.at(at++).asNumber();
           double firstSentAt = message.at(at++).asNumber();
-          Call call = new Call(session, sequence, now, left, firstSentAt, message.at(at++));
+          int crashes = message.at(at++).asInt();
+          Call call = new Call(session, sequence, now + left, firstSentAt, message.at(at++));
+          call.suspect = crashes > 0;
           if (!handler.intercept(call)) {
             queue.add(call);
           }

@@ -87,6 +87,8 @@ public final class OwnerWorker {
       return;
     } else if (type == Wire.PING) {
       tenure.showLife();
+    } else if (type == Wire.NOTED) {
+      tenure.noted();
     } else if (type == Wire.STOP) {
       tenure.stop();
     } else if (port != null) {

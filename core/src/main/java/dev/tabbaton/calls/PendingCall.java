@@ -8,6 +8,8 @@ import dev.tabbaton.platform.Value;
 
 /** A call, from when it is made until it settles. */
 final class PendingCall {
+  private static final double MAX_HEAD_START = 100;
+
   final Promise<Value> result = new Promise<>();
   final Value request;
   final Delivery delivery;
@@ -29,6 +31,14 @@ final class PendingCall {
     this.delivery = delivery;
     this.timeout = timeout;
     this.deadline = now + timeout;
+  }
+
+  /**
+   * An owner gives up a little before the caller, so that the caller hears a sure "no". It is the
+   * same moment for every owner, or the next could run a call that the last had passed over.
+   */
+  double ownersDeadline() {
+    return deadline - Math.min(MAX_HEAD_START, timeout / 10);
   }
 
   BatonException qualify(BatonException error) {

@@ -4,6 +4,7 @@ import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Subscription;
+import dev.tabbaton.election.Topic;
 import dev.tabbaton.files.StorageErrors;
 import dev.tabbaton.platform.Channels;
 import dev.tabbaton.platform.LockManager;
@@ -165,23 +166,44 @@ final class Presence implements Lobby.Listener, Candidate.Listener {
     checkVacancy();
   }
 
+  /** Runs {@code action} if no tab is the owner or in line to be. */
+  void ifVacant(Runnable action) {
+    askVacancy(action, () -> {});
+  }
+
   /** A tab without a worker can still follow, so it fails only if no other tab could own. */
   private void checkVacancy() {
+    BatonException why = startFailure;
+    if (why != null && isStranded()) {
+      askVacancy(
+          () -> {
+            if (isStranded()) {
+              client.fail(why);
+            }
+          },
+          () -> vacancyCheck.ringBy(platform.clock().now() + VACANCY_POLL));
+    }
+  }
+
+  private boolean isStranded() {
+    return candidate == null && !client.hasOwner();
+  }
+
+  private void askVacancy(Runnable ifVacant, Runnable otherwise) {
+    Topic topic = setup.topic();
     locks
         .query()
         .listen(
             claims -> {
-              if (over || startFailure == null || candidate != null || client.hasOwner()) {
-                return;
-              }
+              boolean taken = false;
               for (LockManager.Claim claim : claims) {
-                if (claim.name().equals(setup.topic().ownerLock())
-                    || claim.name().equals(setup.topic().standbyLock())) {
-                  vacancyCheck.ringBy(platform.clock().now() + VACANCY_POLL);
-                  return;
-                }
+                taken |=
+                    claim.name().equals(topic.ownerLock())
+                        || claim.name().equals(topic.standbyLock());
               }
-              client.fail(startFailure);
+              if (!over) {
+                (taken ? otherwise : ifVacant).run();
+              }
             },
             platform::report);
   }

@@ -8,6 +8,7 @@ import dev.tabbaton.async.Signal;
 import dev.tabbaton.async.Subscription;
 import dev.tabbaton.async.Wait;
 import dev.tabbaton.election.Topic;
+import dev.tabbaton.files.Epoch;
 import dev.tabbaton.files.Ghosts;
 import dev.tabbaton.files.StorageErrors;
 import dev.tabbaton.platform.Clock;
@@ -78,7 +79,9 @@ public final class Removal {
           .then(this::outlastClients)
           .then(gone -> take(topic.ownerLock(), Mode.EXCLUSIVE))
           .then(owner -> takeFiles())
-          .then(all -> remove(topic.folder() + "/" + first))
+          .then(all -> Epoch.markers(files, topic.folder()))
+          .then(this::endEpoch)
+          .then(ended -> remove(topic.folder() + "/" + first))
           .then(removed -> remove(topic.folder()))
           .forwardTo(result);
     }
@@ -123,6 +126,11 @@ public final class Removal {
     LockManager.Request request = locks.request(name, mode, Policy.WAIT);
     held.add(request);
     return request.granted().toVoid();
+  }
+
+  /** First of all, so that what is left of a half-deleted folder never passes for the old one. */
+  private Promise<Void> endEpoch(List<String> markers) {
+    return markers.isEmpty() ? Promise.done() : remove(topic.folder() + "/" + markers.get(0));
   }
 
   private Promise<Void> remove(String path) {

@@ -37,7 +37,8 @@ final class Tenure implements Term, Lobby.Listener {
   private @Nullable BatonException obstacle;
   private @Nullable FileSet files;
   private @Nullable Open open;
-  private @Nullable Call suspect;
+  private @Nullable Departure departure;
+
   private double beatAt;
   private double openedAt;
   private boolean over;
@@ -133,6 +134,8 @@ final class Tenure implements Term, Lobby.Listener {
   public void hear(int type, Value message) {
     if (type != Wire.HELLO) {
       return;
+    } else if (departure != null) {
+      departure.hear(message);
     } else if (open == null) {
       slow.ringBy(platform.clock().now() + SLOW);
     } else if (owner.admit(message, open.epoch, open.handler)) {
@@ -150,19 +153,24 @@ final class Tenure implements Term, Lobby.Listener {
 
   void showLife() {
     beatAt = platform.clock().now();
-    post(
-        Wire.control(platform.values(), Wire.ALIVE)
-            .add(suspect == null ? null : suspect.session().client())
-            .add(suspect == null ? 0 : suspect.sequence()));
+    post(Wire.control(platform.values(), Wire.ALIVE));
+  }
+
+  void noted() {
+    if (open != null) {
+      owner.noted(open.handler);
+    }
   }
 
   /** Hands over in good order. */
   void stop() {
     if (open != null) {
-      lobby.close();
+      Departure leaving = new Departure(owner.sessions);
+      departure = leaving;
       Promise.attempt(open.handler::close)
           .then(closed -> dismissAll())
-          .listen(dismissed -> end(null, null), this::abort);
+          .then(dismissed -> leaving.await(platform.clock()))
+          .listen(heard -> end(null, null), this::abort);
     }
   }
 
@@ -212,15 +220,6 @@ final class Tenure implements Term, Lobby.Listener {
   }
 
   @Override
-  public void running(@Nullable Call call) {
-    Call next = call != null && call.isResent() ? call : null;
-    if (next != suspect) {
-      suspect = next;
-      showLife();
-    }
-  }
-
-  @Override
   public void beat(double now) {
     if (now - beatAt > BEAT_EVERY) {
       showLife();
@@ -233,6 +232,9 @@ final class Tenure implements Term, Lobby.Listener {
     Promise<Void> dismissed = new Promise<>();
     was.guard.check(
         () -> {
+          if (departure != null) {
+            departure.count();
+          }
           owner.dismiss(was.handler);
           dismissed.resolve(null);
         });

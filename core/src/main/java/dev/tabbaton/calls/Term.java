@@ -4,7 +4,6 @@ import dev.tabbaton.async.Promise;
 import dev.tabbaton.election.Topic;
 import dev.tabbaton.files.FileSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** One owner's tenure, as its handler sees it. */
 public interface Term {
@@ -21,9 +20,6 @@ public interface Term {
 
   /** Sends the replies and events so far, once it is known that the files are still there. */
   void flush();
-
-  /** Marks the call being run, or none, so that a call which kills workers can be named. */
-  void running(@Nullable Call call);
 
   /** Shows life from inside long synchronous work. Cheap enough to call often. */
   void beat(double now);

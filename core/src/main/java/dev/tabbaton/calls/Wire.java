@@ -42,7 +42,10 @@ final class Wire {
 
   // In a session, after [term, message number], any number of these.
 
-  /** [sequence number, milliseconds left, when it was first sent or 0 if never, request]. */
+  /**
+   * [sequence number, milliseconds left, when it was first sent or 0 if never, how many workers
+   * went down while it was unanswered, request].
+   */
   static final int CALL = 0;
 
   /** [sequence number]: the caller has stopped waiting. */
@@ -92,7 +95,7 @@ final class Wire {
   /** []: it is serving. */
   static final int OPENED = 7;
 
-  /** [client or null, sequence number]: it lives, and is in this call, which was sent again. */
+  /** []: it lives. */
   static final int ALIVE = 8;
 
   /** [error or null, epoch or null]: it has closed its files, for this reason. */
@@ -100,6 +103,12 @@ final class Wire {
 
   /** To the worker, first of all, [configuration]: warm up, and answer with {@link #READY}. */
   static final int PREPARE = 10;
+
+  /** [client, sequence number]: its next call was unanswered when another worker went down. */
+  static final int SUSPECT = 11;
+
+  /** To the worker, []: the page knows the suspect, so it can run. */
+  static final int NOTED = 12;
 
   private Wire() {}
 

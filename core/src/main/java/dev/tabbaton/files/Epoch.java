@@ -3,6 +3,8 @@ package dev.tabbaton.files;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.platform.FileSystem;
 import dev.tabbaton.platform.PlatformException;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * Tells a folder from its successor of the same name, by an empty file with a random name.
@@ -28,14 +30,11 @@ public final class Epoch {
 
   /** The folder's epoch, which becomes {@code fresh} if it has none. Only the owner may ask. */
   public static Promise<Epoch> of(FileSystem system, String folder, String fresh) {
-    return system
-        .list(folder)
+    return markers(system, folder)
         .then(
             names -> {
-              for (String name : names) {
-                if (name.startsWith(PREFIX)) {
-                  return Promise.resolved(name.substring(PREFIX.length()));
-                }
+              if (!names.isEmpty()) {
+                return Promise.resolved(names.get(0).substring(PREFIX.length()));
               }
               return system
                   .open(folder + "/" + PREFIX + fresh)
@@ -47,6 +46,18 @@ public final class Epoch {
             })
         .map(id -> new Epoch(system, folder, id))
         .recover(error -> Promise.rejected(StorageErrors.of(error, "open", folder)));
+  }
+
+  /** The names of the folder's files that mark its epoch. Removing them ends it. */
+  public static Promise<List<String>> markers(FileSystem system, String folder) {
+    return system
+        .list(folder)
+        .map(
+            names -> {
+              List<String> markers = new ArrayList<>(names);
+              markers.removeIf(name -> !name.startsWith(PREFIX));
+              return markers;
+            });
   }
 
   public String id() {

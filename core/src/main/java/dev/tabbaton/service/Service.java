@@ -53,9 +53,13 @@ public final class Service extends ClientConnection {
 
   /** Takes what {@link Values#of} takes, and gives what {@link Value#toJava} gives. */
   public Promise<@Nullable Object> call(String method, @Nullable Object... arguments) {
-    return Promise.attempt(
-            () -> call(method, platform.values().of(Arrays.asList(arguments)), usual))
-        .map(Value::toJava);
+    Value list;
+    try {
+      list = platform.values().of(Arrays.asList(arguments));
+    } catch (PlatformException e) {
+      return badArgument(method, e);
+    }
+    return call(method, list, usual).map(Value::toJava);
   }
 
   /** Calls with a list of arguments as they are now. */
@@ -65,7 +69,7 @@ public final class Service extends ClientConnection {
     try {
       request = values.list().add(method).add(values.snapshot(arguments));
     } catch (PlatformException e) {
-      return Promise.rejected(uncloneable("An argument of " + method, e).with(Applied.NO));
+      return badArgument(method, e);
     }
     return client.call(request, wait, Delivery.IN_ORDER);
   }
@@ -78,6 +82,11 @@ public final class Service extends ClientConnection {
             listener.accept(entry.at(1));
           }
         });
+  }
+
+  private static <T extends @Nullable Object> Promise<T> badArgument(
+      String method, PlatformException cause) {
+    return Promise.rejected(uncloneable("An argument of " + method, cause).with(Applied.NO));
   }
 
   static BatonException uncloneable(String what, PlatformException cause) {

@@ -5,6 +5,7 @@ import dev.tabbaton.async.BatonException.Applied;
 import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.calls.Call;
+import dev.tabbaton.calls.Errors;
 import dev.tabbaton.calls.Handler;
 import dev.tabbaton.calls.Session;
 import dev.tabbaton.calls.Term;
@@ -110,7 +111,7 @@ final class ServiceHandler implements Handler, ServiceDefinition.Context {
       return;
     }
     running = name;
-    term.running(call);
+
     Promise.attempt(
             () ->
                 method
@@ -122,16 +123,25 @@ final class ServiceHandler implements Handler, ServiceDefinition.Context {
               finished();
             },
             error -> {
-              boolean ours = error instanceof BatonException;
-              call.fail(ours ? ((BatonException) error).with(Applied.UNKNOWN) : error);
+              call.fail(sendableError(name, error));
               finished();
             });
   }
 
   private void finished() {
     running = null;
-    term.running(null);
+
     work();
+  }
+
+  private Throwable sendableError(String method, Throwable error) {
+    Throwable sendable = error;
+    try {
+      values.snapshot(Errors.encode(values, error));
+    } catch (PlatformException e) {
+      sendable = Service.uncloneable("The error of " + method, e);
+    }
+    return sendable instanceof BatonException ours ? ours.with(Applied.UNKNOWN) : sendable;
   }
 
   /** A copy, so that one bad value fails alone and later changes to it do not travel. */

@@ -7,6 +7,8 @@ import dev.tabbaton.platform.PlatformException;
 import dev.tabbaton.platform.Value;
 import dev.tabbaton.platform.Values;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,8 +23,12 @@ public record Sql(String text, Object parameters) {
   }
 
   Value parameters(Values values) {
+    if (!(parameters instanceof List || parameters instanceof Map)) {
+      throw new BatonException(
+          Code.MISUSE, "The parameters must be a List or a Map.", Applied.NO, null);
+    }
     try {
-      return values.of(parameters);
+      return values.snapshot(values.of(parameters));
     } catch (PlatformException e) {
       String message = "A parameter cannot be bound. " + e.getMessage();
       throw new BatonException(Code.MISUSE, message, Applied.NO, null);

@@ -31,7 +31,7 @@ final class Transactions {
     Transaction transaction = new Transaction(wait);
     return transaction
         .begin(idleLimit, rebuild ? Op.REBUILD : Op.NONE, Delivery.IN_ORDER)
-        .then(began -> transaction.complete(work, Delivery.AHEAD));
+        .then(began -> client.keepOpenFor(() -> transaction.complete(work, Delivery.AHEAD)));
   }
 
   /** Runs the migration unless the database is already past {@code index}. */

@@ -117,15 +117,19 @@ final class Watches {
     }
 
     private void fail(Throwable error) {
-      shown = null;
-      if (error instanceof BatonException ours) {
+      Code code = error instanceof BatonException ours ? ours.code() : null;
+      if (code == Code.OWNER_LOST) {
+        stale = true; // It slept so long that it could not be sent again, but a new read can.
+      } else {
+        shown = null;
         // It never ran, so no owner will say when to ask again.
         stale |=
-            (ours.code() == Code.TIMEOUT || ours.code() == Code.FILE_BUSY)
-                && ours.sqliteCode() == null
+            (code == Code.TIMEOUT || code == Code.FILE_BUSY)
+                && ((BatonException) error).sqliteCode() == null
                 && wait.timeout() > 0;
+        tell(() -> onError.accept(error));
+        stopped |= code == Code.WORKER_FAILED; // It would bring down every later owner too.
       }
-      tell(() -> onError.accept(error));
       next();
     }
 

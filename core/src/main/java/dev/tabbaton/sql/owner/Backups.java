@@ -59,6 +59,9 @@ final class Backups {
     return installStaged()
         .map(
             installed -> {
+              if (live.main().size() == 0 && live.wal().size() > 0) {
+                live.dropLogs(); // A deletion got no further than the main file.
+              }
               Sqlite sqlite = open(live, pragmas);
               // The last owner may have died between writing a commit and flushing it.
               live.wal().flush();
@@ -68,7 +71,7 @@ final class Backups {
 
   /** Runs and answers an export or import. Gives the database that is live afterwards. */
   Promise<OpenDatabase> run(Call call, OpenDatabase db) {
-    term.running(call);
+
     Copier copier = new Copier(platform.clock(), call.deadline());
     if (call.request().at(0).asInt() == Op.EXPORT) {
       return Exports.make(platform, db.sqlite, live.main(), copier, this::openCopy)

@@ -86,13 +86,17 @@ final class Receipts {
     return tables;
   }
 
-  /** Gives a new session what its client's earlier ones left. */
+  /**
+   * Gives a new session what its client's earlier ones left. Sequence numbers alone do not say
+   * which row is the latest, since a commit goes ahead of the calls that wait behind its
+   * transaction.
+   */
   void recover(Caller caller) {
     SqlStatement select =
         sqlite.own(
             "SELECT last_rowid, changes, total_changes, outcomes FROM "
                 + TABLE
-                + " WHERE client = ? ORDER BY last");
+                + " WHERE client = ? ORDER BY total_changes, last");
     select.bindText(1, caller.session.client());
     sqlite.finish(
         select,

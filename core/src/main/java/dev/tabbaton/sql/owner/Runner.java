@@ -47,7 +47,7 @@ final class Runner {
 
   /** Gives the packed results. At {@code stopAt} it throws {@code SQLITE_INTERRUPT}. */
   byte[] run(Job job, double now, double stopAt) {
-    term.running(job.call);
+
     counters = job.caller.counters;
     connection.setLastInsertRowid(counters.lastRowid());
     packer.start();

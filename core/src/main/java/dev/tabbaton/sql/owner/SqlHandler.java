@@ -127,8 +127,6 @@ final class SqlHandler implements Handler {
     }
     if (!backup.isSettled()) {
       queue.holdFor("An import or export is running.");
-    } else {
-      term.running(null);
     }
     term.flush();
   }

@@ -95,8 +95,11 @@ public final class Script {
       return pragma.isEmpty() ? Kind.READ : explained;
     }
     if (lexer.is("with")) {
-      for (int depth = 0; !atEnd() && (depth > 0 || verb() == null); advance()) {
+      // Only after a table's closing bracket is a word the verb: a table can be named "replace".
+      boolean closed = false;
+      for (int depth = 0; !atEnd() && !(closed && verb() != null); advance()) {
         depth += lexer.is('(') ? 1 : lexer.is(')') ? -1 : 0;
+        closed = depth == 0 && lexer.is(')');
       }
     }
     Kind verb = verb();
