@@ -1,0 +1,172 @@
+package dev.tabbaton.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tabbaton.async.BatonException.Code;
+import dev.tabbaton.async.Promise;
+import dev.tabbaton.async.Subscription;
+import dev.tabbaton.emulator.Origin;
+import dev.tabbaton.emulator.junit.Simulate;
+import dev.tabbaton.emulator.model.Point;
+import dev.tabbaton.emulator.model.Profile;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Live queries. */
+class WatchTest {
+  private static final String COUNTER = "SELECT n FROM counter";
+
+  /** The first column of each result, or the error's message. */
+  private static List<Object> watch(App app, String sql) {
+    List<Object> seen = new ArrayList<>();
+    app.db().watch(Sql.of(sql), rows -> seen.add(App.column(rows)), e -> seen.add(e.getMessage()));
+    app.origin().runFor(100);
+    return seen;
+  }
+
+  private static void exec(App app, String script) {
+    app.origin().await(app.db().exec(script));
+    app.origin().runFor(100);
+  }
+
+  @Simulate(seeds = 4)
+  void aCommitRunsAgainOnlyTheQueriesThatItCanAffect(Origin origin) {
+    App a = App.open(origin);
+    App b = App.open(origin);
+    // Its rows differ each time, so every run shows.
+    List<Object> runs = watch(b, "SELECT random() FROM counter");
+    List<Object> rows = watch(b, "SELECT v FROM t");
+
+    exec(a, "INSERT INTO t VALUES ('x')");
+    exec(a, "UPDATE counter SET n = 1 WHERE false");
+    assertThat(runs).hasSize(1);
+    exec(a, "UPDATE counter SET n = 1");
+    exec(a, "UPDATE t SET v = v");
+
+    assertThat(runs).hasSize(2);
+    assertThat(rows).containsExactly(List.of(), List.of("x"));
+  }
+
+  @Simulate(seeds = 2)
+  void changesArriveThroughViewsTriggersCascadesFullTextAndNewSchemas(Origin origin) {
+    App a = App.open(origin);
+    exec(
+        a,
+        """
+        CREATE TABLE child (v PRIMARY KEY REFERENCES t (v) ON DELETE CASCADE) WITHOUT ROWID;
+        CREATE VIEW children AS SELECT v FROM child;
+        CREATE VIRTUAL TABLE words USING fts5(v);
+        CREATE TRIGGER adopt AFTER INSERT ON t BEGIN
+          INSERT INTO child VALUES (new.v); INSERT INTO words VALUES (new.v);
+        END""");
+    List<Object> children = watch(a, "SELECT v FROM children");
+    List<Object> found = watch(a, "SELECT v FROM words WHERE words MATCH 'baton'");
+    List<Object> later = watch(a, "SELECT count(*) FROM later");
+
+    exec(a, "INSERT INTO t VALUES ('tab baton')");
+    exec(a, "DELETE FROM t");
+    exec(a, "CREATE TABLE later (v)");
+    exec(a, "INSERT INTO later VALUES (1)");
+    exec(a, "DELETE FROM later");
+
+    assertThat(children).containsExactly(List.of(), List.of("tab baton"), List.of());
+    assertThat(found).containsExactly(List.of(), List.of("tab baton"));
+    assertThat(later)
+        .containsExactly("no such table: later", List.of(0L), List.of(1L), List.of(0L));
+  }
+
+  @Simulate(seeds = 6)
+  void aBurstCoalescesAndUncommittedRowsNeverShow(Origin origin) {
+    App a = App.open(origin);
+    App b = App.open(origin);
+    List<Object> seen = watch(b, COUNTER);
+
+    a.failure(
+        a.db().transaction(tx -> tx.run("UPDATE counter SET n = -1").then(x -> tx.run("oops"))),
+        Code.SQL);
+    IntStream.range(0, 300).forEach(i -> a.db().run(App.INCREMENT));
+    origin.runFor(1_000);
+
+    assertThat(seen).hasSizeLessThan(10).doesNotContain(List.of(-1L)).endsWith(List.of(300L));
+  }
+
+  @Simulate(seeds = 30)
+  void aWatchCatchesUpWithACommitWhoseOwnerDiedBeforeTelling(Origin origin) {
+    App a = App.open(origin);
+    App b = App.open(origin);
+    App c = App.open(origin);
+    List<Object> seen = watch(c, COUNTER);
+
+    a.crashBeforeReplying();
+    exec(b, App.INCREMENT);
+    origin.await(b.db().close());
+    exec(c, App.INCREMENT);
+
+    assertThat(seen).containsExactly(List.of(0L), List.of(1L), List.of(2L));
+  }
+
+  @Simulate(seeds = 10, profiles = Profile.CHROMIUM)
+  void aWatchWhoseReadSleptForADayCatchesUp(Origin origin) {
+    App a = App.open(origin);
+    App b = App.open(origin);
+    List<Object> seen = watch(b, COUNTER);
+    origin.at(Point.POST).in(b.tab()).run(() -> origin.after(0, b.tab()::freeze));
+    exec(a, App.INCREMENT);
+    App c = App.open(origin);
+    exec(c, App.INCREMENT);
+    origin.world().shiftWallClock(25 * 3_600_000.0);
+    exec(a, App.INCREMENT);
+
+    b.tab().resume();
+    origin.runFor(500);
+
+    assertThat(seen).containsExactly(List.of(0L), List.of(3L));
+  }
+
+  @Simulate(seeds = 4)
+  void aListenerMayQueryOrThrowAndTheOthersStillRun(Origin origin) {
+    App a = App.open(origin);
+    List<Promise<Result>> queries = new ArrayList<>();
+    RuntimeException thrown = new RuntimeException("a bug in a listener");
+    a.db()
+        .watch(
+            Sql.of(COUNTER),
+            rows -> {
+              queries.add(a.db().run(COUNTER));
+              throw thrown;
+            },
+            error -> {});
+    List<Object> seen = watch(a, COUNTER);
+
+    exec(a, App.INCREMENT);
+
+    assertThat(queries.stream().map(query -> origin.await(query).scalar())).containsExactly(0L, 1L);
+    assertThat(seen).containsExactly(List.of(0L), List.of(1L));
+    assertThat(origin.reported()).containsExactly(thrown, thrown);
+  }
+
+  @Simulate(seeds = 4)
+  void aCancelledWatchHearsNoMoreAndOneThatWritesIsRefused(Origin origin) {
+    App a = App.open(origin);
+    List<Result> seen = new ArrayList<>();
+    Subscription watch = a.db().watch(Sql.of(COUNTER), seen::add, error -> {});
+    origin.runFor(100);
+    watch.cancel();
+
+    assertThat(watch(a, App.INCREMENT)).containsExactly("watch takes a statement that only reads.");
+    assertThat(a.scalar(App.INCREMENT)).isEqualTo(1L);
+    origin.runFor(100);
+    assertThat(seen).hasSize(1);
+  }
+
+  @Simulate(seeds = 10)
+  void aWatchThatBringsDownWorkersEndsInsteadOfTryingEachNewOwner(Origin origin) {
+    App a = App.openFragile(origin);
+    List<Object> seen = watch(a, "SELECT crash()");
+    origin.runFor(5_000);
+
+    assertThat(seen).singleElement().asString().contains("brought down two workers");
+    assertThat(a.scalar(App.INCREMENT)).isEqualTo(1L);
+  }
+}
