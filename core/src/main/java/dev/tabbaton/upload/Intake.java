@@ -105,22 +105,19 @@ final class Intake {
     job.addedHere = true;
     boolean startsNow = jobs.freeSlots(true) > 0;
     jobs.byId.put(job.id, job);
-    Runnable admit =
-        () -> {
-          job.admitted.resolve(job);
-          jobs.reconcile();
-        };
+    job.record = lock -> record(job, lock);
     if (startsNow) {
-      new Turn(jobs, job).begin(lock -> record(job, lock).always(admit), admit);
+      new Turn(jobs, job).begin();
     } else {
-      record(job, null).always(admit);
+      record(job, null).always(() -> jobs.admit(job));
     }
-    impatient.always(admit);
+    impatient.always(() -> jobs.admit(job));
     return job;
   }
 
   private Promise<Void> record(Job job, @Nullable Lock lock) {
-    // A queued job that started while its record was held up has no lock, so it stays private.
+    // A queued job that started while its record was held up is left to its turn, which has the
+    // lock.
     BooleanSupplier wanted = () -> lock != null || job.turn == null;
     return Delays.settled(
         jobs.store
@@ -163,7 +160,7 @@ final class Intake {
         new StringBuilder(entry.size + ":" + (long) sample + ":" + UploadStore.field(entry.name));
     for (String key : keys) {
       slot.append(UploadStore.field(key))
-          .append(UploadStore.field(String.valueOf(entry.metadata.get(key))));
+          .append(UploadStore.field(entry.metadata.getOrDefault(key, "")));
     }
     entry.slot = slot.append(different.isEmpty() ? "" : entry.id).toString();
     return entry;

@@ -1,8 +1,10 @@
 package dev.tabbaton.upload;
 
 import dev.tabbaton.async.Promise;
+import dev.tabbaton.locks.Lock;
 import dev.tabbaton.platform.Blob;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One upload, and what this tab has to do with it. */
@@ -15,6 +17,9 @@ final class Job {
 
   /** Resolves once a new job is listed, or with the stored upload that it turned out to repeat. */
   final Promise<Job> admitted = new Promise<>();
+
+  /** Tries to store the record of a job that has none. */
+  Function<Lock, Promise<Void>> record = lock -> Promise.done();
 
   @Nullable Blob bytes;
   @Nullable Turn turn;

@@ -117,6 +117,12 @@ final class Jobs {
     return true;
   }
 
+  /** Lists a new job and lets it start, with or without a record. */
+  void admit(Job job) {
+    job.admitted.resolve(job);
+    reconcile();
+  }
+
   /** The job of a stored upload. */
   Job adopt(Entry entry) {
     Job job = byId.computeIfAbsent(entry.id, id -> new Job(entry));

@@ -67,6 +67,9 @@ final class Peers {
       return;
     } else if (kind.equals("want")) {
       offer(job);
+      if (job.sending) {
+        tellProgress(job);
+      }
     } else if (!job.sending && job.entry.status == Entry.Status.ACTIVE) {
       job.sent = (long) message.get("sent").asNumber();
       // With no turn, this tab has not queued for the lock, for want of a free slot.

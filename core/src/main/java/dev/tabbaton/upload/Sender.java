@@ -3,6 +3,7 @@ package dev.tabbaton.upload;
 import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Signal;
+import dev.tabbaton.async.Subscription;
 import dev.tabbaton.coordination.Delays;
 import dev.tabbaton.coordination.Failures;
 import dev.tabbaton.locks.Lock;
@@ -39,6 +40,7 @@ final class Sender {
   private int failures;
   private int restarts;
   private double toldAt = Double.NEGATIVE_INFINITY;
+  private Subscription telling = Subscription.NONE;
   private double storedAt;
   private @Nullable Consumer<Entry> outcome;
 
@@ -63,6 +65,7 @@ final class Sender {
     }
     jobs.publish();
     return Promise.loop(() -> step().recover(this::failed).map(stepped -> outcome == null))
+        .always(() -> telling.cancel())
         .map(ended -> Objects.requireNonNull(outcome));
   }
 
@@ -134,14 +137,21 @@ final class Sender {
   private void show(long sent) {
     double now = jobs.platform.clock().now();
     job.sent = sent;
-    if (now - toldAt >= TELL_EVERY || sent == offset) {
-      toldAt = now;
-      jobs.peers.tellProgress(job);
+    telling.cancel();
+    if (now - toldAt >= TELL_EVERY) {
+      tell();
+    } else {
+      telling = jobs.platform.clock().after(toldAt + TELL_EVERY - now, this::tell);
     }
     if (now - storedAt >= STORE_EVERY) {
       store();
     }
     jobs.publish();
+  }
+
+  private void tell() {
+    toldAt = jobs.platform.clock().now();
+    jobs.peers.tellProgress(job);
   }
 
   /** The stored count is only for show. The server's offset decides where sending goes on. */

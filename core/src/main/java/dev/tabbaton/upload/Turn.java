@@ -10,7 +10,6 @@ import dev.tabbaton.locks.Lock;
 import dev.tabbaton.locks.LockOptions;
 import dev.tabbaton.locks.Locks;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** This tab's bid for one upload: it waits for the lock, holds it while it works, and is over. */
@@ -52,10 +51,10 @@ final class Turn {
     }
   }
 
-  /** For an upload that other tabs may know of: it runs only where the lock is won. */
+  /** An upload that other tabs may know of runs only where the lock is won. */
   void contend() {
     if (!job.stored) {
-      end(work(false));
+      begin();
       return;
     }
     end(
@@ -73,11 +72,12 @@ final class Turn {
   }
 
   /**
-   * For a new upload. Its record is stored under the lock, so no other tab can get in first. Until
-   * then no other tab knows of it, so the work waits only for {@code job.admitted}.
+   * For an upload with no record. That is stored under the lock, so no other tab can get in first.
+   * Until then no other tab knows of it, so the work waits only for {@code job.admitted}.
    */
-  void begin(Function<Lock, Promise<Void>> record, Runnable onUnrecorded) {
-    Promise<Void> work = Delays.unless(stop, job.admitted).then(admitted -> work(true));
+  void begin() {
+    boolean justPicked = !job.admitted.isSettled();
+    Promise<Void> work = Delays.unless(stop, job.admitted).then(admitted -> work(justPicked));
     Promise<Void> holding =
         jobs.locks.withLock(
             lockName,
@@ -85,9 +85,12 @@ final class Turn {
             held -> {
               lock = held;
               held.signal().onAbort(stop::abort);
-              return record.apply(held).then(recorded -> Delays.settled(work));
+              return job.record
+                  .apply(held)
+                  .always(() -> jobs.admit(job))
+                  .then(recorded -> Delays.settled(work));
             });
-    end(Delays.settled(holding).always(onUnrecorded).then(released -> work));
+    end(Delays.settled(holding).always(() -> jobs.admit(job)).then(released -> work));
   }
 
   private Promise<Void> hold(Lock held) {

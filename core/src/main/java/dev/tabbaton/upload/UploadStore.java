@@ -69,25 +69,29 @@ final class UploadStore {
    */
   Promise<Entry> insert(Job job, @Nullable Lock lock, BooleanSupplier wanted) {
     String key = openKey(job.entry);
+    boolean[] written = {false};
     return update(
             lock,
             List.of(key),
             transaction -> {
+              if (job.stored || job.entry.hasEnded() || !wanted.getAsBoolean()) {
+                return job.entry;
+              }
               Value taken = transaction.get(key);
               Entry rival = Entry.read(taken);
               if (rival != null && !job.admitted.isSettled()) {
                 return rival;
               }
               job.entry.slot += taken.isNull() ? "" : job.id;
-              job.stored = !job.entry.hasEnded() && wanted.getAsBoolean();
-              if (job.stored) {
-                transaction.put(openKey(job.entry), job.entry.write(platform.values()));
-              }
+              transaction.put(openKey(job.entry), job.entry.write(platform.values()));
+              // Already, so that every later change is queued behind this one.
+              job.stored = true;
+              written[0] = true;
               return job.entry;
             })
         .recover(
             error -> {
-              job.stored = false;
+              job.stored &= !written[0];
               return Promise.rejected(error);
             });
   }

@@ -35,6 +35,21 @@ class HandoverTest {
     assertThat(app.server.bytesOffered).isLessThanOrEqualTo(FILE.length + 2 * FakeServer.CHUNK);
   }
 
+  @Simulate(seeds = 6)
+  void aTabThatOpensDuringASlowChunkShowsTheProgressSoFar(Origin origin) {
+    App app = new App(origin);
+    app.server.chunkTime = 50_000;
+    App.Page early = app.open();
+    App.Page sender = app.open();
+    sender.add("a", FILE);
+    origin.runFor(1_000);
+
+    App.Page late = app.open();
+    origin.runFor(1_000);
+
+    assertThat(List.of(sender, early, late)).map(page -> page.only().sent()).containsOnly(500L);
+  }
+
   @Simulate(seeds = 10)
   void ofThreeFilesOnlyTheTwoUnfinishedAreResumed(Origin origin) {
     App app = new App(origin);

@@ -148,6 +148,25 @@ class RecoveryTest {
     assertThat(app.server.contents()).containsExactly(FILE);
   }
 
+  @Simulate(seeds = 40)
+  void aNewUploadWhosePageFreezesBeforeItIsRecordedIsRecordedAfterwards(Origin origin) {
+    App app = new App(origin, true);
+    App.Page page = app.open();
+    Promise<Upload> added = page.uploads.add(page.file("a", FILE));
+    origin.runUntil(() -> origin.census().locks() > 0);
+    origin.runFor(origin.random().nextDouble(2));
+    page.tab.freeze();
+    origin.runFor(100);
+    page.tab.resume();
+    origin.await(added);
+    app.untilStored(8_000);
+
+    page.tab.close();
+
+    app.open().until(Upload.State.DONE);
+    assertThat(app.server.contents()).contains(FILE);
+  }
+
   @Simulate(seeds = 6)
   void aCopyGoesAtTheEndEvenIfItsTabDiesJustThenAndTheRecordAnHourLater(Origin origin) {
     App app = new App(origin);
