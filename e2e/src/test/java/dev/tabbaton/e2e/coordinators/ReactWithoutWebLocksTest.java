@@ -1,0 +1,12 @@
+package dev.tabbaton.e2e.coordinators;
+
+import dev.tabbaton.selenium.SeleniumBrowser;
+import dev.tabbaton.selenium.SeleniumTab;
+
+/** The same scenarios in an insecure context. */
+class ReactWithoutWebLocksTest extends ReactTest {
+  @Override
+  SeleniumTab page(SeleniumBrowser browser, String path) {
+    return browser.openInsecure(path);
+  }
+}

@@ -1,0 +1,121 @@
+package dev.tabbaton.e2e.coordinators;
+
+import static dev.tabbaton.e2e.Backend.FIREFOX;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tabbaton.e2e.Scenario;
+import dev.tabbaton.selenium.SeleniumBrowser;
+import dev.tabbaton.selenium.SeleniumTab;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.DigestInputStream;
+import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.Set;
+import java.util.SplittableRandom;
+import org.junit.jupiter.api.io.TempDir;
+
+/** {@code scripts/upload-kills} runs this with a gigabyte. */
+class UploadKillTest extends TusFixture {
+  private static final int MEGABYTES = Integer.getInteger("upload.megabytes", 48);
+  private static final long SIZE = MEGABYTES * 1_000_000L;
+  private static final long CHUNK = Math.min(8 << 20, SIZE / 48);
+  private static final int KILLS = 5;
+
+  /** Garbage that a renderer may pile up before it collects, whatever the file's size. */
+  private static final long SLACK_KB = 150_000;
+
+  static Path randomFile(Path folder, int megabytes) throws IOException {
+    Path file = folder.resolve("random");
+    var random = new SplittableRandom(1);
+    byte[] block = new byte[1_000_000];
+    try (OutputStream out = Files.newOutputStream(file)) {
+      for (int i = 0; i < megabytes; i++) {
+        random.nextBytes(block);
+        out.write(block);
+      }
+    }
+    return file;
+  }
+
+  @Scenario(except = FIREFOX, because = "the kit cannot pick a file in Firefox")
+  void aFileWhoseSenderIsKilledFiveTimesArrivesWholeByOneStreamAtATime(
+      SeleniumBrowser browser, @TempDir Path folder) throws IOException, GeneralSecurityException {
+    Path file = randomFile(folder, MEGABYTES);
+    String options = "{ chunkSize: " + CHUNK + " }";
+    server.limitRate(SIZE / 8);
+    server.holdAt(SIZE / (KILLS + 1) + 3 * CHUNK);
+    SeleniumTab sender = open(browser, options);
+    long idle = largestRendererKb();
+    long[] most = {idle};
+    pick(sender, file);
+    sender.eval("uploads.add(picker.files[0])");
+
+    for (int kill = 1; kill <= KILLS; kill++) {
+      SeleniumTab next = open(browser, options);
+      until(browser, next, "elsewhere");
+      long mark = SIZE * kill / (KILLS + 1);
+      // The hold lies past the mark, and matters only if this test is too slow to kill in
+      // mid-chunk.
+      browser.waitUntil(
+          "the server has " + mark + " bytes",
+          () -> {
+            most[0] = Math.max(most[0], largestRendererKb());
+            return server.objects().stream().anyMatch(object -> object.toFile().length() >= mark);
+          });
+      sender.crash();
+      server.holdAt(mark + SIZE / (KILLS + 1) + 3 * CHUNK);
+      sender = next;
+    }
+
+    until(browser, sender, "done");
+    long resent = server.bytesOffered() - SIZE;
+    System.out.printf(
+        "%d MB, %d kills: %d bytes sent again (chunks of %d); the largest renderer grew from %d to %d MB%n",
+        MEGABYTES, KILLS, resent, CHUNK, idle / 1000, most[0] / 1000);
+    assertThat(server.objects()).hasSize(1);
+    assertThat(sha256(server.objects().get(0))).isEqualTo(sha256(file));
+    assertThat(server.mostStreams()).isEqualTo(1);
+    assertThat(resent).isBetween(0L, KILLS * CHUNK);
+    if (SIZE / 1000 > 2 * SLACK_KB) {
+      assertThat(most[0] - idle).as("growth in kB").isLessThan(SLACK_KB);
+    }
+  }
+
+  private static long largestRendererKb() {
+    try {
+      Set<String> ours = new HashSet<>();
+      ProcessHandle.current()
+          .descendants()
+          .forEach(process -> ours.add(Long.toString(process.pid())));
+      Process ps =
+          new ProcessBuilder("ps", "-ww", "-o", "rss=,args=", "-p", String.join(",", ours)).start();
+      try (BufferedReader lines = ps.inputReader(StandardCharsets.UTF_8)) {
+        return lines
+            .lines()
+            .filter(line -> line.contains("--type=renderer"))
+            .mapToLong(line -> Long.parseLong(line.strip().split(" ", 2)[0]))
+            .max()
+            .orElseThrow();
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static String sha256(Path file) throws IOException, GeneralSecurityException {
+    MessageDigest digest = MessageDigest.getInstance("SHA-256");
+    try (InputStream in = new DigestInputStream(Files.newInputStream(file), digest)) {
+      in.transferTo(OutputStream.nullOutputStream());
+    }
+    return HexFormat.of().formatHex(digest.digest());
+  }
+}
