@@ -3,7 +3,6 @@ package dev.tabbaton.calls;
 import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.BatonException.Applied;
 import dev.tabbaton.async.BatonException.Code;
-import dev.tabbaton.async.Listeners;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Subscription;
 import dev.tabbaton.async.Wait;
@@ -26,12 +25,10 @@ public final class Client implements Connection {
   private final Outbox outbox;
   private final Alarm check;
   private final Hooks hooks = new Hooks();
-  private final Listeners<Status> listeners = new Listeners<>();
-  private final Promise<Void> ready = new Promise<>();
+  private final Standing standing;
   private final Promise<Void> gone = new Promise<>();
   private Subscription lifecycle = Subscription.NONE;
-  private Subscription readyTimer = Subscription.NONE;
-  private Status status = Status.CONNECTING;
+
   private @Nullable Presence presence;
   private @Nullable ClientSession session;
   private @Nullable String epoch;
@@ -42,14 +39,12 @@ public final class Client implements Connection {
   private boolean leaving;
   private @Nullable Throwable leftBecause;
 
-  /** Set with a final status. Calls made before it may still be finishing. */
-  private @Nullable Throwable refusal;
-
   public Client(Platform platform, ClientSetup setup, Protocol protocol) {
     this.platform = platform;
     this.setup = setup;
     this.protocol = protocol;
     id = platform.randomId();
+    standing = new Standing(platform);
     outbox = new Outbox(platform.clock(), hooks);
     check = new Alarm(platform.clock(), this::checkOwner);
   }
@@ -61,16 +56,14 @@ public final class Client implements Connection {
       fail(StorageErrors.unsupported(label()));
       return;
     }
-    readyTimer =
-        platform
-            .clock()
-            .after(setup.timeout(), () -> ready.reject(hooks.timedOut(setup.timeout())));
+    standing.beReadyWithin(setup.timeout(), () -> hooks.timedOut(setup.timeout()));
     lifecycle = platform.lifecycle().listen(event -> onLifecycle(event, locks));
     presence = new Presence(platform, locks, setup, this);
   }
 
   /** {@code request} must not change afterwards. */
   public Promise<Value> call(Value request, Wait wait, Delivery delivery) {
+    Throwable refusal = standing.refusal();
     if (refusal != null && (!delivery.goesAhead() || leaving)) {
       return Promise.rejected(
           refusal instanceof BatonException ours ? ours.with(Applied.NO) : refusal);
@@ -89,13 +82,13 @@ public final class Client implements Connection {
 
   /** Ends the connection at once. With the code {@code OUTDATED}, that is the status too. */
   public void fail(Throwable why) {
-    refuse(why);
+    standing.refuse(why);
     leave(why);
   }
 
   /** Ends the connection once the calls already made have their answers. */
   public void finish(Throwable why) {
-    refuse(why);
+    standing.refuse(why);
     if (holds > 0 && patience == Subscription.NONE && !leaving) {
       patience = platform.clock().after(setup.timeout(), () -> release(holds));
     }
@@ -124,22 +117,22 @@ public final class Client implements Connection {
 
   @Override
   public Status status() {
-    return status;
+    return standing.status();
   }
 
   @Override
   public @Nullable Throwable error() {
-    return status == Status.CLOSED ? null : refusal;
+    return status() == Status.CLOSED ? null : standing.refusal();
   }
 
   @Override
   public Promise<Void> ready() {
-    return ready;
+    return standing.ready;
   }
 
   @Override
   public Subscription subscribe(Runnable listener) {
-    return listeners.add(changed -> listener.run());
+    return standing.subscribe(listener);
   }
 
   boolean hasOwner() {
@@ -205,7 +198,7 @@ public final class Client implements Connection {
                     "Lost touch with the owner of " + label() + ": it left, or this tab slept.");
         outbox.disconnect(protocol, why, orderly);
         protocol.disconnected(why);
-        setStatus(Status.CONNECTING);
+        standing.disconnected();
       }
     }
   }
@@ -218,25 +211,11 @@ public final class Client implements Connection {
 
   private void checkOwner() {
     outbox.scheduleFlush(); // It confirms the last answers, so that the owner can forget them.
-    if (!outbox.isEmpty() || !ready.isSettled()) {
+    if (!outbox.isEmpty() || !standing.ready.isSettled()) {
       if (session != null) {
         session.checkOwner();
       }
       scheduleCheck();
-    }
-  }
-
-  private void refuse(Throwable why) {
-    if (refusal == null) {
-      Code code = why instanceof BatonException ours ? ours.code() : null;
-      status =
-          code == Code.CLOSED
-              ? Status.CLOSED
-              : code == Code.OUTDATED ? Status.OUTDATED : Status.FAILED;
-      refusal = why;
-      readyTimer.cancel();
-      ready.reject(why);
-      listeners.emit(status, platform::report);
     }
   }
 
@@ -264,13 +243,6 @@ public final class Client implements Connection {
         .forwardTo(gone);
   }
 
-  private void setStatus(Status next) {
-    if (refusal == null && status != next) {
-      status = next;
-      listeners.emit(next, platform::report);
-    }
-  }
-
   private String label() {
     return setup.topic().label();
   }
@@ -295,10 +267,7 @@ public final class Client implements Connection {
               done -> {
                 if (session == current) {
                   outbox.flow();
-                  readyTimer.cancel();
-                  boolean here = presence != null && presence.owns(current.link.term());
-                  setStatus(here ? Status.OWNER : Status.FOLLOWER);
-                  ready.resolve(null);
+                  standing.connected(presence != null && presence.owns(current.link.term()));
                 }
               },
               error -> {
@@ -360,6 +329,7 @@ public final class Client implements Connection {
 
     @Override
     public void drained() {
+      Throwable refusal = standing.refusal();
       if (refusal != null && holds == 0 && outbox.isEmpty()) {
         leave(refusal);
       }

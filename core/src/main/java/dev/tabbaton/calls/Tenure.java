@@ -7,10 +7,7 @@ import dev.tabbaton.election.Topic;
 import dev.tabbaton.files.Epoch;
 import dev.tabbaton.files.FileSet;
 import dev.tabbaton.files.StorageErrors;
-import dev.tabbaton.platform.FileSystem;
 import dev.tabbaton.platform.LockManager;
-import dev.tabbaton.platform.LockManager.Mode;
-import dev.tabbaton.platform.LockManager.Policy;
 import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.Port;
 import dev.tabbaton.platform.Value;
@@ -21,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A worker's term from start to end: the files lock, the files, the handler, and letting go. */
 final class Tenure implements Term, Lobby.Listener {
-  /** An open that takes longer than this tells the waiting tabs what is in the way. */
-  private static final double SLOW = 100;
+  /** For this long after the open, its check of the files still serves for a tab that joins. */
+  private static final double FRESH = 100;
 
   private static final double BEAT_EVERY = 1_000;
 
@@ -33,8 +30,7 @@ final class Tenure implements Term, Lobby.Listener {
   private final LockManager locks;
   private final Lobby lobby;
   private final Owner owner;
-  private final Alarm slow;
-  private @Nullable BatonException obstacle;
+  private final Opening opening;
   private @Nullable FileSet files;
   private @Nullable Open open;
   private @Nullable Departure departure;
@@ -53,81 +49,29 @@ final class Tenure implements Term, Lobby.Listener {
     locks = Objects.requireNonNull(platform.locks());
     lobby = new Lobby(platform, topic, version, true, this);
     owner = new Owner(platform, locks, term, topic, this);
-    slow = new Alarm(platform.clock(), this::explain);
+    opening = new Opening(platform, topic, term, lobby);
   }
 
   void open(Resource resource) {
-    FileSystem system = platform.files();
-    if (system == null) {
-      end(StorageErrors.unsupported(topic.label()), null);
-      return;
-    }
-    heldUpBy(
-        Code.FILE_BUSY,
-        "The last owner's worker still has its files. Its tab was probably suspended before it"
-            + " could let go; showing or closing that tab frees them.");
-    // Both locks go with the worker, which its page terminates.
-    LockManager.Request life = locks.request(topic.termLock(term), Mode.EXCLUSIVE, Policy.WAIT);
-    locks
-        .request(topic.filesLock(), Mode.EXCLUSIVE, Policy.WAIT)
-        .granted()
-        .then(granted -> life.granted())
-        .then(granted -> openFiles(system, resource))
-        .listen(this::serve, error -> end(error, null));
-  }
-
-  private Promise<Open> openFiles(FileSystem system, Resource resource) {
-    post(Wire.control(platform.values(), Wire.HOLDING));
-    heldUpBy(Code.FILE_BUSY, "Another worker, perhaps of a suspended tab, has its files open.");
-    return takeFiles(system, resource)
+    opening
+        .take(locks, resource.files())
         .then(
-            epoch -> {
-              heldUpBy(Code.TIMEOUT, "Its new owner has not finished opening it.");
+            taken -> {
+              files = taken.files();
+              Epoch epoch = taken.epoch();
               ClearingGuard guard =
                   new ClearingGuard(platform.clock(), epoch, owner::flush, this::cleared);
               return resource.open(this).map(handler -> new Open(handler, epoch.id(), guard));
-            });
-  }
-
-  /**
-   * Starts again if site data is cleared meanwhile, or new files would pass for the old epoch's.
-   */
-  private Promise<Epoch> takeFiles(FileSystem system, Resource resource) {
-    return Epoch.of(system, topic.folder(), term)
-        .then(
-            epoch ->
-                FileSet.open(system, platform.clock(), topic.folder(), resource.files())
-                    .then(set -> epoch.isCurrent().map(current -> keepIf(current, set)))
-                    .then(kept -> kept ? Promise.resolved(epoch) : takeFiles(system, resource)));
-  }
-
-  private boolean keepIf(boolean current, FileSet set) {
-    if (current) {
-      files = set;
-    } else {
-      set.close();
-    }
-    return current;
+            })
+        .listen(this::serve, error -> end(error, null));
   }
 
   private void serve(Open opened) {
     open = opened;
     openedAt = platform.clock().now();
-    slow.cancel();
+    opening.end();
     post(Wire.control(platform.values(), Wire.OPENED));
     lobby.post(lobby.start(Wire.ANNOUNCE).add(term));
-  }
-
-  private void heldUpBy(Code code, String what) {
-    obstacle = new BatonException(code, what);
-    slow.ringBy(platform.clock().now() + SLOW);
-  }
-
-  private void explain() {
-    if (obstacle != null) {
-      lobby.post(
-          lobby.start(Wire.OBSTACLE).add(term).add(Errors.encode(platform.values(), obstacle)));
-    }
   }
 
   @Override
@@ -137,10 +81,10 @@ final class Tenure implements Term, Lobby.Listener {
     } else if (departure != null) {
       departure.hear(message);
     } else if (open == null) {
-      slow.ringBy(platform.clock().now() + SLOW);
+      opening.explainSoon();
     } else if (owner.admit(message, open.epoch, open.handler)) {
       // A tab opened just after site data was cleared must not join the deleted files.
-      if (platform.clock().now() - openedAt > SLOW) {
+      if (platform.clock().now() - openedAt > FRESH) {
         open.guard.releaseAfterCheck();
       }
       flush();
@@ -193,7 +137,7 @@ final class Tenure implements Term, Lobby.Listener {
         Wire.control(values, Wire.STOPPED)
             .add(why == null ? values.nothing() : Errors.encode(values, why))
             .add(epoch));
-    slow.cancel();
+    opening.end();
     lobby.close();
     owner.silence();
   }
