@@ -112,14 +112,18 @@ final class Backups {
                   .then(
                       filled ->
                           Imports.prepare(platform, store, call, db, term, copier, this::open))
-                  .always(
-                      () -> {
-                        store.wal().truncate(0);
-                        store.journal().truncate(0);
-                        files.close();
-                      });
+                  .recover(error -> dropLogs(store, files).then(none -> Promise.rejected(error)))
+                  .then(size -> dropLogs(store, files).map(none -> size));
             })
         .then(size -> reserve(size, db));
+  }
+
+  /** Throws once site data is cleared, so it belongs in the chain and not in a clean-up. */
+  private static Promise<Void> dropLogs(Store store, FileSet files) {
+    store.wal().truncate(0);
+    store.journal().truncate(0);
+    files.close();
+    return Promise.done();
   }
 
   private Promise<Void> fill(Store store, Call call, Copier copier) {
