@@ -9,8 +9,10 @@ import dev.tabbaton.calls.Status;
 import dev.tabbaton.emulator.Fault;
 import dev.tabbaton.emulator.Origin;
 import dev.tabbaton.emulator.sqlite.JdbcSqlEngine;
+import dev.tabbaton.platform.Blob;
 import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.SqlConnection;
+import dev.tabbaton.platform.Value;
 import dev.tabbaton.platform.Worker;
 import dev.tabbaton.simulation.History.Operation;
 import dev.tabbaton.sql.Database;
@@ -25,7 +27,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 
-/** Writes, batches, scripts, transactions, reads, watches and an upgrade, on one table. */
+/** Writes, batches, scripts, transactions, reads, watches, backups and an upgrade. */
 final class DatabaseWorkload implements Workload {
   private static final String INSERT =
       "INSERT INTO log(call, filler) VALUES (?, zeroblob(?)) RETURNING opening()";
@@ -33,17 +35,17 @@ final class DatabaseWorkload implements Workload {
   private static final String SLOW_INSERT =
       "INSERT INTO log(call) SELECT ? FROM (WITH RECURSIVE i(x) AS (SELECT 1 UNION ALL"
           + " SELECT x + 1 FROM i LIMIT ?) SELECT max(x) FROM i)";
+  private static final String SCHEMA =
+      "CREATE TABLE log(n INTEGER PRIMARY KEY, call INTEGER NOT NULL, filler BLOB)";
   private static final List<Migration> MIGRATIONS =
-      List.of(
-          Migration.script(
-              "CREATE TABLE log(n INTEGER PRIMARY KEY, call INTEGER NOT NULL, filler BLOB)"),
-          Migration.script("ALTER TABLE log ADD COLUMN added"));
+      List.of(Migration.script(SCHEMA), Migration.script("ALTER TABLE log ADD COLUMN added"));
 
   private final Referee referee;
   private final SplittableRandom random;
   private final History history;
   private final List<Tab> tabs = new ArrayList<>();
   private final int upgradeAtCall;
+  private final boolean backsUp;
   private int version = 1;
   private int openings;
 
@@ -51,6 +53,7 @@ final class DatabaseWorkload implements Workload {
     this.referee = referee;
     this.random = referee.random;
     this.history = new History(referee, false);
+    this.backsUp = random.nextInt(6) == 0;
     this.upgradeAtCall = random.nextInt(300);
   }
 
@@ -133,7 +136,10 @@ final class DatabaseWorkload implements Workload {
             result -> {
               if (db == opened) {
                 long count = (Long) result.scalar();
-                require(count >= watched, "A watch went backwards.", watched + " then " + count);
+                require(
+                    count >= watched || backsUp,
+                    "A watch went backwards.",
+                    watched + " then " + count);
                 watched = count;
               }
             },
@@ -151,7 +157,9 @@ final class DatabaseWorkload implements Workload {
         reconnect();
       }
       Wait wait = referee.pickWait(page);
-      switch (random.nextInt(16)) {
+      switch (random.nextInt(backsUp ? 18 : 16)) {
+        case 16 -> export(wait);
+        case 17 -> write("import", 1, wait, n -> replace(n, wait)).replaces = true;
         case 0, 1, 2, 3 -> read(wait);
         case 4, 5 -> transaction(wait);
         case 6 -> write("batch", 2, wait, n -> batch(List.of(insert(n), insert(n)), wait));
@@ -210,8 +218,30 @@ final class DatabaseWorkload implements Workload {
               .map(
                   result -> {
                     read.length = (Long) result.rows().get(0).get(0);
-                    return read.digest = (Long) result.rows().get(0).get(1);
+                    read.digest = (Long) result.rows().get(0).get(1);
+                    return read.digest;
                   }));
+    }
+
+    private void export(Wait wait) {
+      Call call = referee.begin(page, "export", wait.timeout());
+      Operation read = history.add(call, db, 0);
+      follow(
+          call,
+          db.exportFile(wait)
+              .then(Blob::read)
+              .map(
+                  file -> {
+                    List<Integer> log = PlainSqlite.logIn(file);
+                    read.length = log.size();
+                    read.digest = History.digest(log, log.size());
+                    return read.digest;
+                  }));
+    }
+
+    private Promise<Long> replace(int call, Wait wait) {
+      Value bytes = page.values().bytes(PlainSqlite.fileWith(SCHEMA, call));
+      return db.importFile(page.values().join(List.of(bytes)), wait).map(nothing -> 1L);
     }
 
     private void transaction(Wait wait) {
@@ -231,7 +261,8 @@ final class DatabaseWorkload implements Workload {
                               throw new Referee.OwnError();
                             }
                             write.forbidden = false;
-                            return write.length = second.lastInsertRowid();
+                            write.length = second.lastInsertRowid();
+                            return write.length;
                           }),
               wait);
       // It is a lease, which a failover, the idle limit or closing its connection ends.

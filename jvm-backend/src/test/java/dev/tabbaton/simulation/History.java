@@ -25,6 +25,9 @@ final class History {
     /** Set while nothing has allowed it to take effect, as in a transaction before its commit. */
     boolean forbidden;
 
+    /** An import: its entry takes the place of the whole log. */
+    boolean replaces;
+
     /** As its result says: the log's length just after it, and for a read the log's digest. */
     long length;
 
@@ -48,6 +51,8 @@ final class History {
 
   /** A service's idempotent calls run again, so a read that is resent may see later ones. */
   private final boolean repeats;
+
+  private double replacedAt;
 
   History(Referee referee, boolean repeats) {
     this.referee = referee;
@@ -77,6 +82,8 @@ final class History {
       require(writer.found < writer.entries, "A write was applied twice.", writer.call, log);
       require(at == writer.first + writer.found++, "A write was interleaved.", writer.call, log);
     }
+    Operation oldest = log.isEmpty() ? null : operations.get(log.get(0));
+    replacedAt = oldest != null && oldest.replaces ? replacementTime(oldest.call) : -1;
     Map<Object, Long> reached = new HashMap<>();
     for (Operation operation : operations.values()) {
       if (operation.entries > 0) {
@@ -98,6 +105,12 @@ final class History {
         }
       }
     }
+  }
+
+  /** An import that nobody saw succeed may have taken effect at any time up to the quiet phase. */
+  private double replacementTime(Call replacement) {
+    referee.count("an import replaces the database");
+    return replacement.resolved() ? replacement.settledAt : referee.quietSince;
   }
 
   private void checkWrite(Operation write, List<Integer> log) {
@@ -140,9 +153,10 @@ final class History {
     }
   }
 
-  /** Whether it resolved, against the files that are there at the end. */
+  /** Whether it resolved, against the contents that are there at the end. */
   private boolean counts(Operation operation) {
     return operation.call.resolved()
+        && operation.call.madeAt > replacedAt
         && operation.call.madeAt > referee.origin.world().clearedAt() + CLEARING;
   }
 }

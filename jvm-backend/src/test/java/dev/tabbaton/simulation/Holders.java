@@ -61,7 +61,7 @@ final class Holders {
 
   private List<Hold> rivals(Hold hold) {
     return holds.stream()
-        .filter(other -> other != hold && other.believes() && other.name.equals(hold.name))
+        .filter(other -> !other.equals(hold) && other.believes() && other.name.equals(hold.name))
         .filter(other -> other.mode == Mode.EXCLUSIVE || hold.mode == Mode.EXCLUSIVE)
         .toList();
   }

@@ -38,6 +38,9 @@ final class Referee {
   final SplittableRandom random;
   private final List<Call> calls = new ArrayList<>();
 
+  /** When every call of the fault phase had settled. */
+  double quietSince;
+
   Referee(Origin origin) {
     this.origin = origin;
     this.random = origin.random();

@@ -152,7 +152,8 @@ final class ServiceWorkload implements Workload {
               .map(
                   result -> {
                     operation.length = result.at(0).asLong();
-                    return operation.digest = result.at(1).asLong();
+                    operation.digest = result.at(1).asLong();
+                    return operation.digest;
                   })
               .always(() -> referee.checkDeadline(call));
       return referee.follow(

@@ -143,6 +143,7 @@ public final class Simulation implements Scenario {
       origin.faults().heal();
       origin.note("the faults are over");
       settle();
+      referee.quietSince = origin.now();
       // A fault's last effects, such as a hung standby, may show only now and fail a call or two.
       for (int round = 1; !probeAll(); round++) {
         require(round < 4, "Calls still fail long after the last fault.");

@@ -47,6 +47,7 @@ class SimulationTest {
             "a write is short",
             "a write meets the quota",
             "an idempotent call runs again",
+            "an import replaces the database",
             "an open meets a ghost",
             "an unknown write was applied",
             "an unknown write was not applied",
@@ -61,6 +62,16 @@ class SimulationTest {
             "a call rejects with SQL",
             "a call rejects with STORAGE_CLEARED",
             "a call rejects with TIMEOUT");
+  }
+
+  @Test
+  void aSeedHasThreeTabsFiftyCallsAndTwoFaults() {
+    for (long seed = 0; seed < 30; seed++) {
+      Run run = SIMULATOR.trace(seed);
+      assertThat(run.trace()).anyMatch(entry -> entry.tab().equals("tab C"));
+      assertThat(run.trace()).anyMatch(entry -> entry.text().startsWith("makes call 50:"));
+      assertThat(run.faults()).hasSizeGreaterThanOrEqualTo(2);
+    }
   }
 
   @Test

@@ -34,7 +34,7 @@ final class UploadServer {
   static byte[] contents(String name, long from, long to) {
     byte[] bytes = new byte[(int) (to - from)];
     for (int i = 0; i < bytes.length; i++) {
-      bytes[i] = (byte) (name.hashCode() * 31 + from + i);
+      bytes[i] = (byte) (name.hashCode() * 31L + from + i);
     }
     return bytes;
   }

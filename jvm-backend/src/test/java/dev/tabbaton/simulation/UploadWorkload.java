@@ -141,7 +141,7 @@ final class UploadWorkload implements Workload {
     }
 
     private Promise<?> add(String name) {
-      long size = CHUNK * (2 + Math.floorMod(name.hashCode(), 4)) - 3;
+      long size = CHUNK * (2L + Math.floorMod(name.hashCode(), 4)) - 3;
       Value bytes = page.values().bytes(UploadServer.contents(name, 0, size));
       UploadFile file = new UploadFile(name, page.values().join(List.of(bytes)));
       Call call = referee.begin(page, "add " + name, Referee.USUAL);
