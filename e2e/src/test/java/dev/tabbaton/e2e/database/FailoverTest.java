@@ -1,0 +1,124 @@
+package dev.tabbaton.e2e.database;
+
+import static dev.tabbaton.e2e.Backend.FIREFOX;
+import static dev.tabbaton.e2e.Backend.GRAAL;
+import static dev.tabbaton.e2e.database.Pages.FAULTY;
+import static dev.tabbaton.e2e.database.Pages.TOO_HEAVY;
+import static dev.tabbaton.e2e.database.Pages.open;
+import static dev.tabbaton.e2e.database.Pages.start;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tabbaton.e2e.Backend;
+import dev.tabbaton.e2e.Scenario;
+import dev.tabbaton.selenium.SeleniumBrowser;
+import dev.tabbaton.testing.Browser;
+import dev.tabbaton.testing.Tab;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** The owner goes, and the other tabs' calls go on. */
+class FailoverTest {
+  private static final List<Consumer<Tab>> KILLS = List.of(Tab::close, Tab::crash, Tab::reload);
+
+  @Scenario(except = GRAAL, because = TOO_HEAVY)
+  void fourTabsWriteWithoutPauseWhileTheOwnerIsKilledTwentyTimes(Browser browser) {
+    List<Tab> tabs = open(browser, Traffic.PAGE, 4);
+
+    for (int kill = 0; kill < 20; kill++) {
+      Tab owner = Traffic.owner(browser, tabs);
+      KILLS.get(kill % 3).accept(owner);
+      if (kill % 3 < 2) {
+        tabs.remove(owner);
+        tabs.add(tabs.get(0).duplicate());
+      }
+      Traffic.awaitProgress(browser, tabs);
+    }
+
+    assertThat(Traffic.audit(browser, tabs).writes()).isGreaterThan(20 * 4 * 4);
+  }
+
+  @Scenario(except = GRAAL, because = TOO_HEAVY)
+  void anotherTabIsAnsweredWithinASecondHoweverTheOwnerGoes(Browser browser, Backend backend) {
+    Map<String, Consumer<Tab>> ways = new LinkedHashMap<>();
+    ways.put("close", Tab::close);
+    ways.put("crash", Tab::crash);
+    ways.put("reload", Tab::reload);
+    ways.put("navigate away", Tab::navigateAway);
+    ways.put("close the database", tab -> tab.eval("stop().then(() => db.close())"));
+    if (backend != FIREFOX) {
+      ways.put("freeze", Tab::freeze);
+    }
+    String page = Traffic.PAGE + "?pause=20";
+    Tab owner = browser.open(page);
+
+    for (var way : ways.entrySet()) {
+      Tab next = browser.open(page);
+      assertThat(slowestCall(browser, next, owner, way.getValue()))
+          .as("milliseconds after: " + way.getKey())
+          .isLessThan(1000);
+      owner.close();
+      owner = next;
+    }
+    Traffic.audit(browser, List.of(owner));
+  }
+
+  @Scenario
+  void anotherTabIsAnsweredWithinThreeSecondsWhenTheOwnersWorkerIsBusy(SeleniumBrowser browser) {
+    String page = Traffic.PAGE + "?pause=20&faulty";
+    Tab owner = browser.open(page);
+
+    for (Consumer<Tab> kill : KILLS) {
+      Tab next = browser.open(page);
+      Consumer<Tab> whileBusy = tab -> next.eval("inject('beforeCommit')");
+      whileBusy = whileBusy.andThen(tab -> browser.waitFor(next, "struck")).andThen(kill);
+      assertThat(slowestCall(browser, next, owner, whileBusy)).isLessThan(3000);
+      owner.close();
+      owner = next;
+    }
+    Traffic.audit(browser, List.of(owner));
+  }
+
+  @Scenario
+  void anIncrementCountsOnceWhereverTheOwnerDies(SeleniumBrowser browser) {
+    Tab owner = browser.open(FAULTY);
+    long count = 0;
+
+    for (String point : List.of("spin", "beforeCommit", "afterCommit")) {
+      Tab caller = browser.open(FAULTY);
+      caller.eval("inject('" + point + "')");
+      start(caller, "increment()");
+      browser.waitFor(caller, "struck");
+      owner.crash();
+
+      assertThat(caller.eval("call")).as(point).isEqualTo(++count);
+      assertThat(caller.eval("db.values('SELECT n FROM counter')"))
+          .isEqualTo(List.of(List.of(count)));
+      owner = caller;
+    }
+  }
+
+  @Scenario
+  void aWorkerThatDiesOrSpinsUnderALivingPageIsReplaced(SeleniumBrowser browser) {
+    Tab owner = browser.open(FAULTY);
+    Tab caller = browser.open(FAULTY);
+
+    caller.eval("inject('die')");
+    assertThat(caller.eval("increment()")).isEqualTo(1L);
+    caller.eval("inject('afterCommit')");
+    assertThat(owner.eval("increment()")).isEqualTo(2L);
+
+    assertThat(caller.eval("[struck, await increment()]")).isEqualTo(List.of(true, 3L));
+  }
+
+  /** The longest that {@code next} waited for an answer while it took over. */
+  private static double slowestCall(Browser browser, Tab next, Tab owner, Consumer<Tab> way) {
+    browser.waitFor(next, "census().workers === 1 && ledger.reads > 10");
+    next.eval("slowest = 0");
+    way.accept(owner);
+    browser.waitFor(next, "db.status === 'owner'");
+    Traffic.awaitProgress(browser, List.of(next));
+    return ((Number) next.eval("slowest")).doubleValue();
+  }
+}

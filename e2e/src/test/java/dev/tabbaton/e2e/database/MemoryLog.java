@@ -1,0 +1,63 @@
+package dev.tabbaton.e2e.database;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.tabbaton.testing.Tab;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+
+/** Memory over a soak. Each figure is the least of several samples, which leaves garbage out. */
+final class MemoryLog {
+  /**
+   * @param browserMiB resident in all the browser's processes, with shared pages counted in each
+   * @param heapMiB the JavaScript heap of the tab that never dies, or 0 if the browser hides it
+   * @param resources that tab's workers, channels, timers and listeners
+   */
+  record Use(double browserMiB, double heapMiB, double resources) {
+    @Override
+    public String toString() {
+      return "browser %.0f MiB; oldest tab: %s%.0f workers, channels, timers and listeners"
+          .formatted(
+              browserMiB, heapMiB > 0 ? "heap %.1f MiB, ".formatted(heapMiB) : "", resources);
+    }
+  }
+
+  private final List<Use> samples = new ArrayList<>();
+
+  void sample(Tab veteran) {
+    Number heap = (Number) veteran.eval("(performance.memory?.usedJSHeapSize ?? 0) / 2 ** 20");
+    Number resources = (Number) veteran.eval("Object.values(census()).reduce((a, b) => a + b)");
+    samples.add(new Use(residentMiB(), heap.doubleValue(), resources.doubleValue()));
+  }
+
+  Use latest(int count) {
+    return least(samples.subList(samples.size() - count, samples.size()));
+  }
+
+  /** {@code which} is from 1 to 4. */
+  Use quarter(int which) {
+    return least(samples.subList(samples.size() * (which - 1) / 4, samples.size() * which / 4));
+  }
+
+  private static Use least(List<Use> uses) {
+    return new Use(
+        least(uses, Use::browserMiB), least(uses, Use::heapMiB), least(uses, Use::resources));
+  }
+
+  private static double least(List<Use> uses, ToDoubleFunction<Use> figure) {
+    return uses.stream().mapToDouble(figure).min().orElseThrow();
+  }
+
+  private static double residentMiB() {
+    String pids =
+        ProcessHandle.current().descendants().map(p -> "" + p.pid()).collect(joining(","));
+    try (var output = new ProcessBuilder("ps", "-o", "rss=", "-p", pids).start().inputReader()) {
+      return output.lines().mapToLong(line -> Long.parseLong(line.strip())).sum() / 1024.0;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

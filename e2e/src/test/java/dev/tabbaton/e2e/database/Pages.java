@@ -1,0 +1,48 @@
+package dev.tabbaton.e2e.database;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tabbaton.testing.Browser;
+import dev.tabbaton.testing.Tab;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The fixtures' addresses, and what most scenarios do with them. */
+final class Pages {
+  static final String DATABASE = "database/page.js";
+  static final String MANUAL = DATABASE + "?manual";
+  static final String FAULTY = DATABASE + "?worker=faulty-worker.js";
+  static final String SERVICE = "database/service.js";
+  static final String TOO_HEAVY = "its interpreter is too slow for this much work";
+  static final String NO_FREEZING = "it does not freeze tabs";
+
+  private Pages() {}
+
+  /** Opens the owner, then the standby, then plain followers. */
+  static List<Tab> open(Browser browser, String page, int count) {
+    List<Tab> tabs = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      tabs.add(browser.open(page));
+      if (i < 2) {
+        browser.waitFor(tabs.get(i), "census().workers === 1");
+      }
+    }
+    return tabs;
+  }
+
+  /** Makes a call without awaiting it. Evaluating {@code call} later gives its outcome. */
+  static void start(Tab tab, String call) {
+    tab.eval("void (globalThis.call = " + call + ").catch(() => {})");
+  }
+
+  static List<Object> notes(Tab tab) {
+    return new ArrayList<>((List<?>) tab.eval("notes()"));
+  }
+
+  static void within(Browser browser, int seconds, Runnable work) {
+    Duration start = browser.elapsed();
+    work.run();
+    assertThat(browser.elapsed().minus(start)).isLessThan(Duration.ofSeconds(seconds));
+  }
+}

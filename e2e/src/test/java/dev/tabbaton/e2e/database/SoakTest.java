@@ -1,0 +1,55 @@
+package dev.tabbaton.e2e.database;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tabbaton.e2e.Backend;
+import dev.tabbaton.e2e.Scenario;
+import dev.tabbaton.selenium.SeleniumBrowser;
+import java.time.Duration;
+
+/** Short here. {@code scripts/soak} makes it as long as you like. */
+class SoakTest {
+  private static final int KILLS = Integer.getInteger("soak.kills", 10);
+  private static final long SEED = Long.getLong("soak.seed", 1);
+
+  /** A shorter run measures the browser warming up. */
+  private static final int KILLS_TO_JUDGE_MEMORY = 200;
+
+  @Scenario
+  void eightTabsKilledAtRandomLoseRepeatAndHangNothing(SeleniumBrowser browser, Backend backend) {
+    System.out.printf("Soaking %s with %d kills, seed %d%n", backend, KILLS, SEED);
+    Turmoil turmoil = new Turmoil(browser, backend != Backend.FIREFOX, SEED);
+    MemoryLog memory = new MemoryLog();
+    Duration start = browser.elapsed();
+
+    for (int kill = 1; kill <= KILLS; kill++) {
+      turmoil.strike();
+      if (kill % 5 == 0) {
+        memory.sample(turmoil.veteran());
+      }
+      if (kill % 50 == 0) {
+        long seconds = browser.elapsed().minus(start).toSeconds();
+        System.out.printf("%6d kills %6d s   %s%n", kill, seconds, memory.latest(10));
+      }
+    }
+    Traffic.Audit audit = Traffic.audit(browser, turmoil.settle());
+
+    System.out.printf(
+        "%d kills in %d s: %s%n%d writes, %d reads and %d watch results:"
+            + " none lost, repeated, reordered, rejected or hung%n",
+        KILLS,
+        browser.elapsed().minus(start).toSeconds(),
+        turmoil.tally(),
+        audit.writes(),
+        audit.reads(),
+        audit.changes());
+    if (KILLS >= KILLS_TO_JUDGE_MEMORY) {
+      MemoryLog.Use early = memory.quarter(2);
+      MemoryLog.Use late = memory.quarter(4);
+      System.out.printf("Second quarter: %s%nLast quarter:   %s%n", early, late);
+      assertThat(late.browserMiB()).isLessThanOrEqualTo(early.browserMiB() * 1.25);
+      assertThat(late.heapMiB()).isLessThanOrEqualTo(early.heapMiB() * 1.25 + 1);
+      assertThat(late.resources()).isLessThanOrEqualTo(early.resources() + 2);
+    }
+  }
+}

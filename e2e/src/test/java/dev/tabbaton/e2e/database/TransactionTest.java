@@ -1,0 +1,73 @@
+package dev.tabbaton.e2e.database;
+
+import static dev.tabbaton.e2e.database.Pages.DATABASE;
+import static dev.tabbaton.e2e.database.Pages.notes;
+import static dev.tabbaton.e2e.database.Pages.open;
+import static dev.tabbaton.e2e.database.Pages.start;
+import static dev.tabbaton.e2e.database.Pages.within;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tabbaton.e2e.Scenario;
+import dev.tabbaton.testing.Browser;
+import dev.tabbaton.testing.Tab;
+import java.util.List;
+
+/** A transaction is a lease that cannot hold the other tabs up for long. */
+class TransactionTest {
+  @Scenario
+  void aTabThatDiesInsideATransactionIsRolledBackBeforeOthersRun(Browser browser) {
+    List<Tab> tabs = open(browser, DATABASE, 3);
+    Tab c = tabs.get(2);
+    tabs.get(1).eval("begin('from b')");
+    start(c, "add('from c')");
+
+    tabs.get(1).crash();
+
+    within(browser, 1, () -> c.eval("call"));
+    assertThat(notes(c)).containsExactly("from c");
+  }
+
+  @Scenario
+  void aTabThatDiesWaitingForATransactionHoldsNobodyUp(Browser browser) {
+    List<Tab> tabs = open(browser, DATABASE, 3);
+    Tab c = tabs.get(2);
+    tabs.get(0).eval("begin('from a')");
+    start(tabs.get(1), "begin('from b')");
+    start(c, "add('from c')");
+
+    tabs.get(1).crash();
+    tabs.get(0).eval("commit(), transaction");
+
+    within(browser, 1, () -> c.eval("call"));
+    assertThat(notes(c)).containsExactly("from a", "from a again", "from c");
+  }
+
+  @Scenario
+  void aTransactionWhoseOwnerDiesBeforeTheCommitSaysThatNothingWasApplied(Browser browser) {
+    List<Tab> tabs = open(browser, DATABASE, 2);
+    Tab b = tabs.get(1);
+    b.eval("begin('lost')");
+
+    tabs.get(0).crash();
+
+    assertThat(Failure.of(b, "commit(), transaction").applied()).isEqualTo("no");
+    assertThat(notes(b)).isEmpty();
+  }
+
+  @Scenario
+  void aBodyThatAwaitsTheOuterDatabaseGetsAClearErrorAtTheIdleLimit(Browser browser) {
+    Tab tab = browser.open(DATABASE);
+    String body = "async (tx) => { await add('inner', tx); await add('outer') }";
+
+    within(
+        browser,
+        8,
+        () -> {
+          Failure failure = Failure.of(tab, "db.transaction(" + body + ")");
+          assertThat(failure.name()).isEqualTo("BatonError");
+          assertThat(failure.message()).contains("transaction", "idle");
+        });
+
+    assertThat(notes(tab)).doesNotContain("inner");
+  }
+}
