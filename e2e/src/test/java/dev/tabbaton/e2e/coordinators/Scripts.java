@@ -10,18 +10,19 @@ import java.io.UncheckedIOException;
 import java.util.concurrent.TimeUnit;
 
 /** Runs code as an app would have it: importing the package by its name. */
-final class Scripts {
+public final class Scripts {
   private static int made;
 
   private Scripts() {}
 
   /** Bundles JavaScript or JSX, with React's development build, and gives the page's path. */
-  static String bundle(String code) {
+  public static String bundle(String code) {
     String page = "dist/bundled-" + made++ + ".js";
     run(
         code,
         Project.ROOT.resolve("node_modules/.bin/esbuild").toString(),
         "--bundle",
+        "--ignore-annotations",
         "--format=esm",
         "--loader=jsx",
         "--jsx=automatic",

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.DocExamples;
 import dev.tabbaton.e2e.Scenario;
+import dev.tabbaton.e2e.coordinators.Scripts;
 import dev.tabbaton.selenium.SeleniumBrowser;
 import dev.tabbaton.testing.Tab;
 import java.io.IOException;
