@@ -1,11 +1,11 @@
 package dev.tabbaton.graal;
 
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.graalvm.polyglot.Value;
@@ -38,18 +38,21 @@ final class Api {
   }
 
   /**
-   * A call to the browser's storage. {@code prepare} reads the arguments and gives the work, which
-   * is done later. The last two arguments hear its value or its error.
+   * A call to the browser's storage, which does {@code work} later, on copies of the arguments. The
+   * last two arguments hear its value or its error.
    */
-  void later(String name, Function<Value[], Supplier<Object>> prepare) {
+  void later(String name, Function<Value[], Object> work) {
     action(
         name,
-        args ->
-            realm.site.world.storageCall(
-                realm.context,
-                prepare.apply(args),
-                value -> realm.call(args[args.length - 2], toScript(value)),
-                error -> realm.reject(args[args.length - 1], error)));
+        args -> {
+          List<Object> copies =
+              Arrays.stream(args, 0, args.length - 2).map(arg -> arg.as(Object.class)).toList();
+          realm.site.world.storageCall(
+              realm.context,
+              () -> work.apply(copies.stream().map(Value::asValue).toArray(Value[]::new)),
+              value -> realm.call(args[args.length - 2], toScript(value)),
+              error -> realm.reject(args[args.length - 1], error));
+        });
   }
 
   ProxyObject toObject() {

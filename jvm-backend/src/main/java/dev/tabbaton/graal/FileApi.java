@@ -19,19 +19,16 @@ final class FileApi {
 
   static void bind(Api api, Realm realm) {
     FileApi self = new FileApi(realm);
-    // Strings and booleans do not depend on their context, so the work can read them later.
-    api.later("estimate", args -> () -> List.of(self.disk.quota(), self.disk.usage()));
+    api.later("estimate", args -> List.of(self.disk.quota(), self.disk.usage()));
     api.later(
-        "find",
-        args -> () -> self.find(args[0].asString(), args[1].asBoolean(), args[2].asBoolean()));
-    api.later("list", args -> () -> self.list(args[0].asString()));
-    api.later("remove", args -> () -> self.remove(args[0].asString(), args[1].asBoolean()));
-    api.later("move", args -> () -> self.move(args[0].asString(), args[1].asString()));
-    api.later("snapshot", args -> () -> self.snapshot(args[0].asString()));
-    api.later("open", args -> () -> self.open(args[0].asString(), args[1].asString()));
+        "find", args -> self.find(args[0].asString(), args[1].asBoolean(), args[2].asBoolean()));
+    api.later("list", args -> self.list(args[0].asString()));
+    api.later("remove", args -> self.remove(args[0].asString(), args[1].asBoolean()));
+    api.later("move", args -> self.move(args[0].asString(), args[1].asString()));
+    api.later("snapshot", args -> self.snapshot(args[0].asString()));
+    api.later("open", args -> self.open(args[0].asString(), args[1].asString()));
     api.later(
-        "draft",
-        args -> () -> self.draft(args[0].asString(), args[1].asString(), args[2].asBoolean()));
+        "draft", args -> self.draft(args[0].asString(), args[1].asString(), args[2].asBoolean()));
   }
 
   private String find(String path, boolean isFile, boolean create) {

@@ -21,10 +21,9 @@ final class OpenFileApi {
     api.action("flush", args -> handle(args).flush());
     api.action("close", args -> handle(args).close());
 
-    api.later(
-        "writeDraft", args -> () -> draft(args).write(args[1].asHostObject(), args[2].asLong()));
-    api.later("resizeDraft", args -> () -> draft(args).resize(args[1].asLong()));
-    api.later("closeDraft", args -> () -> draft(args).close(args[1].asBoolean()));
+    api.later("writeDraft", args -> draft(args).write(args[1].asHostObject(), args[2].asLong()));
+    api.later("resizeDraft", args -> draft(args).resize(args[1].asLong()));
+    api.later("closeDraft", args -> draft(args).close(args[1].asBoolean()));
   }
 
   private static ByteBuffer read(Handle handle, int length, long at) {

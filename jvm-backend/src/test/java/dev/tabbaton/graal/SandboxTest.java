@@ -104,7 +104,13 @@ class SandboxTest extends InBrowser {
   void aWorkerThatHangsOnPurposeKeepsItsLockUntilTwoSecondsAfterItIsTerminated() {
     write(
         "hang.js",
-        "navigator.locks.request('a', () => { postMessage(0); emulatedBrowser.hang(); for (;;); })");
+        """
+        navigator.locks.request('a', async () => {
+          (await navigator.storage.getDirectory()).getFileHandle('asked', { create: true });
+          postMessage(0);
+          emulatedBrowser.hang();
+          for (;;);
+        })""");
     Tab tab = blank();
     tab.eval(
         "new Promise((held) => { (globalThis.worker = new Worker('hang.js')).onmessage = held })");
@@ -113,6 +119,7 @@ class SandboxTest extends InBrowser {
     tab.eval("(worker.terminate(), navigator.locks.request('a', () => {}))");
 
     assertThat(browser.elapsed()).isBetween(Duration.ofSeconds(12), Duration.ofSeconds(13));
+    assertThat(browser.world().disk().list("")).containsExactly("asked");
   }
 
   @Test

@@ -4,14 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.testing.Browser;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class WebAssemblyTest extends InBrowser {
+class RuntimeTest extends InBrowser {
   /** A module that exports {@code add(a, b)}. */
   private static final byte[] ADD =
       HexFormat.of()
@@ -41,29 +44,37 @@ class WebAssemblyTest extends InBrowser {
   @Test
   void beforeJdk21JavaScriptWorksAndWebAssemblySaysWhatItNeeds() throws Exception {
     Files.write(folder.resolve("add.wasm"), ADD);
-    String java =
-        Path.of(
-                System.getProperty("maven.java.home", System.getProperty("java.home")),
-                "bin",
-                "java")
-            .toString();
+    String output = probe(System.getProperty("java.class.path"));
+
+    assertThat(output)
+        .containsPattern(
+            "JDK (17|18|19|20): \\[granted, WebAssembly needs JDK 21 or later, and this is JDK \\1\\.]|JDK (?!17|18|19|20)\\d+: \\[granted, 3]");
+  }
+
+  @Test
+  void withoutGraalVmTheErrorNamesTheDependency() throws Exception {
+    String classPath =
+        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+            .filter(entry -> !entry.endsWith(".jar") || entry.contains("tab-baton"))
+            .collect(Collectors.joining(File.pathSeparator));
+
+    assertThat(probe(classPath)).contains("Add the dependency dev.tabbaton:tab-baton-graalvm");
+  }
+
+  private String probe(String classPath) throws IOException {
+    String home = System.getProperty("maven.java.home", System.getProperty("java.home"));
+    String java = Path.of(home, "bin", "java").toString();
     Process process =
         new ProcessBuilder(
                 java,
                 "-XX:TieredStopAtLevel=1",
                 "-cp",
-                System.getProperty("java.class.path"),
+                classPath,
                 Probe.class.getName(),
                 folder.toString())
             .redirectErrorStream(true)
             .start();
-
-    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-
-    assertThat(process.waitFor()).as(output).isZero();
-    assertThat(output)
-        .containsPattern(
-            "JDK (17|18|19|20): \\[granted, WebAssembly needs JDK 21 or later, and this is JDK \\1\\.]|JDK (?!17|18|19|20)\\d+: \\[granted, 3]");
+    return new String(process.getInputStream().readAllBytes(), UTF_8);
   }
 
   static final class Probe {
