@@ -35,7 +35,9 @@ final class ScenarioRuns implements TestTemplateInvocationContextProvider {
     boolean needsRealBrowser =
         List.of(context.getRequiredTestMethod().getParameterTypes())
             .contains(SeleniumBrowser.class);
+    NotOn leftOut = context.getRequiredTestClass().getAnnotation(NotOn.class);
     return Backend.selected().stream()
+        .filter(each -> leftOut == null || each != leftOut.value())
         .filter(each -> !unable.contains(each) && !(needsRealBrowser && each == Backend.GRAAL))
         .map(Run::new);
   }

@@ -51,11 +51,11 @@ class UploadKillTest extends TusFixture {
       SeleniumBrowser browser, @TempDir Path folder) throws IOException, GeneralSecurityException {
     Path file = randomFile(folder, MEGABYTES);
     String options = "{ chunkSize: " + CHUNK + " }";
-    server.limitRate(SIZE / 8);
+    server.limitRate(SIZE < 200_000_000 ? SIZE / 4 : 0);
     server.holdAt(SIZE / (KILLS + 1) + 3 * CHUNK);
     SeleniumTab sender = open(browser, options);
     long idle = largestRendererKb();
-    long[] most = {idle};
+    long most = idle;
     pick(sender, file);
     sender.eval("uploads.add(picker.files[0])");
 
@@ -65,29 +65,42 @@ class UploadKillTest extends TusFixture {
       long mark = SIZE * kill / (KILLS + 1);
       // The hold lies past the mark, and matters only if this test is too slow to kill in
       // mid-chunk.
-      browser.waitUntil(
-          "the server has " + mark + " bytes",
-          () -> {
-            most[0] = Math.max(most[0], largestRendererKb());
-            return server.objects().stream().anyMatch(object -> object.toFile().length() >= mark);
-          });
+      most = Math.max(most, follow(browser, mark));
       sender.crash();
       server.holdAt(mark + SIZE / (KILLS + 1) + 3 * CHUNK);
       sender = next;
     }
 
+    most = Math.max(most, follow(browser, SIZE));
     until(browser, sender, "done");
     long resent = server.bytesOffered() - SIZE;
     System.out.printf(
         "%d MB, %d kills: %d bytes sent again (chunks of %d); the largest renderer grew from %d to %d MB%n",
-        MEGABYTES, KILLS, resent, CHUNK, idle / 1000, most[0] / 1000);
+        MEGABYTES, KILLS, resent, CHUNK, idle / 1000, most / 1000);
     assertThat(server.objects()).hasSize(1);
     assertThat(sha256(server.objects().get(0))).isEqualTo(sha256(file));
     assertThat(server.mostStreams()).isEqualTo(1);
     assertThat(resent).isBetween(0L, KILLS * CHUNK);
     if (SIZE / 1000 > 2 * SLACK_KB) {
-      assertThat(most[0] - idle).as("growth in kB").isLessThan(SLACK_KB);
+      assertThat(most - idle).as("growth in kB").isLessThan(SLACK_KB);
     }
+  }
+
+  /**
+   * Waits, for as long as it advances, until the server has {@code mark} bytes. Gives peak memory.
+   */
+  private long follow(SeleniumBrowser browser, long mark) {
+    long most = 0;
+    while (stored() < mark) {
+      long step = Math.min(mark, stored() + 3 * CHUNK);
+      most = Math.max(most, largestRendererKb());
+      browser.waitUntil("the server has " + step + " bytes", () -> stored() >= step);
+    }
+    return most;
+  }
+
+  private long stored() {
+    return server.objects().stream().mapToLong(object -> object.toFile().length()).sum();
   }
 
   private static long largestRendererKb() {

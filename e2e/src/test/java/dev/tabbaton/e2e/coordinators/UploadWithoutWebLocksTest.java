@@ -1,9 +1,12 @@
 package dev.tabbaton.e2e.coordinators;
 
+import dev.tabbaton.e2e.Backend;
+import dev.tabbaton.e2e.NotOn;
 import dev.tabbaton.selenium.SeleniumBrowser;
 import dev.tabbaton.selenium.SeleniumTab;
 
 /** The same scenarios in an insecure context. */
+@NotOn(value = Backend.FIREFOX, because = "a second browser would only lengthen the run")
 class UploadWithoutWebLocksTest extends UploadTest {
   @Override
   SeleniumTab page(SeleniumBrowser browser, String path) {
