@@ -94,7 +94,7 @@ class ExactlyOnceTest {
     App a = App.open(origin);
     App b = App.open(origin);
     App sleeper = origin.seed() % 2 == 0 ? a : b;
-    App other = sleeper == a ? b : a;
+    App other = origin.seed() % 2 == 0 ? b : a;
     boolean cached = origin.seed() % 4 < 2;
     Trap sleep =
         origin

@@ -55,7 +55,7 @@ class TransactionsTest {
     App a = App.open(origin);
     App b = App.open(origin);
     App sleeper = origin.seed() % 2 == 0 ? a : b;
-    App other = sleeper == a ? b : a;
+    App other = origin.seed() % 2 == 0 ? b : a;
     Promise<Void> go = new Promise<>();
     Promise<Void> transaction = sleeper.holdTransaction("asleep", go);
 
@@ -171,7 +171,7 @@ class TransactionsTest {
 
     origin.await(transaction);
     origin.await(closed);
-    assertThat((closing == a ? b : a).rows()).containsExactly("kept");
+    assertThat((origin.seed() % 4 < 2 ? b : a).rows()).containsExactly("kept");
   }
 
   @Simulate(seeds = 4)

@@ -25,7 +25,8 @@ final class Lexer {
     skipBlanks();
     start = end;
     if (end == sql.length()) {
-      return token = Token.END;
+      token = Token.END;
+      return token;
     }
     char c = sql.charAt(end++);
     if (c == '\'' || c == '"' || c == '`') {

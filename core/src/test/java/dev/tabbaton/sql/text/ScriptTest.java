@@ -61,7 +61,8 @@ class ScriptTest {
 
   private static String spell(SplittableRandom random, String shape) {
     StringBuilder sql = new StringBuilder();
-    for (char c : shape.toCharArray()) {
+    for (int i = 0; i < shape.length(); i++) {
+      char c = shape.charAt(i);
       switch (c) {
         case ' ' -> sql.append(any(random, GAPS));
         case '#' -> sql.append(any(random, LITERALS));
