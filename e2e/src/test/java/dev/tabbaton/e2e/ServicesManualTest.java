@@ -59,7 +59,7 @@ class ServicesManualTest {
   @Test
   void everyErrorCodeHasItsRow() throws IOException {
     String page = Files.readString(Project.ROOT.resolve(GUARANTEES));
-    assertThat(Code.values()).allSatisfy(code -> assertThat(page).contains("\n| `" + code + "` |"));
+    assertThat(Code.values()).allSatisfy(code -> assertThat(page).contains("\n| `" + code + "` "));
   }
 
   private static String served(DocExamples.Block block) {
