@@ -74,6 +74,32 @@ class MavenArtifactsTest {
   }
 
   @Test
+  void anOutsideProjectTestsItsJavaScriptOnTheEmulator() throws Exception {
+    String page = "docs/emulated-browser.md";
+    Outside project =
+        project("scripted", DocExamples.containing(page, "tab-baton-graalvm").code(), "");
+    project.write("site/page.js", DocExamples.containing(page, "globalThis.leads").code());
+    project.write(
+        "src/test/java/PageTest.java",
+        """
+        import dev.tabbaton.graal.*;
+        import dev.tabbaton.testing.*;
+
+        class PageTest {
+          @org.junit.jupiter.api.Test
+          void passes() {
+            var site = java.nio.file.Path.of("site");
+            %s
+          }
+        }
+        """
+            .formatted(DocExamples.containing(page, "serving(site, 42)").code()));
+
+    assertThat(maven(project, "mvn test"))
+        .contains("Tests run: 1, Failures: 0, Errors: 0, Skipped: 0");
+  }
+
+  @Test
   void anAppCompiledWithTeaVmPassesAnotherProjectsTestInTwoRealTabs() throws Exception {
     Outside app = project("app", block("tab-baton-browser-bindings"), block("teavm-maven-plugin"));
     app.paste(PAGE, "src/main/java/example/Main.java");
