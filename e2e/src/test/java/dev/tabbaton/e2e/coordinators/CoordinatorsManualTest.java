@@ -39,7 +39,7 @@ class CoordinatorsManualTest extends TusFixture {
                 .code()
                 .lines()
                 .filter(line -> line.contains("; // "))
-                .map(line -> line.split("; // ")[1])
+                .map(line -> line.split("; // ", 2)[1])
                 .toList();
         Tab tab = run(browser, block.code());
 

@@ -46,10 +46,11 @@ public final class Scripts {
       try (OutputStream in = process.getOutputStream()) {
         in.write(input.getBytes(UTF_8));
       }
-      process
-          .onExit()
-          .orTimeout(60, TimeUnit.SECONDS)
-          .whenComplete((ended, late) -> process.toHandle().destroy());
+      var unused =
+          process
+              .onExit()
+              .orTimeout(60, TimeUnit.SECONDS)
+              .whenComplete((ended, late) -> process.toHandle().destroy());
       String output = new String(process.getInputStream().readAllBytes(), UTF_8);
       assertThat(process.onExit().join().exitValue()).as(output).isZero();
       return output;
