@@ -1,0 +1,51 @@
+// The headline comparisons: Tab Baton against the best of the named peers in the same run.
+import { median, show, table } from './report.js';
+
+const POOL = ['diy-sahpool'];
+const WA = ['wa-coop', 'wa-writeahead'];
+const ALL = [...POOL, ...WA];
+const CHANNEL = ['broadcast-channel'];
+
+/** [workload, suite, metric, peers, target] */
+const TARGETS = [
+  ['Durable inserts, 4 tabs x 16 in flight', 'sql', '4x16 inserts/s', ALL, 20],
+  ['Durable inserts, 4 tabs, one at a time', 'sql', '4 tabs inserts/s', ALL, 3],
+  ['Durable inserts, 1 tab', 'sql', '1 tab inserts/s', ALL, 1.4],
+  ['Point reads, 64 in flight', 'sql', 'x64 reads/s', ALL, 4],
+  ['10,000-row read', 'sql', '10k rows ms', ALL, 3],
+  ['Point reads, one at a time', 'sql', 'reads/s', ALL, 0.6],
+  ['Service round trip, 2 tabs', 'calls', '2 tabs ms', CHANNEL, 2],
+  ['Service round trip, 8 tabs', 'calls', '8 tabs ms', CHANNEL, 6],
+  ['Service calls, 64 in flight', 'calls', '2 tabs x64 calls/s', CHANNEL, 15],
+  ['Failover after a close', 'failover', 'close: all answered ms', POOL, 2],
+  ['Failover after a crash', 'failover', 'crash: all answered ms', POOL, 2],
+  ['Second tab, to its first answer', 'failover', '2nd tab ms', WA, 2],
+  ['withLock, uncontended', 'locks', 'uncontended locks/s', ['raw-locks'], 0.9],
+];
+
+export function ratios(tables) {
+  return TARGETS.flatMap(([workload, suite, metric, peers, target]) => {
+    const byPeer = tables[suite]?.[metric] ?? {};
+    const ours = Object.keys(byPeer).find((name) => name.startsWith('tab-baton'));
+    const unit = metric.endsWith(' ms') ? ' ms' : '/s';
+    const rate = (name) => (unit === ' ms' ? 1 / median(byPeer[name]) : median(byPeer[name]));
+    const [peer] = peers.filter((name) => byPeer[name]).sort((a, b) => rate(b) - rate(a));
+    if (!ours || !peer) return [];
+    const figure = (name) => show(median(byPeer[name])) + unit;
+    return [{ workload, ours: figure(ours), peer, theirs: figure(peer), ratio: rate(ours) / rate(peer), target }];
+  });
+}
+
+export function ratioTable(rows) {
+  return table(
+    ['Workload', 'Tab Baton', 'Peer', 'Its figure', 'Ratio', 'Target'],
+    rows.map((r) => [
+      r.workload,
+      r.ours,
+      r.peer,
+      r.theirs,
+      `${show(r.ratio)}x`,
+      `${r.target}x${r.ratio < r.target ? ', missed' : ''}`,
+    ]),
+  );
+}
