@@ -45,7 +45,8 @@ final class CompileEntries {
     tool.setTargetType(TeaVMTargetType.JAVASCRIPT);
     tool.setJsModuleType(JSModuleType.ES2015);
     tool.setOptimizationLevel(TeaVMOptimizationLevel.ADVANCED);
-    tool.setStrict(true);
+    // Null, bounds and cast checks cost size and speed. The emulator runs the same code with them.
+    tool.setStrict(false);
     // TeaVM's own minifier renames parameters into the variables of a @JSBody. esbuild minifies.
     tool.setObfuscated(false);
     tool.setSourceMapsFileGenerated(true);

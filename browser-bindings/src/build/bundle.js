@@ -1,7 +1,7 @@
 // Bundles the facade with TeaVM's output into a flat dist/, one file for each of the package's exports.
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import { build } from 'esbuild';
+import { build, transform } from 'esbuild';
 
 const FACADE = 'browser-bindings/src/main/ts';
 const TEAVM = 'browser-bindings/target/teavm';
@@ -14,12 +14,22 @@ const entries = Object.values(manifest.exports)
   .map((file) => basename(file, '.js'));
 const isWorkerScript = (name) => name.endsWith('-worker');
 
+/**
+ * Shortens Java's field and method names, which all start with a dollar. Virtual methods are also named in strings, and
+ * each lambda's captures have names of their own that can as well be shared.
+ */
+async function shortenNames(code) {
+  const marked = code.replace(/"\$\w+", \$rt_wrapFunction/g, '/* @__KEY__ */ $&').replace(/\.\$_(\d)\d*\b/g, '.$$_$1');
+  const sqliteFields = /^\$(iVersion|szOsFile|mxPathname)$/;
+  return (await transform(marked, { mangleProps: /^\$/, reserveProps: sqliteFields, sourcemap: 'inline' })).code;
+}
+
 /** Resolves './java/x.js' to TeaVM's module, and carries its source map back to the Java. */
 const java = {
   name: 'java',
   setup(bundler) {
     bundler.onResolve({ filter: /\/java\/[\w-]+\.js$/ }, ({ path }) => ({ path: resolve(TEAVM, basename(path)) }));
-    bundler.onLoad({ filter: /[\\/]teavm[\\/][\w-]+\.js$/ }, ({ path }) => {
+    bundler.onLoad({ filter: /[\\/]teavm[\\/][\w-]+\.js$/ }, async ({ path }) => {
       const map = JSON.parse(readFileSync(`${path}.map`, 'utf8'));
       map.sourcesContent = map.sources.map((source) => {
         const file = JAVA_SOURCES.map((root) => `${root}/${source}`).find(existsSync);
@@ -27,7 +37,8 @@ const java = {
         return file ? readFileSync(file, 'utf8') : '// This source is part of TeaVM.';
       });
       const inline = `data:application/json;base64,${Buffer.from(JSON.stringify(map)).toString('base64')}`;
-      return { contents: `${readFileSync(path, 'utf8')}\n//# sourceMappingURL=${inline}`, resolveDir: FACADE };
+      const contents = await shortenNames(`${readFileSync(path, 'utf8')}\n//# sourceMappingURL=${inline}`);
+      return { contents, resolveDir: FACADE };
     });
   },
 };

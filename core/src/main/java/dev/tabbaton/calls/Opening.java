@@ -72,26 +72,27 @@ final class Opening {
     slow.cancel();
   }
 
-  /**
-   * Starts again if site data is cleared meanwhile, or new files would pass for the old epoch's.
-   */
   private Promise<Taken> openFiles(FileSystem system, List<String> names) {
     return Epoch.of(system, topic.folder(), term)
         .then(
             epoch ->
                 FileSet.open(system, platform.clock(), topic.folder(), names)
-                    .then(files -> confirm(new Taken(files, epoch), system, names)));
+                    .then(files -> confirm(new Taken(files, epoch))));
   }
 
-  private Promise<Taken> confirm(Taken taken, FileSystem system, List<String> names) {
+  /**
+   * If site data was cleared meanwhile, new files would pass for the old epoch's. Then the page must
+   * start another worker, since in Chromium closing a handle whose file was cleared never returns.
+   */
+  private Promise<Taken> confirm(Taken taken) {
     return taken
         .epoch
         .isCurrent()
         .then(
             current -> {
               if (!current) {
-                taken.files.close();
-                return openFiles(system, names);
+                platform.parent().post(Wire.control(platform.values(), Wire.STOPPED));
+                return new Promise<>();
               }
               heldUpBy(Code.TIMEOUT, "Its new owner has not finished opening it.");
               return Promise.resolved(taken);

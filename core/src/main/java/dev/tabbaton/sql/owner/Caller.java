@@ -21,7 +21,7 @@ final class Caller {
   final ArrayDeque<Outcome> unstored = new ArrayDeque<>();
 
   /** Outcomes from the receipts of earlier sessions. */
-  final Map<Double, Outcome> recovered = new HashMap<>();
+  final Map<Long, Outcome> recovered = new HashMap<>();
 
   Counters counters = new Counters(0, 0, 0);
 

@@ -107,7 +107,7 @@ final class Receipts {
           Outcome.decode(
               Sqlite.bytes(row, 3),
               values,
-              outcome -> caller.recovered.put(outcome.sequence(), outcome));
+              outcome -> caller.recovered.put((long) outcome.sequence(), outcome));
         });
   }
 

@@ -83,7 +83,7 @@ final class SqlHandler implements Handler {
   }
 
   private boolean answeredBefore(Call call, Caller caller) {
-    Outcome outcome = caller.recovered.get(call.sequence());
+    Outcome outcome = caller.recovered.get((long) call.sequence());
     if (outcome != null) {
       outcome.answer(call, values);
       return true;
