@@ -124,12 +124,16 @@ public final class Promise<T extends @Nullable Object> {
     return chained;
   }
 
-  /** Runs {@code cleanUp} however this one settles, and passes the outcome on. */
+  /** Runs {@code cleanUp} however this one settles, and passes the outcome on, or what it throws. */
   public Promise<T> always(Runnable cleanUp) {
     Promise<T> chained = new Promise<>();
     whenSettled(
         (result, cause) -> {
-          cleanUp.run();
+          try {
+            cleanUp.run();
+          } catch (RuntimeException e) {
+            chained.reject(e);
+          }
           chained.settle(result, cause);
         });
     return chained;

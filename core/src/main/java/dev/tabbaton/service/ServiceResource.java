@@ -54,12 +54,10 @@ record ServiceResource(Platform platform, ServiceDefinition definition) implemen
     byte[] stored = new byte[32];
     String text = platform.values().decode(stored, 0, file.read(stored, 0, stored.length, 0));
     int end = text.indexOf('\n');
-    int version = 0;
-    if (end >= 0) {
-      version =
-          text.startsWith(FORMAT)
-              ? Integer.parseInt(text.substring(FORMAT.length(), end))
-              : Integer.MAX_VALUE;
+    // By hand, since Integer.parseInt would bring Unicode's tables of digits into the bundle.
+    int version = end < 0 || text.startsWith(FORMAT) ? 0 : Integer.MAX_VALUE;
+    for (int i = FORMAT.length(); i < end && text.startsWith(FORMAT); i++) {
+      version = version * 10 + text.charAt(i) - '0';
     }
     if (version > term.version()) {
       throw new BatonException(

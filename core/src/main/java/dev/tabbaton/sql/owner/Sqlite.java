@@ -60,7 +60,7 @@ final class Sqlite {
       once("PRAGMA journal_mode = WAL");
       foreignKeys = number("PRAGMA foreign_keys") != 0;
       baseline.add("PRAGMA foreign_keys = " + foreignKeys);
-      baseline.add("PRAGMA legacy_alter_table = " + number("PRAGMA legacy_alter_table"));
+      baseline.add("PRAGMA legacy_alter_table = " + (int) number("PRAGMA legacy_alter_table"));
       baseline.add("PRAGMA writable_schema = RESET");
     } catch (RuntimeException e) {
       connection.close();

@@ -1,5 +1,6 @@
 package dev.tabbaton.sql.owner;
 
+import dev.tabbaton.sql.text.Pragmas;
 import dev.tabbaton.platform.SqlException;
 import dev.tabbaton.platform.SqlStatement;
 import java.util.ArrayList;
@@ -47,7 +48,7 @@ final class Utf16Copy {
       if (entry.root == 0) {
         // Declared like this, a trigger does not fire and a virtual table makes no tables.
         declare(target, entry);
-      } else if (!entry.sql.regionMatches(true, 0, "CREATE ", 0, 7)) {
+      } else if (!Pragmas.lowerCase(entry.sql).equals("create")) {
         throw new SqlException("SQLITE_CORRUPT", "the file's schema is damaged.", null);
       } else {
         if (target.number("SELECT 1 FROM sqlite_schema WHERE name = " + quoted(entry.name, "'"))

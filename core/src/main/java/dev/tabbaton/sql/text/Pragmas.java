@@ -56,7 +56,7 @@ public final class Pragmas {
     return List.of("0", "off", "false", "no").contains(argument);
   }
 
-  /** A name or keyword as SQLite compares it. */
+  /** The first name or keyword, as SQLite compares it. */
   public static String lowerCase(String word) {
     Lexer lexer = new Lexer(word);
     lexer.next();
