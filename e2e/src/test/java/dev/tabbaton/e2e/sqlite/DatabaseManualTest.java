@@ -42,7 +42,7 @@ class DatabaseManualTest {
 
   private static void check(SeleniumBrowser browser, String code) {
     List<String> promised =
-        code.lines().filter(l -> l.contains("; // ")).map(l -> l.split("; // ")[1]).toList();
+        code.lines().filter(l -> l.contains("; // ")).map(l -> l.split("; // ", 2)[1]).toList();
     String capture =
         "globalThis.printed = []; const console = { log: (...words) => printed.push(words.join(' ')) };";
 
