@@ -1,8 +1,8 @@
 package dev.tabbaton.sql.owner;
 
-import dev.tabbaton.sql.text.Pragmas;
 import dev.tabbaton.platform.SqlException;
 import dev.tabbaton.platform.SqlStatement;
+import dev.tabbaton.sql.text.Pragmas;
 import java.util.ArrayList;
 import java.util.List;
 
