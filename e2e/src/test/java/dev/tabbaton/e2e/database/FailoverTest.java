@@ -81,7 +81,7 @@ class FailoverTest {
   }
 
   @Scenario
-  void anIncrementCountsOnceWhereverTheOwnerDies(SeleniumBrowser browser) {
+  void anIncrementCountsOnceWhereverTheOwnerDies(Browser browser) {
     Tab owner = browser.open(FAULTY);
     long count = 0;
 
@@ -100,7 +100,7 @@ class FailoverTest {
   }
 
   @Scenario
-  void aWorkerThatDiesOrSpinsUnderALivingPageIsReplaced(SeleniumBrowser browser) {
+  void aWorkerThatDiesOrSpinsUnderALivingPageIsReplaced(Browser browser) {
     Tab owner = browser.open(FAULTY);
     Tab caller = browser.open(FAULTY);
 
@@ -110,6 +110,18 @@ class FailoverTest {
     assertThat(owner.eval("increment()")).isEqualTo(2L);
 
     assertThat(caller.eval("[struck, await increment()]")).isEqualTo(List.of(true, 3L));
+  }
+
+  @Scenario(except = GRAAL, because = TOO_HEAVY)
+  void theAuditNoticesALostWriteAndARepeatedOne(Browser browser) {
+    Tab tab = browser.open(Traffic.PAGE + "?pause=20");
+    Traffic.awaitProgress(browser, List.of(tab));
+    Traffic.audit(browser, List.of(tab));
+
+    tab.eval("db.run('DELETE FROM log WHERE id = (SELECT max(id) FROM log)')");
+    assertThat(tab.eval("(await audit()).problems.join()")).asString().contains("acknowledged");
+    tab.eval("db.run('INSERT INTO log (writer, n) SELECT writer, n FROM log WHERE n = 1')");
+    assertThat(tab.eval("(await audit()).problems.join()")).asString().contains("repeated");
   }
 
   /** The longest that {@code next} waited for an answer while it took over. */
