@@ -32,7 +32,7 @@ const encodeText = (text) => text.replaceAll('\x01', '\x01b').replaceAll(END, '\
 const decodeText = (text) => text.replaceAll('\x01a', END).replaceAll('\x01b', '\x01');
 
 /** Null if the value is not a key. */
-function encode(value, within = []) {
+function encode(value, within = new Set()) {
   if (typeof value === 'number') return Number.isNaN(value) ? null : NUMBER + encodeNumber(value);
   if (typeof value === 'string') return STRING + encodeText(value);
   if (value instanceof Date) return Number.isNaN(value.getTime()) ? null : DATE + encodeNumber(value.getTime());
@@ -40,13 +40,15 @@ function encode(value, within = []) {
     if ((value.buffer ?? value).detached) return null;
     return BINARY + encodeText(Array.from(viewOf(value), (byte) => String.fromCharCode(byte)).join(''));
   }
-  if (!Array.isArray(value) || isProxy(value) || within.includes(value)) return null;
+  if (!Array.isArray(value) || isProxy(value) || within.has(value)) return null;
+  within.add(value);
   let text = ARRAY;
   for (let i = 0; i < value.length; i++) {
-    const element = Object.hasOwn(value, i) ? encode(value[i], [...within, value]) : null;
+    const element = Object.hasOwn(value, i) ? encode(value[i], within) : null;
     if (element === null) return null;
     text += element;
   }
+  within.delete(value);
   return text + END;
 }
 
@@ -65,8 +67,8 @@ function decode(key) {
       const text = decodeText(take(key.indexOf(END, at), 1));
       return kind === STRING ? text : Uint8Array.from(text, (unit) => unit.charCodeAt(0)).buffer;
     }
-    let elements = [];
-    while (key[at] !== END) elements = [...elements, next()];
+    const elements = [];
+    while (key[at] !== END) elements.push(next());
     at++;
     return elements;
   };
