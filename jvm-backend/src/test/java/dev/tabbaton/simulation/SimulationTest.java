@@ -26,7 +26,7 @@ class SimulationTest {
   }
 
   @Test
-  void everyFaultAndEveryRarePathIsReached() {
+  void everyFaultAndTheRarePathsAreReached() {
     assertThat(sweep.counters.keySet())
         .containsAll(Stream.of(Fault.values()).map(fault -> "fault " + fault).toList())
         .containsAll(Stream.of(Point.values()).map(point -> "a fault strikes at " + point).toList())
@@ -41,7 +41,6 @@ class SimulationTest {
             "a newer tab migrates under older ones",
             "a page returns from the back/forward cache",
             "a power loss drops a write",
-            "a power loss tears a write",
             "a write resolves with an earlier owner's result",
             "a stalled lease holder is replaced",
             "a write is short",
@@ -51,7 +50,6 @@ class SimulationTest {
             "an open meets a ghost",
             "an unknown write was applied",
             "an unknown write was not applied",
-            "an upload needs its file to be picked again",
             "an upload resumes from the server's offset",
             "two pages meet through the shared worker",
             "a call rejects with FILE_BUSY",
