@@ -2,6 +2,7 @@
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { build, transform } from 'esbuild';
+import { writeNotices } from './notices.js';
 
 const FACADE = 'browser-bindings/src/main/ts';
 const TEAVM = 'browser-bindings/target/teavm';
@@ -77,9 +78,14 @@ function sqliteGlue() {
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
 copyFileSync(`${SQLITE}/sqlite3.wasm`, 'dist/sqlite3.wasm');
-await Promise.all([
+const [pages] = await Promise.all([
   // Splitting is what gives every entry the same BatonError class.
-  build({ ...common, splitting: true, entryPoints: sources(entries.filter((name) => !isWorkerScript(name))) }),
+  build({
+    ...common,
+    splitting: true,
+    metafile: true,
+    entryPoints: sources(entries.filter((name) => !isWorkerScript(name))),
+  }),
   build({ ...common, entryPoints: sources([...entries.filter(isWorkerScript), 'broker']) }),
   build({
     ...common,
@@ -89,3 +95,4 @@ await Promise.all([
     stdin: { contents: sqliteGlue() },
   }),
 ]);
+writeNotices(Object.keys(pages.metafile.inputs), SQLITE);
