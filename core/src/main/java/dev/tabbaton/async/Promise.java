@@ -124,7 +124,9 @@ public final class Promise<T extends @Nullable Object> {
     return chained;
   }
 
-  /** Runs {@code cleanUp} however this one settles, and passes the outcome on, or what it throws. */
+  /**
+   * Runs {@code cleanUp} however this one settles, and passes the outcome on, or what it throws.
+   */
   public Promise<T> always(Runnable cleanUp) {
     Promise<T> chained = new Promise<>();
     whenSettled(

@@ -81,8 +81,9 @@ final class Opening {
   }
 
   /**
-   * If site data was cleared meanwhile, new files would pass for the old epoch's. Then the page must
-   * start another worker, since in Chromium closing a handle whose file was cleared never returns.
+   * If site data was cleared meanwhile, new files would pass for the old epoch's. Then the page
+   * must start another worker, since in Chromium closing a handle whose file was cleared never
+   * returns.
    */
   private Promise<Taken> confirm(Taken taken) {
     return taken

@@ -4,6 +4,7 @@ import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Subscription;
+import dev.tabbaton.platform.FileSystem;
 import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.PlatformException;
 import dev.tabbaton.platform.Port;
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 /** The main loop of a worker: it warms up, stands by, and holds one {@link Tenure} at most. */
 public final class OwnerWorker {
   private static final double RENEW_EVERY = 10_000;
+
+  /** A worker that has not taken over by now is the standby. */
+  private static final double REHEARSE_AFTER = 100;
 
   private final Platform platform;
   private final Function<Value, Promise<Resource>> warmUp;
@@ -42,7 +46,7 @@ public final class OwnerWorker {
             warm -> {
               resource = warm;
               post(Wire.READY);
-              tickLater();
+              ticker = platform.clock().after(REHEARSE_AFTER, () -> rehearse(warm));
             },
             error -> {
               Throwable why =
@@ -51,6 +55,15 @@ public final class OwnerWorker {
                   .parent()
                   .post(Wire.control(values, Wire.STOPPED).add(Errors.encode(values, why)));
             });
+  }
+
+  private void rehearse(Resource warm) {
+    warm.rehearse();
+    FileSystem files = platform.files();
+    if (files != null) {
+      files.list(""); // The first use of the file system is slow. Its answer does not matter.
+    }
+    tickLater();
   }
 
   private void tickLater() {

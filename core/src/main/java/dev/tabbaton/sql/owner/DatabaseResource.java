@@ -38,6 +38,11 @@ public final class DatabaseResource implements Resource {
   }
 
   @Override
+  public void rehearse() {
+    engine.rehearse();
+  }
+
+  @Override
   public Promise<Handler> open(Term term) {
     Backups backups = new Backups(platform, engine, pragmas, term);
     return Promise.attempt(backups::recover)

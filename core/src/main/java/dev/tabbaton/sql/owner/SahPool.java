@@ -63,7 +63,13 @@ final class SahPool {
     if (!pool.containsKey(path)) {
       throw new BatonException(
           Code.MISUSE,
-          "There is no \"" + path + "\" in \"" + folder + "\". It has: " + String.join(", ", pool.keySet()) + ".");
+          "There is no \""
+              + path
+              + "\" in \""
+              + folder
+              + "\". It has: "
+              + String.join(", ", pool.keySet())
+              + ".");
     }
     return copy(pool.get(path), target.main(), copier)
         .then(done -> copy(pool.get(path + Layout.WAL), target.wal(), copier))
