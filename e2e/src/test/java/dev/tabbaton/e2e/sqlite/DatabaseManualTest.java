@@ -3,11 +3,13 @@ package dev.tabbaton.e2e.sqlite;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.DocExamples;
+import dev.tabbaton.e2e.Project;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.e2e.coordinators.Scripts;
 import dev.tabbaton.selenium.SeleniumBrowser;
 import dev.tabbaton.testing.Tab;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -17,6 +19,16 @@ class DatabaseManualTest {
   void theDatabasesExamplesRunInOrder(SeleniumBrowser browser) {
     List<DocExamples.Block> blocks = DocExamples.in("docs/database.md", "js");
     check(browser, blocks.stream().map(DocExamples.Block::code).collect(Collectors.joining()));
+  }
+
+  @Scenario
+  void ownFunctionsRunInTheAppsWorker(SeleniumBrowser browser) throws IOException {
+    List<DocExamples.Block> blocks = DocExamples.in("docs/functions.md", "js");
+    Files.writeString(
+        Project.site().resolve("functions.js"),
+        blocks.get(0).code().replace("'tab-baton/sqlite/worker'", "'/dist/sqlite-worker.js'"));
+
+    check(browser, blocks.get(1).code().replace("'./functions.js'", "'/functions.js'"));
   }
 
   @Scenario
