@@ -32,6 +32,12 @@ final class Candidate {
   /** Long enough to fetch the worker and its wasm over a poor network. */
   private static final double START_LIMIT = 60_000;
 
+  /**
+   * A tab becomes the standby as it opens, or as a failover begins. Unless the baton is free, its
+   * worker waits this long, so as not to take the processor from either.
+   */
+  private static final double WARM_UP_AFTER = 150;
+
   private static final double HANG_LIMIT = 10_000;
   private static final double STOP_LIMIT = 1_000;
 
@@ -41,6 +47,7 @@ final class Candidate {
   private final ClientSetup setup;
   private final Listener listener;
   private final Ownership ownership;
+  private final Promise<Void> warm = new Promise<>();
   private final Promise<Void> ended = new Promise<>();
   private @Nullable Worker worker;
   private LockManager.@Nullable Request deathWatch;
@@ -73,7 +80,7 @@ final class Candidate {
     term = platform.randomId();
     ownership = new Ownership(locks, setup.topic());
     ownership.lost().listen(lost -> crash(), platform::report);
-    ownership.standby().map(granted -> workers.start()).listen(this::adopt, this::cannotStart);
+    ownership.standby().listen(granted -> standBy(workers), this::cannotStart);
   }
 
   boolean isStarting() {
@@ -132,7 +139,22 @@ final class Candidate {
     ownership.leave().forwardTo(ended);
   }
 
+  private void standBy(Worker.Factory workers) {
+    Promise<Void> due = new Promise<>();
+    timer = platform.clock().after(WARM_UP_AFTER, () -> due.resolve(null));
+    due.map(now -> workers.start()).listen(this::adopt, this::cannotStart);
+    ownership
+        .claim()
+        .then(
+            won -> {
+              due.resolve(null);
+              return warm;
+            })
+        .listen(ready -> take(), this::cannotStart);
+  }
+
   private void adopt(Worker started) {
+    timer.cancel();
     worker = started;
     stage = Stage.STARTING;
     started.port().listen((message, none) -> hear(message));
@@ -158,7 +180,7 @@ final class Candidate {
       case Wire.READY -> {
         timer.cancel();
         stage = Stage.STANDBY;
-        ownership.claim().listen(won -> take(), this::cannotStart);
+        warm.resolve(null);
       }
       case Wire.TICK -> ownership.renew();
       case Wire.HOLDING -> {
