@@ -8,11 +8,15 @@ import dev.tabbaton.platform.SyncFile;
 import dev.tabbaton.platform.Value;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.teavm.jso.JSBody;
 import org.teavm.jso.JSObject;
 
 /** The origin private file system. */
 final class BrowserFiles implements FileSystem {
+  private @Nullable String lastPath;
+  private JSObject lastFolder = Js.undefined();
+
   @JSBody(
       script =
           "return !!(globalThis.navigator && navigator.storage && navigator.storage.getDirectory);")
@@ -20,7 +24,7 @@ final class BrowserFiles implements FileSystem {
 
   @Override
   public Promise<SyncFile> open(String path) {
-    return Promises.fromPlatform(syncHandle(folder(parentOf(path), true), nameOf(path)))
+    return Promises.fromPlatform(syncHandle(createdFolder(parentOf(path)), nameOf(path)))
         .map(handle -> new BrowserSyncFile(JsValue.unwrap(handle)));
   }
 
@@ -42,6 +46,16 @@ final class BrowserFiles implements FileSystem {
   @Override
   public Promise<Void> remove(String path) {
     return ifFound(Promises.fromPlatform(removeEntry(folder(parentOf(path), false), nameOf(path))));
+  }
+
+  /** Files opened together share one walk to their folder, each step of which is a round trip. */
+  private JSObject createdFolder(String path) {
+    if (!path.equals(lastPath)) {
+      lastPath = path;
+      lastFolder = folder(path, true);
+      BrowserPlatform.get().clock().microtask(() -> lastPath = null);
+    }
+    return lastFolder;
   }
 
   private static Promise<Void> ifFound(Promise<Value> work) {

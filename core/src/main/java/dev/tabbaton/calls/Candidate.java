@@ -18,8 +18,11 @@ import org.jspecify.annotations.Nullable;
 
 /** One bid by a page for the baton, and its care of the worker that would hold it. */
 final class Candidate {
-  /** How a bid ends, unless the page ends it. The worker and the locks are gone by then. */
+  /** Hears how a bid ends, unless the page ends it. The worker and the locks are gone by then. */
   interface Listener {
+    /** The epoch of this page's last session, which saves its worker from looking it up. */
+    @Nullable String knownEpoch();
+
     void couldNotStart(BatonException why);
 
     /** The open failed, or the files of {@code epoch} went. */
@@ -200,7 +203,12 @@ final class Candidate {
 
   private void take() {
     stage = Stage.OPENING;
-    post(control(Wire.TAKE).add(setup.topic().name()).add(term).add(setup.version()));
+    post(
+        control(Wire.TAKE)
+            .add(setup.topic().name())
+            .add(term)
+            .add(setup.version())
+            .add(listener.knownEpoch()));
   }
 
   private void stopped(Value error, @Nullable String epoch) {

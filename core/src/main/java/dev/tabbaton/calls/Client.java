@@ -135,6 +135,10 @@ public final class Client implements Connection {
     return standing.subscribe(listener);
   }
 
+  @Nullable String epoch() {
+    return epoch;
+  }
+
   boolean hasOwner() {
     return session != null && session.isWelcomed();
   }
@@ -149,7 +153,10 @@ public final class Client implements Connection {
     }
   }
 
-  /** Word of {@code term}, which may be old news: it is open, or held up by {@code inTheWay}. */
+  /**
+   * Word of {@code term}, which may be old news: it has taken over, or is held up by {@code
+   * inTheWay}.
+   */
   void ownerChanged(String term, @Nullable BatonException inTheWay) {
     if (session == null || !term.equals(session.link.term())) {
       if (inTheWay == null || hasOwner()) {

@@ -20,7 +20,9 @@ final class Opening {
   /** A shorter wait needs no explaining. */
   private static final double SLOW = 100;
 
-  /** Open files, and the epoch that they belong to. */
+  /**
+   * Open files, and an epoch from before they opened. They are its files only if it still holds.
+   */
   record Taken(FileSet files, Epoch epoch) {}
 
   private final Platform platform;
@@ -38,7 +40,7 @@ final class Opening {
     slow = new Alarm(platform.clock(), this::explain);
   }
 
-  Promise<Taken> take(LockManager locks, List<String> names) {
+  Promise<Taken> take(LockManager locks, List<String> names, @Nullable String knownEpoch) {
     FileSystem system = platform.files();
     if (system == null) {
       return Promise.rejected(StorageErrors.unsupported(topic.label()));
@@ -59,7 +61,9 @@ final class Opening {
               heldUpBy(
                   Code.FILE_BUSY,
                   "Another worker, perhaps of a suspended tab, has its files open.");
-              return openFiles(system, names);
+              // Tabs can say hello while the files open.
+              lobby.post(lobby.start(Wire.ANNOUNCE).add(term));
+              return openFiles(system, names, knownEpoch);
             });
   }
 
@@ -72,32 +76,19 @@ final class Opening {
     slow.cancel();
   }
 
-  private Promise<Taken> openFiles(FileSystem system, List<String> names) {
-    return Epoch.of(system, topic.folder(), term)
-        .then(
-            epoch ->
-                FileSet.open(system, platform.clock(), topic.folder(), names)
-                    .then(files -> confirm(new Taken(files, epoch))));
-  }
-
-  /**
-   * If site data was cleared meanwhile, new files would pass for the old epoch's. Then the page
-   * must start another worker, since in Chromium closing a handle whose file was cleared never
-   * returns.
-   */
-  private Promise<Taken> confirm(Taken taken) {
-    return taken
-        .epoch
-        .isCurrent()
-        .then(
-            current -> {
-              if (!current) {
-                platform.parent().post(Wire.control(platform.values(), Wire.STOPPED));
-                return new Promise<>();
-              }
-              heldUpBy(Code.TIMEOUT, "Its new owner has not finished opening it.");
-              return Promise.resolved(taken);
-            });
+  private Promise<Taken> openFiles(FileSystem system, List<String> names, @Nullable String known) {
+    Promise<Epoch> before =
+        known == null
+            ? Epoch.of(system, topic.folder(), term)
+            : Promise.resolved(Epoch.known(system, topic.folder(), known));
+    return before.then(
+        epoch ->
+            FileSet.open(system, platform.clock(), topic.folder(), names)
+                .map(
+                    files -> {
+                      heldUpBy(Code.TIMEOUT, "Its new owner has not finished opening it.");
+                      return new Taken(files, epoch);
+                    }));
   }
 
   private void heldUpBy(Code code, String what) {

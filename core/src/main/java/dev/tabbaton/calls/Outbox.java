@@ -72,7 +72,7 @@ final class Outbox {
     }
     if (!call.result.isSettled()) {
       if (delivery.goesAhead() && link != null) {
-        send(link, call, now);
+        send(link, call, now, clock.wallTime());
       } else {
         waiting.add(call);
       }
@@ -174,6 +174,7 @@ final class Outbox {
       return;
     }
     double now = clock.now();
+    double wallTime = clock.wallTime();
     while (flowing && sent.size() < WINDOW && !waiting.isEmpty()) {
       if (barrier != null && !barrier.result.isSettled()) {
         break;
@@ -181,7 +182,7 @@ final class Outbox {
       PendingCall call = waiting.removeFirst();
       barrier = call.delivery == Delivery.BARRIER ? call : null;
       if (!call.result.isSettled()) {
-        send(session, call, now);
+        send(session, call, now, wallTime);
       }
     }
     double settledUpTo = settledUpTo();
@@ -195,7 +196,7 @@ final class Outbox {
     }
   }
 
-  private void send(Link session, PendingCall call, double now) {
+  private void send(Link session, PendingCall call, double now, double wallTime) {
     if (call.sequence == 0) {
       call.sequence = ++lastSequence;
     }
@@ -207,7 +208,7 @@ final class Outbox {
         .add(call.crashes)
         .add(call.request);
     if (call.sends++ == 0) {
-      call.firstSentAt = clock.wallTime();
+      call.firstSentAt = wallTime;
     }
     sent.add(call);
   }

@@ -5,6 +5,7 @@ import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Subscription;
 import dev.tabbaton.platform.FileSystem;
+import dev.tabbaton.platform.LockManager;
 import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.PlatformException;
 import dev.tabbaton.platform.Port;
@@ -60,8 +61,11 @@ public final class OwnerWorker {
   private void rehearse(Resource warm) {
     warm.rehearse();
     FileSystem files = platform.files();
-    if (files != null) {
-      files.list(""); // The first use of the file system is slow. Its answer does not matter.
+    LockManager locks = platform.locks();
+    if (files != null && locks != null) {
+      // A worker's first use of each is slow. The answers do not matter.
+      files.list("");
+      locks.query();
     }
     tickLater();
   }
@@ -95,7 +99,7 @@ public final class OwnerWorker {
               resource.topic(message.at(2).asString()),
               message.at(3).asString(),
               message.at(4).asInt());
-      tenure.open(resource);
+      tenure.open(resource, Errors.textOrNull(message.at(5)));
     } else if (tenure == null) {
       return;
     } else if (type == Wire.PING) {

@@ -160,6 +160,11 @@ final class Presence implements Lobby.Listener, Candidate.Listener {
   }
 
   @Override
+  public @Nullable String knownEpoch() {
+    return client.epoch();
+  }
+
+  @Override
   public void couldNotStart(BatonException why) {
     candidate = null;
     startFailure = why;

@@ -4,7 +4,6 @@ import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.election.Topic;
-import dev.tabbaton.files.Epoch;
 import dev.tabbaton.files.FileSet;
 import dev.tabbaton.files.StorageErrors;
 import dev.tabbaton.platform.LockManager;
@@ -12,7 +11,9 @@ import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.Port;
 import dev.tabbaton.platform.Value;
 import dev.tabbaton.platform.Values;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +32,12 @@ final class Tenure implements Term, Lobby.Listener {
   private final Lobby lobby;
   private final Owner owner;
   private final Opening opening;
+
+  /** Each client's latest hello from before the open. */
+  private final Map<String, Value> early = new LinkedHashMap<>();
+
   private @Nullable FileSet files;
+  private @Nullable String epoch;
   private @Nullable Open open;
   private @Nullable Departure departure;
 
@@ -52,35 +58,43 @@ final class Tenure implements Term, Lobby.Listener {
     opening = new Opening(platform, topic, term, lobby);
   }
 
-  void open(Resource resource) {
+  void open(Resource resource, @Nullable String knownEpoch) {
     opening
-        .take(locks, resource.files())
+        .take(locks, resource.files(), knownEpoch)
         .then(
             taken -> {
               files = taken.files();
-              Epoch epoch = taken.epoch();
+              epoch = taken.epoch().id();
               ClearingGuard guard =
-                  new ClearingGuard(platform.clock(), epoch, owner::flush, this::cleared);
-              return resource.open(this).map(handler -> new Open(handler, epoch.id(), guard));
+                  new ClearingGuard(platform.clock(), taken.epoch(), owner::flush, this::cleared);
+              guard.releaseAfterCheck();
+              return resource
+                  .open(this)
+                  .map(handler -> new Open(handler, taken.epoch().id(), guard));
             })
         .listen(this::serve, error -> end(error, null));
   }
 
   private void serve(Open opened) {
+    if (over) {
+      return;
+    }
     open = opened;
     openedAt = platform.clock().now();
     opening.end();
     post(Wire.control(platform.values(), Wire.OPENED));
-    lobby.post(lobby.start(Wire.ANNOUNCE).add(term));
+    early.values().forEach(hello -> hear(Wire.HELLO, hello));
+    early.clear();
   }
 
   @Override
   public void hear(int type, Value message) {
-    if (type != Wire.HELLO) {
+    if (type != Wire.HELLO || over) {
       return;
     } else if (departure != null) {
       departure.hear(message);
     } else if (open == null) {
+      early.put(message.at(Lobby.BODY).asString(), message);
       opening.explainSoon();
     } else if (owner.admit(message, open.epoch, open.handler)) {
       // A tab opened just after site data was cleared must not join the deleted files.
@@ -119,10 +133,10 @@ final class Tenure implements Term, Lobby.Listener {
   }
 
   private void cleared() {
-    end(StorageErrors.cleared(topic.label()), open == null ? null : open.epoch);
+    end(StorageErrors.cleared(topic.label()), epoch);
   }
 
-  private void end(@Nullable Throwable why, @Nullable String epoch) {
+  private void end(@Nullable Throwable why, @Nullable String ofEpoch) {
     if (over) {
       return;
     }
@@ -136,7 +150,7 @@ final class Tenure implements Term, Lobby.Listener {
     post(
         Wire.control(values, Wire.STOPPED)
             .add(why == null ? values.nothing() : Errors.encode(values, why))
-            .add(epoch));
+            .add(ofEpoch));
     opening.end();
     lobby.close();
     owner.silence();

@@ -22,7 +22,7 @@ final class Wire {
   /** []: the answer to an older tab's hello. */
   static final int PRESENT = 1;
 
-  /** [term]: a new owner is open. */
+  /** [term]: a new owner has the files lock. It answers hellos once it is open. */
   static final int ANNOUNCE = 2;
 
   /** [term, error]: a new owner cannot open yet, and this is what a timeout should say. */
@@ -71,7 +71,9 @@ final class Wire {
 
   // Between a page and its worker, after [VERSION].
 
-  /** To the worker, [name, term, version]: the page has the owner lock. */
+  /**
+   * To the worker, [name, term, version, the epoch if the page knows it]: it has the owner lock.
+   */
   static final int TAKE = 0;
 
   /** To the worker, [session], with a port. */

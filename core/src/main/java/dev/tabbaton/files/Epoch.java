@@ -60,6 +60,11 @@ public final class Epoch {
             });
   }
 
+  /** An epoch that the folder had earlier. */
+  public static Epoch known(FileSystem system, String folder, String id) {
+    return new Epoch(system, folder, id);
+  }
+
   public String id() {
     return id;
   }
