@@ -38,7 +38,9 @@ class CheckerTest {
   void itCatchesAnOwnerWithNoReceipts() throws Exception {
     assertCaught(
         new Mutant(
-            "sql/owner/SqlHandler", "caller\\.recovered\\.get\\(call\\.sequence\\(\\)\\)", "null"),
+            "sql/owner/SqlHandler",
+            "caller\\.recovered\\.get\\(\\(long\\) call\\.sequence\\(\\)\\)",
+            "null"),
         "A write was applied twice.");
   }
 
