@@ -102,6 +102,8 @@ final class ChromiumPage implements Page {
   public void setFrozen(boolean frozen) {
     setVisible(false);
     call("Page.setWebLifecycleState", Map.of("state", frozen ? "frozen" : "active"));
+    // That reply comes from the browser. This one comes from the page, after it has had the event.
+    call("Runtime.evaluate", Map.of("expression", "0"));
   }
 
   @Override
