@@ -26,7 +26,6 @@ final class Tenure implements Term, Lobby.Listener {
 
   private final Platform platform;
   private final Topic topic;
-  private final String term;
   private final int version;
   private final LockManager locks;
   private final Lobby lobby;
@@ -50,7 +49,6 @@ final class Tenure implements Term, Lobby.Listener {
   Tenure(Platform platform, Topic topic, String term, int version) {
     this.platform = platform;
     this.topic = topic;
-    this.term = term;
     this.version = version;
     locks = Objects.requireNonNull(platform.locks());
     lobby = new Lobby(platform, topic, version, true, this);
