@@ -113,6 +113,10 @@ final class Candidate {
     }
   }
 
+  void unblock(String clientLock) {
+    ownership.unblock(clientLock);
+  }
+
   /** Ends the bid, after giving a worker that serves a moment to close in good order. */
   Promise<Void> retire() {
     if (stage == Stage.SERVING) {

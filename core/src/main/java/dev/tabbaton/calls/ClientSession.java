@@ -47,7 +47,7 @@ final class ClientSession {
     this.outbox = outbox;
     this.listener = listener;
     link = new Link(platform, Link.session(client, number), null, this::receive);
-    presence.hello(client, number, greeting);
+    presence.hello(client, number, greeting, false);
   }
 
   boolean isWelcomed() {
@@ -64,7 +64,7 @@ final class ClientSession {
   /** Says hello again if the owner was silent since the last check, so that its page looks. */
   void checkOwner() {
     if (!heard) {
-      presence.hello(client, number, greeting);
+      presence.hello(client, number, greeting, true);
       if (isWelcomed()) {
         presence.ifVacant(this::vacated);
       }

@@ -59,11 +59,18 @@ final class Presence implements Lobby.Listener, Candidate.Listener {
     bid();
   }
 
-  void hello(String id, int session, Value greeting) {
+  void hello(String id, int session, Value greeting, boolean again) {
     if (lobby != null) {
-      lobby.post(lobby.start(Wire.HELLO).add(id).add(session).add(lockName).add(greeting));
+      lobby.post(
+          lobby
+              .start(Wire.HELLO)
+              .add(id)
+              .add(session)
+              .add(lockName)
+              .add(greeting)
+              .add(platform.values().bool(again)));
     }
-    probe();
+    probe(again);
   }
 
   boolean owns(@Nullable String term) {
@@ -135,7 +142,7 @@ final class Presence implements Lobby.Listener, Candidate.Listener {
     Value first = message.at(B);
     Value second = message.at(B + 1);
     switch (type) {
-      case Wire.HELLO -> probe();
+      case Wire.HELLO -> probe(message.at(B + 4).asBoolean());
       case Wire.ANNOUNCE -> client.ownerChanged(first.asString(), null);
       case Wire.OBSTACLE ->
           client.ownerChanged(first.asString(), (BatonException) Errors.decode(second));
@@ -243,9 +250,12 @@ final class Presence implements Lobby.Listener, Candidate.Listener {
     bid();
   }
 
-  private void probe() {
+  private void probe(boolean inVain) {
     if (candidate != null) {
       candidate.probe();
+      if (inVain) {
+        candidate.unblock(lockName);
+      }
     }
   }
 

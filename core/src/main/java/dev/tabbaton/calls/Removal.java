@@ -74,8 +74,9 @@ public final class Removal {
                 }));
     if (!stop.isAborted()) {
       lobby.post(lobby.start(Wire.DELETE));
-      locks
-          .query()
+      // A client lock of its own shows that it is at work, and not frozen with the owner lock.
+      take(topic.clientLock("removal"), Mode.SHARED)
+          .then(present -> locks.query())
           .then(this::outlastClients)
           .then(gone -> take(topic.ownerLock(), Mode.EXCLUSIVE))
           .then(owner -> takeFiles())

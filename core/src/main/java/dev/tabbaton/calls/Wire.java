@@ -16,7 +16,7 @@ final class Wire {
   // In the lobby, after [VERSION, the app's version or -1, whether the sender can own]. That start
   // and the first two types are the same in every version, so that the newer tab can win.
 
-  /** [client, session number, client lock, greeting]. Repeated while the owner is silent. */
+  /** [client, session number, client lock, greeting, whether it is a repeat after silence]. */
   static final int HELLO = 0;
 
   /** []: the answer to an older tab's hello. */

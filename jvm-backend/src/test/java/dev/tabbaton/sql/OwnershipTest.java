@@ -14,6 +14,8 @@ import dev.tabbaton.emulator.EmulatedTab;
 import dev.tabbaton.emulator.Origin;
 import dev.tabbaton.emulator.junit.Simulate;
 import dev.tabbaton.emulator.model.Profile;
+import dev.tabbaton.platform.LockManager.Mode;
+import dev.tabbaton.platform.LockManager.Policy;
 import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.Port;
 import dev.tabbaton.platform.Worker;
@@ -182,6 +184,25 @@ class OwnershipTest {
 
     origin.runUntil(() -> c.db().status() == Status.OWNER, 1_000);
     assertThat(b.tab().isCached()).isEqualTo(origin.seed() % 2 == 1);
+  }
+
+  @Simulate(seeds = 20)
+  void aPageThatFrozeWithAGrantItNeverSawIsPassedOver(Origin origin) {
+    Topic topic = Topic.database("notes");
+    String lock = origin.seed() % 4 < 2 ? topic.ownerLock() : topic.standbyLock();
+    EmulatedTab frozen = origin.open();
+    origin.await(frozen.platform().locks().request(lock, Mode.EXCLUSIVE, Policy.WAIT).granted());
+    frozen.freeze();
+    App a = App.start(origin);
+    App b = App.start(origin);
+    App c = App.start(origin);
+    double began = origin.now();
+
+    origin.await(c.insert("through"));
+
+    assertThat(origin.now() - began).isBetween(900.0, 2_000.0);
+    origin.runFor(1_000);
+    assertThat(a.tab().workerCount() + b.tab().workerCount() + c.tab().workerCount()).isEqualTo(2);
   }
 
   @Simulate(seeds = 6)

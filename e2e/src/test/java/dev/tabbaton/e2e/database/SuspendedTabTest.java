@@ -49,6 +49,24 @@ class SuspendedTabTest {
   }
 
   @Scenario(except = FIREFOX, because = NO_FREEZING)
+  void aPageThatFrozeWithAGrantItNeverSawIsPassedOver(Browser browser) {
+    List<Tab> tabs = open(browser, DATABASE, 1);
+    Tab frozen = browser.open(Pages.MANUAL);
+    frozen.eval(
+        """
+        navigator.locks.query().then(({ held }) => {
+          const { name } = held.find((lock) => lock.name.startsWith('tab-baton:owner:'));
+          navigator.locks.request(name, () => new Promise(() => {}));
+        })""");
+    frozen.freeze();
+    tabs.get(0).close();
+
+    Tab next = browser.open(DATABASE);
+
+    within(browser, 3, () -> assertThat(next.eval("increment()")).isEqualTo(1L));
+  }
+
+  @Scenario(except = FIREFOX, because = NO_FREEZING)
   void anOwnerFrozenBeforeItCouldLetGoIsNamedInTheOthersTimeouts(Browser browser) {
     List<Tab> tabs = open(browser, DATABASE, 2);
     Tab a = tabs.get(0);
