@@ -49,6 +49,6 @@ for await (const line of createInterface({ input: process.stdin })) {
   const { release, ...changes } = JSON.parse(line);
   Object.assign(orders, changes);
   if (release) for (const each of held) each();
-  console.log(JSON.stringify({ requests, mostStreams, held: held.size, refusalsLeft: orders.refuse.length }));
+  console.log(JSON.stringify({ requests, mostStreams, held: held.size }));
 }
 process.exit();
