@@ -49,7 +49,6 @@ class ArchitectureTest {
           .should()
           .onlyDependOnClassesThat()
           .resideInAnyPackage(with(CORE_PACKAGES.subList(0, i + 1), "java..", "org.jspecify.."))
-          .allowEmptyShould(true)
           .check(CORE);
     }
   }
