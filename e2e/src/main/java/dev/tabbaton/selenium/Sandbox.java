@@ -93,7 +93,7 @@ final class Sandbox implements AutoCloseable {
     kill(found);
   }
 
-  /** Kills the whole tree at once, as a power cut would. The folder stays. */
+  /** Kills the whole tree at once, with no chance to clean up. The folder stays. */
   synchronized void killAll() {
     List<ProcessHandle> tree = new ArrayList<>();
     if (process != null) {
