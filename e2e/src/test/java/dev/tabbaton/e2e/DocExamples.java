@@ -6,7 +6,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The fenced code blocks of the manual, so that tests can compile and run them. */
 public final class DocExamples {
@@ -21,6 +20,13 @@ public final class DocExamples {
       return unindented(read(source)).contains(unindented(code));
     }
 
+    /** The code as a page of the test site can load it, with no bundler or import map. */
+    public String served() {
+      return code.replace("'tab-baton'", "'/dist/index.js'")
+          .replace("'tab-baton/sqlite/worker'", "'/dist/sqlite-worker.js'")
+          .replaceAll("'tab-baton/(\\w+)'", "'/dist/$1.js'");
+    }
+
     @Override
     public String toString() {
       return page + ":" + line;
@@ -29,19 +35,8 @@ public final class DocExamples {
 
   private DocExamples() {}
 
-  /** Every block of README.md and docs/*.md. */
-  public static List<Block> all() {
-    try (Stream<Path> docs = Files.list(Project.ROOT.resolve("docs"))) {
-      Stream<String> pages =
-          docs.map(file -> "docs/" + file.getFileName()).filter(n -> n.endsWith(".md")).sorted();
-      return Stream.concat(Stream.of("README.md"), pages).flatMap(p -> in(p).stream()).toList();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
   /** The blocks of one page, such as {@code docs/locks.md}. */
-  public static List<Block> in(String page) {
+  private static List<Block> in(String page) {
     String text = read(Project.ROOT.resolve(page));
     return FENCE
         .matcher(text)
@@ -72,6 +67,11 @@ public final class DocExamples {
       throw new AssertionError(page + " should have one block with " + text + ", not " + blocks);
     }
     return blocks.get(0);
+  }
+
+  /** The lines that an example says it prints: the text of each of its comments. */
+  public static List<String> promisedBy(String code) {
+    return code.lines().filter(l -> l.contains("// ")).map(l -> l.split("// ", 2)[1]).toList();
   }
 
   private static String unindented(String code) {

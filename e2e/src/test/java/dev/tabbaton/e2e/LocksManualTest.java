@@ -11,13 +11,7 @@ class LocksManualTest {
   void eachExamplePrintsWhatItsCommentsSay(Browser browser) {
     Tab tab = browser.open(LocksTest.PAGE);
     for (DocExamples.Block block : DocExamples.in("docs/locks.md", "js")) {
-      List<String> promised =
-          block
-              .code()
-              .lines()
-              .filter(l -> l.contains("// "))
-              .map(l -> l.substring(l.indexOf("// ") + 3))
-              .toList();
+      List<String> promised = DocExamples.promisedBy(block.code());
       String body =
           block.code().replaceAll("import (.*) from 'tab-baton'", "const $1 = globalThis");
 

@@ -21,9 +21,7 @@ class ReadmeTest {
     Files.writeString(
         Project.site().resolve("readme.js"),
         "const console = { log: (...words) => { globalThis.shown = words.join(' '); } };\n"
-            + DocExamples.containing("README.md", "openDatabase(")
-                .code()
-                .replace("'tab-baton/sqlite'", "'/dist/sqlite.js'"));
+            + DocExamples.containing("README.md", "openDatabase(").served());
 
     Tab first = browser.open("readme.js");
     browser.waitFor(first, "globalThis.shown === '1 notes'");

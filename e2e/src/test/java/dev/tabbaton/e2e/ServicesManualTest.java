@@ -20,7 +20,7 @@ class ServicesManualTest {
   void eachJavaScriptExamplePrintsWhatItsCommentsSay(Browser browser) throws IOException {
     Path folder = Files.createDirectories(Project.site().resolve("manual"));
     Files.writeString(
-        folder.resolve("counter.js"), served(DocExamples.containing(SERVICES, "serve({")));
+        folder.resolve("counter.js"), DocExamples.containing(SERVICES, "serve({").served());
     for (DocExamples.Block block :
         List.of(
             DocExamples.containing(SERVICES, "connect('counter'"),
@@ -29,15 +29,9 @@ class ServicesManualTest {
       Files.writeString(
           folder.resolve(page),
           "const lines = [];\nconst console = { log: (...words) => lines.push(words.join(' ')) };\n"
-              + served(block)
+              + block.served()
               + "globalThis.printed = lines;\n");
-      List<String> promised =
-          block
-              .code()
-              .lines()
-              .filter(l -> l.contains("// "))
-              .map(l -> l.substring(l.indexOf("// ") + 3))
-              .toList();
+      List<String> promised = DocExamples.promisedBy(block.code());
 
       var tab = browser.open("manual/" + page);
       browser.waitFor(tab, "'printed' in globalThis");
@@ -60,12 +54,5 @@ class ServicesManualTest {
   void everyErrorCodeHasItsRow() throws IOException {
     String page = Files.readString(Project.ROOT.resolve(GUARANTEES));
     assertThat(Code.values()).allSatisfy(code -> assertThat(page).contains("\n| `" + code + "` "));
-  }
-
-  private static String served(DocExamples.Block block) {
-    return block
-        .code()
-        .replace("'tab-baton'", "'/dist/index.js'")
-        .replaceAll("'tab-baton/(\\w+)'", "'/dist/$1.js'");
   }
 }

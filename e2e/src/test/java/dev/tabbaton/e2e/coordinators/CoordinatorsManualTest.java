@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tabbaton.e2e.DocExamples;
 import dev.tabbaton.e2e.Project;
 import dev.tabbaton.e2e.Scenario;
+import dev.tabbaton.e2e.Scripts;
 import dev.tabbaton.selenium.SeleniumBrowser;
 import dev.tabbaton.selenium.SeleniumTab;
 import dev.tabbaton.testing.Tab;
@@ -34,13 +35,7 @@ class CoordinatorsManualTest extends TusFixture {
   void eachExamplePrintsWhatItsCommentsSay(SeleniumBrowser browser) throws IOException {
     for (String page : List.of("docs/sync.md", "docs/uploads.md")) {
       for (DocExamples.Block block : DocExamples.in(page, "js")) {
-        List<String> promised =
-            block
-                .code()
-                .lines()
-                .filter(line -> line.contains("; // "))
-                .map(line -> line.split("; // ", 2)[1])
-                .toList();
+        List<String> promised = DocExamples.promisedBy(block.code());
         Tab tab = run(browser, block.code());
 
         browser.waitFor(tab, "printed.length >= " + promised.size());

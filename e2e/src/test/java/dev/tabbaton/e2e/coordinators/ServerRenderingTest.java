@@ -2,6 +2,7 @@ package dev.tabbaton.e2e.coordinators;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.Scripts;
 import org.junit.jupiter.api.Test;
 
 /** The package in Node, which must exit by itself afterwards. */

@@ -4,6 +4,7 @@ import static dev.tabbaton.e2e.Backend.FIREFOX;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.Scenario;
+import dev.tabbaton.e2e.Scripts;
 import dev.tabbaton.selenium.SeleniumBrowser;
 import dev.tabbaton.selenium.SeleniumTab;
 import java.io.IOException;

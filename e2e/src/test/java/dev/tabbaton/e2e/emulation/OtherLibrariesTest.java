@@ -1,10 +1,10 @@
 package dev.tabbaton.e2e.emulation;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tabbaton.e2e.Backend;
+import dev.tabbaton.e2e.Programs;
 import dev.tabbaton.e2e.Project;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
@@ -22,7 +22,7 @@ class OtherLibrariesTest {
   private static final String PAGE = "emulation/libraries.js";
 
   @BeforeAll
-  static void bundle() throws IOException, InterruptedException {
+  static void bundle() throws IOException {
     Path vendor = Files.createDirectories(Project.site().resolve("emulation/vendor"));
     try (Stream<Path> files =
         Files.list(Project.ROOT.resolve("node_modules/@sqlite.org/sqlite-wasm/dist"))) {
@@ -38,18 +38,13 @@ class OtherLibrariesTest {
             export { BroadcastChannel, createLeaderElection } from 'broadcast-channel';
             export * as idbKeyval from 'idb-keyval';
             """);
-    String esbuild = Project.ROOT.resolve("node_modules/.bin/esbuild").toString();
-    Process process =
-        new ProcessBuilder(
-                esbuild,
-                entry.toString(),
-                "--bundle",
-                "--format=esm",
-                "--outfile=" + vendor.resolve("libraries.js"))
-            .redirectErrorStream(true)
-            .start();
-    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-    assertThat(process.waitFor()).as(output).isZero();
+    Programs.run(
+        "",
+        Programs.ESBUILD,
+        entry.toString(),
+        "--bundle",
+        "--format=esm",
+        "--outfile=" + vendor.resolve("libraries.js"));
   }
 
   @Scenario

@@ -162,7 +162,7 @@ class BackupTest {
         .startsWith("OUTDATED: Nothing was imported");
   }
 
-  private static void assertSameAfterAWrite(Tab tab, Path file, String what) throws IOException {
+  private static void assertSameAfterAWrite(Tab tab, Path file, String what) {
     Sql.exec(tab, WRITE);
     Shell.run(file, WRITE);
     for (String check : CHECKS) {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tabbaton.e2e.DocExamples;
 import dev.tabbaton.e2e.Project;
 import dev.tabbaton.e2e.Scenario;
-import dev.tabbaton.e2e.coordinators.Scripts;
+import dev.tabbaton.e2e.Scripts;
 import dev.tabbaton.selenium.SeleniumBrowser;
 import dev.tabbaton.testing.Tab;
 import java.io.IOException;
@@ -24,9 +24,7 @@ class DatabaseManualTest {
   @Scenario
   void ownFunctionsRunInTheAppsWorker(SeleniumBrowser browser) throws IOException {
     List<DocExamples.Block> blocks = DocExamples.in("docs/functions.md", "js");
-    Files.writeString(
-        Project.site().resolve("functions.js"),
-        blocks.get(0).code().replace("'tab-baton/sqlite/worker'", "'/dist/sqlite-worker.js'"));
+    Files.writeString(Project.site().resolve("functions.js"), blocks.get(0).served());
 
     check(browser, blocks.get(1).code().replace("'./functions.js'", "'/functions.js'"));
   }
@@ -53,8 +51,7 @@ class DatabaseManualTest {
   }
 
   private static void check(SeleniumBrowser browser, String code) {
-    List<String> promised =
-        code.lines().filter(l -> l.contains("; // ")).map(l -> l.split("; // ", 2)[1]).toList();
+    List<String> promised = DocExamples.promisedBy(code);
     String capture =
         "globalThis.printed = []; const console = { log: (...words) => printed.push(words.join(' ')) };";
 

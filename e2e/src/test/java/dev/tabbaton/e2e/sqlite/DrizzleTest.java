@@ -3,7 +3,7 @@ package dev.tabbaton.e2e.sqlite;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.Scenario;
-import dev.tabbaton.e2e.coordinators.Scripts;
+import dev.tabbaton.e2e.Scripts;
 import dev.tabbaton.selenium.SeleniumBrowser;
 import dev.tabbaton.testing.Tab;
 import java.util.List;

@@ -1,8 +1,6 @@
 package dev.tabbaton.e2e.sqlite;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import dev.tabbaton.e2e.Programs;
 import dev.tabbaton.e2e.Project;
 import dev.tabbaton.testing.Tab;
 import java.io.IOException;
@@ -23,14 +21,10 @@ final class Shell {
     return file;
   }
 
-  static String run(Path database, String... commands) throws IOException {
+  static String run(Path database, String... commands) {
     List<String> line = new ArrayList<>(List.of("sqlite3", "-bail", database.toString()));
     line.addAll(List.of(commands));
-    Process shell = new ProcessBuilder(line).redirectErrorStream(true).start();
-    shell.getOutputStream().close();
-    String output = new String(shell.getInputStream().readAllBytes(), UTF_8);
-    assertThat(shell.onExit().join().exitValue()).as(output).isZero();
-    return output.strip();
+    return Programs.run("", line.toArray(String[]::new)).strip();
   }
 
   static Path exportOf(Tab tab) throws IOException {
