@@ -53,7 +53,7 @@ export function defineAggregate<State>(name: string, aggregate: Aggregate<State>
     const state = (context: number) =>
       states.has(group(context)) ? (states.get(group(context)) as State) : aggregate.start();
     const fold = (next: Aggregate<State>['step']): Callback => {
-      return (context, ...args) => states.set(group(context), next(state(context), ...args));
+      return (context, ...args) => states.set(group(context), next.call(aggregate, state(context), ...args));
     };
     const value: Callback = (context) => aggregate.result(state(context));
     const final: Callback = (context) => {
