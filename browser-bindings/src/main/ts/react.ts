@@ -3,8 +3,8 @@
 import { useEffect, useInsertionEffect, useMemo, useRef, useState, useSyncExternalStore } from 'react';
 import { type Election, elect } from './elect.js';
 import { misuse } from './errors.js';
+import type { Value } from './parameters.js';
 import { Pool, usePooled } from './react-shared.js';
-
 import type { Sync, SyncState } from './sync.js';
 import type { Unsubscribe } from './types.js';
 import { createUploads, type Upload, type UploadOptions, type Uploads } from './upload.js';
@@ -43,7 +43,7 @@ export interface LiveQuery<Row> {
 }
 
 /** A query's rows, renewed when a commit in any tab changes them. Parameters are compared by value. */
-export function useLiveQuery<Row = Record<string, null | number | bigint | string | Uint8Array>>(
+export function useLiveQuery<Row = Record<string, Value>>(
   db: Watchable,
   sql: string,
   params: object = [],

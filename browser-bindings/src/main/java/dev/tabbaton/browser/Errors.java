@@ -44,7 +44,7 @@ public final class Errors {
   }
 
   /** What a user's code threw: a {@link BatonException} if it is ours, else {@link Thrown}. */
-  public static RuntimeException fromJs(JSObject thrown) {
+  static RuntimeException fromJs(JSObject thrown) {
     if (isBatonError(thrown)) {
       for (BatonException.Code code : BatonException.Code.values()) {
         if (code.name().equals(Js.text(thrown, "code"))) {
@@ -56,14 +56,14 @@ public final class Errors {
   }
 
   /** What a browser API threw: a {@link PlatformException} of the same name. */
-  public static RuntimeException fromPlatform(JSObject thrown) {
+  static RuntimeException fromPlatform(JSObject thrown) {
     return isError(thrown)
         ? pair(new PlatformException(Js.text(thrown, "name"), describe(thrown)), thrown)
         : new Thrown(JsValue.wrap(thrown), describe(thrown));
   }
 
   /** The same, for what a {@code catch} around a call to a browser API caught. */
-  public static RuntimeException fromCaught(RuntimeException caught) {
+  static RuntimeException fromCaught(RuntimeException caught) {
     JSObject thrown = JSExceptions.getJSException(caught);
     return Js.isAbsent(thrown) || !isForeign(caught) ? caught : fromPlatform(thrown);
   }

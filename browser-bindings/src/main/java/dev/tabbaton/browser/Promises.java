@@ -46,7 +46,7 @@ public final class Promises {
   }
 
   /** Awaits a browser API, whose failure becomes a {@code PlatformException}. */
-  public static Promise<Value> fromPlatform(JSObject awaited) {
+  static Promise<Value> fromPlatform(JSObject awaited) {
     Promise<Value> promise = new Promise<>();
     await(
         awaited,

@@ -17,7 +17,7 @@ public final class Signals {
   }
 
   /** Makes {@code target} follow an {@code AbortSignal}, until cancelled. */
-  public static Subscription follow(JSObject abortSignal, Signal target) {
+  static Subscription follow(JSObject abortSignal, Signal target) {
     Js.Handler forward = event -> target.abort(Errors.fromJs(Js.get(abortSignal, "reason")));
     if (Js.flag(abortSignal, "aborted")) {
       forward.handle(abortSignal);

@@ -13,15 +13,10 @@ public final class Waits {
   private Waits() {}
 
   /**
-   * Runs {@code work} under the timeout and signal of {@code options}, which may be undefined. It
-   * stops listening when the work ends, since one signal may serve any number of calls.
+   * Runs {@code work} under the timeout and signal of {@code options}, which may be undefined, with
+   * what it leaves out taken from {@code usual}. It stops listening when the work ends, since one
+   * signal may serve any number of calls.
    */
-  public static <T extends @Nullable Object> Promise<T> during(
-      JSObject options, double defaultTimeout, Function<Wait, Promise<T>> work) {
-    return during(options, Wait.upTo(defaultTimeout), work);
-  }
-
-  /** The same, with what {@code options} leaves out taken from {@code usual}. */
   public static <T extends @Nullable Object> Promise<T> during(
       JSObject options, Wait usual, Function<Wait, Promise<T>> work) {
     if (Js.isAbsent(options)) {

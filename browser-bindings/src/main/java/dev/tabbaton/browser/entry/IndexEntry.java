@@ -101,7 +101,7 @@ public final class IndexEntry {
 
   private static <T extends @Nullable Object> JSObject waiting(
       JSObject options, Function<Wait, Promise<T>> work, Function<T, Value> convert) {
-    return Promises.toJs(() -> Waits.during(options, Wait.DEFAULT.timeout(), work), convert);
+    return Promises.toJs(() -> Waits.during(options, Wait.DEFAULT, work), convert);
   }
 
   private static Promise<Value> run(JSObject work, Lock lock) {

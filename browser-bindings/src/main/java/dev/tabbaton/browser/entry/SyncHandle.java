@@ -40,9 +40,7 @@ public final class SyncHandle {
     return Promises.toJs(
         () ->
             Waits.during(
-                options,
-                Wait.DEFAULT.timeout(),
-                wait -> sync.run(new Sync.Request(wait, skipIfBusy, force))),
+                options, Wait.DEFAULT, wait -> sync.run(new Sync.Request(wait, skipIfBusy, force))),
         result ->
             result.status() == Sync.Status.BUSY
                 ? values().object().put("status", "busy")
