@@ -11,8 +11,6 @@
   <description>The ports on a real browser through TeaVM, and the entry points of the npm package.</description>
 
   <properties>
-    <!-- Names of the entries to compile, joined by commas. Empty means every entry whose classes changed. -->
-    <entries />
     <bundle.skip>false</bundle.skip>
   </properties>
 
@@ -68,7 +66,6 @@
               <arguments>
                 <argument>-XX:+UseSerialGC</argument>
                 <argument>-XX:TieredStopAtLevel=1</argument>
-                <argument>-Dentries=${entries}</argument>
                 <argument>-classpath</argument>
                 <classpath />
                 <argument>src/build/CompileEntries.java</argument>

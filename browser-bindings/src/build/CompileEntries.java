@@ -25,14 +25,12 @@ final class CompileEntries {
   private static final ClassLoader CLASSES = ClassLoader.getSystemClassLoader();
 
   public static void main(String[] args) throws Exception {
-    String only = System.getProperty("entries", "");
     Files.createDirectories(OUTPUT);
     for (String file : new File("src/main/java", PACKAGE.replace('.', '/')).list()) {
       if (file.endsWith(SUFFIX)) {
         String stem = file.substring(0, file.length() - SUFFIX.length());
         String name = stem.replaceAll("(?<=.)(?=[A-Z])", "-").toLowerCase(Locale.ROOT);
-        boolean wanted = only.isEmpty() || List.of(only.split(",")).contains(name);
-        if (!Files.exists(OUTPUT.resolve(name + ".js")) || (wanted && isStale(name))) {
+        if (!Files.exists(OUTPUT.resolve(name + ".js")) || isStale(name)) {
           compile(PACKAGE + "." + stem + "Entry", name);
         }
       }
