@@ -1,8 +1,5 @@
 package dev.tabbaton.emulator;
 
-import java.util.List;
-import java.util.stream.Stream;
-
 /** What {@link Faults} can do by seed. Each also has a verb, to do it by hand. */
 public enum Fault {
   /** A tab closes. Later the same page opens in a new tab. */
@@ -37,10 +34,5 @@ public enum Fault {
   /** Shared workers die, and half of the time no new one can start. */
   NO_SHARED_WORKER,
   /** Every tab crashes, unflushed writes are dropped or torn, and the tabs reload later. */
-  POWER_LOSS;
-
-  /** Every fault but those named. */
-  public static Fault[] allBut(Fault... excluded) {
-    return Stream.of(values()).filter(f -> !List.of(excluded).contains(f)).toArray(Fault[]::new);
-  }
+  POWER_LOSS
 }

@@ -65,4 +65,4 @@ class URL {
 /** An address that a script gave, made absolute against its own. */
 const resolve = (url) => new URL(url, require('java:realm').url()).href;
 
-module.exports = { ...interfaces({ URL }), PARTS, resolve };
+module.exports = { ...interfaces({ URL }), resolve };

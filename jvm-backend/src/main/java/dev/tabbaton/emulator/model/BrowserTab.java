@@ -157,6 +157,12 @@ public final class BrowserTab {
     betweenTasks(() -> setVisible(false, "is hidden"));
   }
 
+  /** Hides the page as if five minutes ago, so that Chromium gives it one tick a minute. */
+  public void hideForLong() {
+    hide();
+    hiddenAt = world.scheduler().now() - INTENSIVE_THROTTLING_AFTER;
+  }
+
   /** Also resumes a frozen page. */
   public void show() {
     resume();
@@ -248,12 +254,6 @@ public final class BrowserTab {
         world.profile() == Profile.CHROMIUM && now - hiddenAt >= INTENSIVE_THROTTLING_AFTER;
     double period = intensive ? 60_000 : 1000;
     return period - now % period;
-  }
-
-  /** Hides the page as if five minutes ago, so that Chromium gives it one tick a minute. */
-  public void hideForLong() {
-    hide();
-    hiddenAt = world.scheduler().now() - INTENSIVE_THROTTLING_AFTER;
   }
 
   private void leave(boolean force) {

@@ -96,7 +96,7 @@ public final class Context {
   }
 
   /** Whether it has been told to stop. It may still be running on. */
-  public boolean isTerminated() {
+  boolean isTerminated() {
     return terminated || !alive;
   }
 

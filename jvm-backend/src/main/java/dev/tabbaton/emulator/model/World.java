@@ -80,7 +80,7 @@ public final class World {
     return random;
   }
 
-  public boolean chance(double probability) {
+  boolean chance(double probability) {
     return random.nextDouble() < probability;
   }
 

@@ -101,7 +101,7 @@ class RequestQueue {
     this.state = 'finished';
     this.onFinishing?.();
     fire(this.#target, event, () => {
-      this.onFinished?.(event.type === 'complete');
+      this.onFinished?.();
       host.finish(this.handle);
     });
   }

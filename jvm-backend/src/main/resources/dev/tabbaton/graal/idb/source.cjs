@@ -140,4 +140,4 @@ function ask(source, operation, shownAs = source) {
   return queue.add(new IDBRequest(INTERNAL, shownAs, transaction), operation);
 }
 
-module.exports = { Source, stateOf, checkExists, checkRead, checkWrite, checkUpgrade, ask, valueOfEntry };
+module.exports = { Source, stateOf, checkExists, checkWrite, checkUpgrade, ask, valueOfEntry };
