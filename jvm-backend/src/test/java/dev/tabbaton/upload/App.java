@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.UnaryOperator;
 
-/** Tabs that upload to one server. Even seeds run without Web Locks. */
+/** Tabs that upload to one server. Half of the seeds of each profile run without Web Locks. */
 final class App {
   /** One tab and its coordinator. */
   final class Page {
@@ -81,7 +81,7 @@ final class App {
   private final Origin origin;
 
   App(Origin origin) {
-    this(origin, origin.seed() % 2 != 0);
+    this(origin, origin.seed() % 4 < 2);
   }
 
   /** Only a secure context has Web Locks and files on disk. */

@@ -119,7 +119,7 @@ class HandoverTest {
     assertThat(app.server.contents()).containsExactly(FILE);
   }
 
-  @Simulate(seeds = 2)
+  @Simulate(seeds = 4)
   void anotherEndpointOrOtherMetadataIsAnotherUpload(Origin origin) {
     App app = new App(origin);
     App.Page first = app.open();

@@ -28,11 +28,11 @@ class RecoveryTest {
     assertThat(app.server.bytesOffered).isLessThanOrEqualTo(FILE.length + FakeServer.CHUNK);
   }
 
-  @Simulate(seeds = 4)
+  @Simulate(seeds = 8)
   void anUploadThatTheServerHasForgottenStartsOver(Origin origin) {
     App app = new App(origin);
     app.interrupt("a", FILE);
-    app.server.refusals.add(origin.seed() % 4 < 2 ? 404 : 410);
+    app.server.refusals.add(origin.seed() % 8 < 4 ? 404 : 410);
 
     assertThat(app.open().until(Upload.State.DONE).only().url()).isEqualTo("/files/1");
     assertThat(app.server.contents().get(1)).isEqualTo(FILE);
@@ -70,7 +70,7 @@ class RecoveryTest {
     assertThat(app.server.bytesOffered).isLessThanOrEqualTo(2L * FILE.length + FakeServer.CHUNK);
   }
 
-  @Simulate(seeds = 2)
+  @Simulate(seeds = 4)
   void aLargeFileEditedBetweenItsSamplesIsNotSplicedEvenWithTheSameDate(Origin origin) {
     App app = new App(origin);
     app.keepCopies = false;
@@ -188,7 +188,7 @@ class RecoveryTest {
     assertThat(origin.await(next.platform.records().list("upload"))).isEmpty();
   }
 
-  @Simulate(seeds = 2)
+  @Simulate(seeds = 4)
   void manyFilesQueueAndAllArriveEmptyOnesToo(Origin origin) {
     App app = new App(origin);
     App.Page page = app.open();
