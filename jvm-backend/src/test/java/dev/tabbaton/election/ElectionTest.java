@@ -1,11 +1,14 @@
 package dev.tabbaton.election;
 
+import static dev.tabbaton.emulator.Staging.bringBack;
+import static dev.tabbaton.emulator.Staging.useLeasesOnHalfTheSeeds;
 import static dev.tabbaton.emulator.model.Profile.CHROMIUM;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.emulator.EmulatedTab;
 import dev.tabbaton.emulator.Origin;
+import dev.tabbaton.emulator.Staging;
 import dev.tabbaton.emulator.junit.Simulate;
 import dev.tabbaton.locks.Locks;
 import dev.tabbaton.platform.Platform;
@@ -184,7 +187,7 @@ class ElectionTest {
       }
       origin.runFor(random.nextBoolean() ? random.nextDouble(10) : random.nextDouble(2000));
     }
-    origin.tabs().forEach(ElectionTest::bringBack);
+    origin.tabs().forEach(Staging::bringBack);
     tabs.open();
     origin.runFor(10_000);
 
@@ -194,19 +197,5 @@ class ElectionTest {
         .isSorted()
         .doesNotHaveDuplicates();
     assertThat(origin.reported()).isEmpty();
-  }
-
-  private static void useLeasesOnHalfTheSeeds(Origin origin) {
-    if (origin.seed() % 4 >= 2) {
-      origin.world().removeWebLocks();
-    }
-  }
-
-  private static void bringBack(EmulatedTab tab) {
-    tab.back();
-    tab.show();
-    if (!tab.isActive()) {
-      tab.reload();
-    }
   }
 }

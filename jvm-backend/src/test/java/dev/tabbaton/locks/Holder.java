@@ -2,7 +2,6 @@ package dev.tabbaton.locks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.emulator.EmulatedTab;
 import dev.tabbaton.emulator.Origin;
@@ -40,19 +39,6 @@ final class Holder {
 
   static Holder hold(Origin origin, LockOptions options) {
     return ask(origin, options).grantedWithin(100);
-  }
-
-  /** Half of the seeds run on Web Locks, and half on leases. */
-  static void useLeasesOnHalfTheSeeds(Origin origin) {
-    if (origin.seed() % 4 >= 2) {
-      origin.world().removeWebLocks();
-    }
-  }
-
-  static BatonException failure(Origin origin, Promise<?> call, BatonException.Code code) {
-    BatonException error = (BatonException) origin.awaitError(call);
-    assertThat(error.code()).as(error.getMessage()).isEqualTo(code);
-    return error;
   }
 
   boolean wasGranted() {

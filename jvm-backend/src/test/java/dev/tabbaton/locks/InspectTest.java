@@ -1,5 +1,6 @@
 package dev.tabbaton.locks;
 
+import static dev.tabbaton.emulator.Staging.useLeasesOnHalfTheSeeds;
 import static dev.tabbaton.locks.LockOptions.EXCLUSIVE;
 import static dev.tabbaton.locks.LockOptions.SHARED;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -18,7 +19,7 @@ import java.util.stream.Stream;
 class InspectTest {
   @Simulate(seeds = 10)
   void everyTabSeesTheSameHoldersQueueAndLabels(Origin origin) {
-    Holder.useLeasesOnHalfTheSeeds(origin);
+    useLeasesOnHalfTheSeeds(origin);
     Holder a = Holder.hold(origin, SHARED.labelled("read"));
     Holder b = Holder.ask(origin, EXCLUSIVE.labelled("compact"));
     Holder c = Holder.ask(origin, SHARED);
@@ -45,7 +46,7 @@ class InspectTest {
 
   @Simulate(seeds = 40)
   void anyNameAndLabelComeBackAsTheyWereInQueueOrder(Origin origin) {
-    Holder.useLeasesOnHalfTheSeeds(origin);
+    useLeasesOnHalfTheSeeds(origin);
     Random random = new Random(origin.seed());
     List<String> parts = List.of(":", "7", "held", ":waiting:shared:", "\"", "🎉", "ש", " ", "\0");
     List<String> texts =

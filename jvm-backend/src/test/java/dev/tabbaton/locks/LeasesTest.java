@@ -1,7 +1,8 @@
 package dev.tabbaton.locks;
 
 import static dev.tabbaton.async.BatonException.Code.LOCK_LOST;
-import static dev.tabbaton.locks.Holder.failure;
+import static dev.tabbaton.emulator.Staging.failure;
+import static dev.tabbaton.emulator.Staging.useLeasesOnHalfTheSeeds;
 import static dev.tabbaton.locks.LockOptions.EXCLUSIVE;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -93,7 +94,7 @@ class LeasesTest {
 
   @Simulate(seeds = 4)
   void capabilitiesTellWhichKindOfLockThereIs(Origin origin) {
-    Holder.useLeasesOnHalfTheSeeds(origin);
+    useLeasesOnHalfTheSeeds(origin);
     Holder a = Holder.hold(origin, EXCLUSIVE);
 
     boolean nativeLocks = origin.await(a.locks.capabilities()).nativeLocks();

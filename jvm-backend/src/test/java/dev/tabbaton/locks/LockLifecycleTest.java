@@ -2,8 +2,9 @@ package dev.tabbaton.locks;
 
 import static dev.tabbaton.async.BatonException.Code.LOCK_LOST;
 import static dev.tabbaton.async.BatonException.Code.TIMEOUT;
+import static dev.tabbaton.emulator.Staging.failure;
+import static dev.tabbaton.emulator.Staging.useLeasesOnHalfTheSeeds;
 import static dev.tabbaton.emulator.model.Profile.CHROMIUM;
-import static dev.tabbaton.locks.Holder.failure;
 import static dev.tabbaton.locks.LockOptions.EXCLUSIVE;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,7 +18,7 @@ import dev.tabbaton.platform.LockManager;
 class LockLifecycleTest {
   @Simulate(seeds = 40)
   void aPageThatLeavesInsideItsWorkIsNotCached(Origin origin) {
-    Holder.useLeasesOnHalfTheSeeds(origin);
+    useLeasesOnHalfTheSeeds(origin);
     Holder a = Holder.hold(origin, EXCLUSIVE);
     Holder b = Holder.ask(origin, EXCLUSIVE);
 
@@ -31,7 +32,7 @@ class LockLifecycleTest {
 
   @Simulate(seeds = 10)
   void aHolderThatIsCachedAnywayLetsGoAndIsTold(Origin origin) {
-    Holder.useLeasesOnHalfTheSeeds(origin);
+    useLeasesOnHalfTheSeeds(origin);
     Holder a = Holder.hold(origin, EXCLUSIVE.labelled("rebuild"));
     Holder b = Holder.ask(origin, EXCLUSIVE);
 
@@ -58,7 +59,7 @@ class LockLifecycleTest {
 
   @Simulate(seeds = 12, profiles = CHROMIUM)
   void aWaiterThatIsCachedOrFrozenBlocksNobodyAndQueuesAgainOnItsReturn(Origin origin) {
-    Holder.useLeasesOnHalfTheSeeds(origin);
+    useLeasesOnHalfTheSeeds(origin);
     Holder a = Holder.hold(origin, EXCLUSIVE);
     Holder cached = Holder.ask(origin, EXCLUSIVE);
     Holder frozen = Holder.ask(origin, EXCLUSIVE);
@@ -94,7 +95,7 @@ class LockLifecycleTest {
 
   @Simulate(seeds = 10, profiles = CHROMIUM)
   void aRetryMadeWhileLeavingWaitsForThePageToReturn(Origin origin) {
-    Holder.useLeasesOnHalfTheSeeds(origin);
+    useLeasesOnHalfTheSeeds(origin);
     Holder a = Holder.hold(origin, EXCLUSIVE.yielding());
     Promise<String> retry =
         a.call.recover(lost -> a.locks.withLock("index", lock -> Promise.resolved("again")));

@@ -1,5 +1,8 @@
 package dev.tabbaton.locks;
 
+import static dev.tabbaton.emulator.Staging.bringBack;
+import static dev.tabbaton.emulator.Staging.failure;
+import static dev.tabbaton.emulator.Staging.useLeasesOnHalfTheSeeds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.async.BatonException;
@@ -10,6 +13,7 @@ import dev.tabbaton.election.Election;
 import dev.tabbaton.emulator.Census;
 import dev.tabbaton.emulator.EmulatedTab;
 import dev.tabbaton.emulator.Origin;
+import dev.tabbaton.emulator.Staging;
 import dev.tabbaton.emulator.junit.Simulate;
 import dev.tabbaton.platform.LockManager.Mode;
 import dev.tabbaton.platform.Platform;
@@ -27,7 +31,7 @@ class LockPropertiesTest {
 
   @Simulate(seeds = 120)
   void whateverTabsDoHoldersExcludeEachOtherEveryCallSettlesAndNothingIsLeft(Origin origin) {
-    Holder.useLeasesOnHalfTheSeeds(origin);
+    useLeasesOnHalfTheSeeds(origin);
     Random random = new Random(origin.seed());
     Map<Platform, Locks> pages = new HashMap<>();
     List<EmulatedTab> tabs = new ArrayList<>();
@@ -76,7 +80,7 @@ class LockPropertiesTest {
       }
       origin.runFor(random.nextInt(150));
     }
-    tabs.forEach(LockPropertiesTest::bringBack);
+    tabs.forEach(Staging::bringBack);
     origin.runFor(30_000);
 
     assertThat(overlaps).isEmpty();
@@ -95,7 +99,7 @@ class LockPropertiesTest {
 
   @Simulate(from = 1, seeds = 2)
   void aThousandRoundsOfEverythingLeaveNothingBehind(Origin origin) {
-    Holder.useLeasesOnHalfTheSeeds(origin);
+    useLeasesOnHalfTheSeeds(origin);
     Locks locks = new Locks(origin.open().platform());
     LockOptions options = LockOptions.EXCLUSIVE.labelled("round");
 
@@ -109,7 +113,7 @@ class LockPropertiesTest {
               "a",
               options,
               lock -> locks.withLock("a", options.waiting(Wait.upTo(80)), x -> Promise.done()));
-      Holder.failure(origin, impatient, BatonException.Code.TIMEOUT);
+      failure(origin, impatient, BatonException.Code.TIMEOUT);
       origin.await(locks.tryLock("b" + i, options, lock -> Promise.done()));
       origin.await(locks.once("c" + i % 10, Wait.DEFAULT, lock -> Promise.done()));
       origin.await(locks.priorityLock("d").foreground(Wait.DEFAULT, lock -> Promise.done()));
@@ -145,13 +149,5 @@ class LockPropertiesTest {
             tab::navigateAway,
             tab::navigateAwayCached);
     verbs.get(random.nextInt(verbs.size())).run();
-  }
-
-  private static void bringBack(EmulatedTab tab) {
-    tab.back();
-    tab.show();
-    if (!tab.isActive()) {
-      tab.reload();
-    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.tabbaton.locks;
 
+import static dev.tabbaton.emulator.Staging.useLeasesOnHalfTheSeeds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.async.Promise;
@@ -13,7 +14,7 @@ import java.util.stream.Stream;
 class OnceTest {
   @Simulate(seeds = 20)
   void oneOfFiveTabsRunsItAndNobodyDoesAfterARestart(Origin origin) {
-    Holder.useLeasesOnHalfTheSeeds(origin);
+    useLeasesOnHalfTheSeeds(origin);
     int[] runs = {0};
     List<Promise<Boolean>> calls =
         Stream.generate(() -> once(origin.open(), runs, Promise.done())).limit(5).toList();
@@ -26,7 +27,7 @@ class OnceTest {
 
   @Simulate(seeds = 10)
   void theNextCallerRunsItIfItThrowsOrItsTabDies(Origin origin) {
-    Holder.useLeasesOnHalfTheSeeds(origin);
+    useLeasesOnHalfTheSeeds(origin);
     int[] runs = {0};
     RuntimeException bug = new IllegalStateException("bug");
     assertThat(origin.awaitError(once(origin.open(), runs, Promise.rejected(bug)))).isSameAs(bug);

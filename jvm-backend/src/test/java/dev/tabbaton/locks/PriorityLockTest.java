@@ -1,5 +1,6 @@
 package dev.tabbaton.locks;
 
+import static dev.tabbaton.emulator.Staging.useLeasesOnHalfTheSeeds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.async.Promise;
@@ -15,7 +16,7 @@ import java.util.stream.IntStream;
 class PriorityLockTest {
   @Simulate(seeds = 20)
   void foregroundWorkWaitsForOneStepAtMostAndBackgroundWorkStillFinishes(Origin origin) {
-    Holder.useLeasesOnHalfTheSeeds(origin);
+    useLeasesOnHalfTheSeeds(origin);
     List<String> log = new ArrayList<>();
     List<Promise<Void>> jobs = new ArrayList<>();
     for (int i = 0; i < 3; i++) {
@@ -40,7 +41,7 @@ class PriorityLockTest {
 
   @Simulate(seeds = 6)
   void foregroundWorkOvertakesAStepThatQueuedFirst(Origin origin) {
-    Holder.useLeasesOnHalfTheSeeds(origin);
+    useLeasesOnHalfTheSeeds(origin);
     List<String> log = new ArrayList<>();
     Holder holder = Holder.hold(origin, LockOptions.EXCLUSIVE);
     Promise<Void> job =

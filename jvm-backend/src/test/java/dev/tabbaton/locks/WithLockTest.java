@@ -3,8 +3,9 @@ package dev.tabbaton.locks;
 import static dev.tabbaton.async.BatonException.Code.LOCK_LOST;
 import static dev.tabbaton.async.BatonException.Code.MISUSE;
 import static dev.tabbaton.async.BatonException.Code.TIMEOUT;
+import static dev.tabbaton.emulator.Staging.failure;
+import static dev.tabbaton.emulator.Staging.useLeasesOnHalfTheSeeds;
 import static dev.tabbaton.emulator.model.Profile.CHROMIUM;
-import static dev.tabbaton.locks.Holder.failure;
 import static dev.tabbaton.locks.LockOptions.EXCLUSIVE;
 import static dev.tabbaton.locks.LockOptions.SHARED;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -22,7 +23,7 @@ import java.util.List;
 class WithLockTest {
   @Simulate(seeds = 10)
   void aTimeoutNamesTheHolderLeavesTheQueueAndStealsNothing(Origin origin) {
-    Holder.useLeasesOnHalfTheSeeds(origin);
+    useLeasesOnHalfTheSeeds(origin);
     Holder a = Holder.hold(origin, EXCLUSIVE.labelled("rebuild: 索引"));
     double start = origin.now();
     Holder b = Holder.ask(origin, EXCLUSIVE.waiting(Wait.upTo(2000)));
@@ -60,7 +61,7 @@ class WithLockTest {
 
   @Simulate(seeds = 4)
   void workThatWaitsForItsOwnLockIsToldSo(Origin origin) {
-    Holder.useLeasesOnHalfTheSeeds(origin);
+    useLeasesOnHalfTheSeeds(origin);
     Locks locks = new Locks(origin.open().platform());
 
     Promise<Void> nested =
@@ -73,7 +74,7 @@ class WithLockTest {
 
   @Simulate(seeds = 10)
   void aReaderWaitsBehindAQueuedWriter(Origin origin) {
-    Holder.useLeasesOnHalfTheSeeds(origin);
+    useLeasesOnHalfTheSeeds(origin);
     Holder first = Holder.hold(origin, SHARED);
     Holder second = Holder.hold(origin, SHARED);
     Holder writer = Holder.ask(origin, EXCLUSIVE);
@@ -92,7 +93,7 @@ class WithLockTest {
 
   @Simulate(seeds = 40)
   void readersBehindAWriterThatGivesUpJoinTheOtherReaders(Origin origin) {
-    Holder.useLeasesOnHalfTheSeeds(origin);
+    useLeasesOnHalfTheSeeds(origin);
     Holder.hold(origin, SHARED);
     Holder writer = Holder.ask(origin, EXCLUSIVE.waiting(Wait.upTo(3000)));
     List<Holder> readers =
@@ -123,7 +124,7 @@ class WithLockTest {
 
   @Simulate(seeds = 10)
   void aSignalEndsOnlyTheWait(Origin origin) {
-    Holder.useLeasesOnHalfTheSeeds(origin);
+    useLeasesOnHalfTheSeeds(origin);
     Signal signal = new Signal();
     RuntimeException reason = new RuntimeException("never mind");
     LockOptions options = EXCLUSIVE.waiting(Wait.DEFAULT.with(signal));
@@ -143,7 +144,7 @@ class WithLockTest {
 
   @Simulate(seeds = 10)
   void aStealTellsTheHolderAndGoesAheadOfTheQueue(Origin origin) {
-    Holder.useLeasesOnHalfTheSeeds(origin);
+    useLeasesOnHalfTheSeeds(origin);
     Holder victim = Holder.hold(origin, EXCLUSIVE);
     Holder waiter = Holder.ask(origin, EXCLUSIVE);
     Holder thief = Holder.hold(origin, EXCLUSIVE.stealing());
@@ -161,7 +162,7 @@ class WithLockTest {
 
   @Simulate(seeds = 10)
   void tryLockAndAZeroTimeoutTakeOnlyAFreeLock(Origin origin) {
-    Holder.useLeasesOnHalfTheSeeds(origin);
+    useLeasesOnHalfTheSeeds(origin);
     Holder reader = Holder.hold(origin, SHARED.waiting(Wait.upTo(0)));
     Locks locks = new Locks(origin.open().platform());
 
@@ -177,7 +178,7 @@ class WithLockTest {
 
   @Simulate(seeds = 4)
   void workThatThrowsFreesTheLockAndPassesItsErrorOn(Origin origin) {
-    Holder.useLeasesOnHalfTheSeeds(origin);
+    useLeasesOnHalfTheSeeds(origin);
     RuntimeException bug = new IllegalStateException("bug");
     Locks locks = new Locks(origin.open().platform());
 

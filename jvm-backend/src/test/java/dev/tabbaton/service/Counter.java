@@ -1,9 +1,5 @@
 package dev.tabbaton.service;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.tabbaton.async.BatonException;
-import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.emulator.EmulatedTab;
 import dev.tabbaton.emulator.Origin;
@@ -57,12 +53,6 @@ final class Counter {
     origin.await(app.service.ready());
     origin.runFor(100);
     return app;
-  }
-
-  static BatonException failure(Origin origin, Promise<?> call, Code code) {
-    BatonException error = (BatonException) origin.awaitError(call);
-    assertThat(error.code()).as(error.getMessage()).isEqualTo(code);
-    return error;
   }
 
   private ServiceDefinition.Method method(String name) {

@@ -1,6 +1,6 @@
 package dev.tabbaton.service;
 
-import static dev.tabbaton.service.Counter.failure;
+import static dev.tabbaton.emulator.Staging.failure;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.async.BatonException.Applied;

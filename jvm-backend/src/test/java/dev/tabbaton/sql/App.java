@@ -1,13 +1,12 @@
 package dev.tabbaton.sql;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.calls.Status;
 import dev.tabbaton.emulator.EmulatedTab;
 import dev.tabbaton.emulator.Origin;
+import dev.tabbaton.emulator.Staging;
 import dev.tabbaton.emulator.model.Point;
 import dev.tabbaton.emulator.model.Trap;
 import dev.tabbaton.emulator.sqlite.JdbcSqlEngine;
@@ -143,9 +142,6 @@ record App(Origin origin, EmulatedTab tab, Database db) {
   }
 
   BatonException failure(Promise<?> call, Code code) {
-    Throwable error = origin.awaitError(call);
-    assertThat(error).isInstanceOf(BatonException.class);
-    assertThat(((BatonException) error).code()).as(error.getMessage()).isEqualTo(code);
-    return (BatonException) error;
+    return Staging.failure(origin, call, code);
   }
 }
