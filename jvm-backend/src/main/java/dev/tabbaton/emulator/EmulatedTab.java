@@ -98,6 +98,10 @@ public final class EmulatedTab implements Trap.Located {
     tab.workers().forEach(Context::spin);
   }
 
+  public int workerCount() {
+    return tab.workers().size();
+  }
+
   /** Alive, and neither frozen nor cached. */
   public boolean isActive() {
     return tab.isActive();
