@@ -8,6 +8,8 @@ public interface Blob {
 
   Blob slice(long from, long to);
 
-  /** Rejects with {@code NotReadableError} if the file behind it has changed or gone. */
+  /**
+   * Rejects with {@code NotReadableError} or {@code NotFoundError} if its file has changed or gone.
+   */
   Promise<byte[]> read();
 }

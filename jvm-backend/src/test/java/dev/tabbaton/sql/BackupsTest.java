@@ -14,6 +14,7 @@ import dev.tabbaton.emulator.model.Point;
 import dev.tabbaton.emulator.model.Profile;
 import dev.tabbaton.emulator.model.Trap;
 import dev.tabbaton.platform.Blob;
+import dev.tabbaton.platform.PlatformException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -86,6 +87,30 @@ class BackupsTest {
               origin.await(copy.close());
             });
     assertThat(deaths).isGreaterThan(5);
+  }
+
+  private record DeletedFile(long size) implements Blob {
+    @Override
+    public Blob slice(long from, long to) {
+      return new DeletedFile(to - from);
+    }
+
+    @Override
+    public Promise<byte[]> read() {
+      return Promise.rejected(new PlatformException(PlatformException.NOT_FOUND, "It has gone."));
+    }
+  }
+
+  @Simulate(seeds = 1)
+  void importingADeletedFileDoesNotPassForClearedStorage(Origin origin) {
+    App a = App.open(origin);
+    origin.await(a.insert("kept"));
+
+    Promise<Void> imported = a.db().importFile(new DeletedFile(4096), Wait.DEFAULT);
+
+    assertThat(a.failure(imported, Code.STORAGE_UNAVAILABLE))
+        .hasMessageContaining("moved or deleted");
+    assertThat(a.rows()).containsExactly("kept");
   }
 
   @Simulate(seeds = 60)

@@ -1,5 +1,7 @@
 package dev.tabbaton.sql.owner;
 
+import dev.tabbaton.async.BatonException;
+import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.calls.Call;
 import dev.tabbaton.calls.Term;
@@ -130,9 +132,18 @@ final class Backups {
     store.dropLogs();
     Value request = call.request();
     return request.at(0).asInt() == Op.IMPORT
-        ? copier.copy(request.at(2).asBlob(), staging)
+        ? copier.copy(request.at(2).asBlob(), staging).recover(Backups::blameSource)
         : new SahPool(platform, request.at(2).asString(), call.deadline())
             .copy(request.at(3).asString(), store, copier);
+  }
+
+  /** The file that is missing is the user's, so it must not pass for cleared site data. */
+  private static Promise<Void> blameSource(Throwable error) {
+    return Promise.rejected(
+        PlatformException.is(error, PlatformException.NOT_FOUND)
+            ? new BatonException(
+                Code.STORAGE_UNAVAILABLE, "Nothing was imported: the file was moved or deleted.")
+            : error);
   }
 
   /** Takes all the room that the import will need, while it can still be refused. */
