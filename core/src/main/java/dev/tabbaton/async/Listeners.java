@@ -26,10 +26,6 @@ public final class Listeners<T> {
     };
   }
 
-  public boolean isEmpty() {
-    return entries.isEmpty();
-  }
-
   /** Calls every listener. What one throws goes to {@code onError}, and the others still run. */
   public void emit(T event, Consumer<Throwable> onError) {
     for (Entry<T> entry : new ArrayList<>(entries)) {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Topic {
   /** The longest name, in UTF-16 code units. */
-  public static final int MAX_NAME = 200;
+  private static final int MAX_NAME = 200;
 
   private final boolean database;
   private final String name;

@@ -47,7 +47,7 @@ public final class Locks {
   }
 
   /** The bare port, with no deadlines and no care for the page lifecycle. */
-  public LockManager manager() {
+  LockManager manager() {
     return source;
   }
 

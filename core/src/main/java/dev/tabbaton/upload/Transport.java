@@ -39,10 +39,6 @@ public interface Transport {
       this.status = status;
     }
 
-    public int status() {
-      return status;
-    }
-
     boolean isGone() {
       return status == 404 || status == 410;
     }

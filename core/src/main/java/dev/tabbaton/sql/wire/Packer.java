@@ -10,7 +10,7 @@ public final class Packer {
   /** Past these, building the rows could bring a tab down. */
   public static final int MAX_BYTES = 256 << 20;
 
-  public static final int MAX_CELLS = 10_000_000;
+  private static final int MAX_CELLS = 10_000_000;
 
   private static final int START = 1 << 12;
   private static final int KEEP = 4 << 20;
