@@ -1,4 +1,4 @@
-/** The owner's files: opened all or nothing, and written whole or not at all. */
+/** The owner's files: opened all or nothing, with typed errors and no short writes. */
 @NullMarked
 package dev.tabbaton.files;
 

@@ -116,8 +116,7 @@ final class Intake {
   }
 
   private Promise<Void> record(Job job, @Nullable Lock lock) {
-    // A queued job that started while its record was held up is left to its turn, which has the
-    // lock.
+    // A queued job that started while its record was held up is left to its turn and its lock.
     BooleanSupplier wanted = () -> lock != null || job.turn == null;
     return Delays.settled(
         jobs.store

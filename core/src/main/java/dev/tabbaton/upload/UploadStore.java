@@ -99,7 +99,7 @@ final class UploadStore {
   /** Edits the record as it is now, under {@code lock} if given. Gives null if there is none. */
   Promise<@Nullable Entry> change(Entry known, @Nullable Lock lock, Consumer<Entry> edit) {
     String openKey = openKey(known);
-    String endedKey = "upload:" + scope + "ended:" + known.id;
+    String endedKey = endedKey(known);
     return update(
         lock,
         List.of(openKey, endedKey),
@@ -135,10 +135,7 @@ final class UploadStore {
               Entry entry = Entry.read(open);
               return entry != null && entry.id.equals(known.id)
                   ? Promise.<@Nullable Entry>resolved(entry)
-                  : platform
-                      .records()
-                      .get("upload:" + scope + "ended:" + known.id)
-                      .map(Entry::read);
+                  : platform.records().get(endedKey(known)).map(Entry::read);
             });
   }
 
@@ -154,6 +151,10 @@ final class UploadStore {
 
   private String openKey(Entry entry) {
     return "upload:" + scope + "open:" + entry.slot;
+  }
+
+  private String endedKey(Entry entry) {
+    return "upload:" + scope + "ended:" + entry.id;
   }
 
   private static String handleKey(String id) {

@@ -10,7 +10,9 @@ import org.jspecify.annotations.Nullable;
 /** What the database keeps for one session. */
 final class Caller {
   /** What SQL's {@code last_insert_rowid()}, {@code changes()} and {@code total_changes()} give. */
-  record Counters(long lastRowid, int changes, int total) {}
+  record Counters(long lastRowid, int changes, int total) {
+    static final Counters ZERO = new Counters(0, 0, 0);
+  }
 
   final Session session;
 
@@ -23,7 +25,7 @@ final class Caller {
   /** Outcomes from the receipts of earlier sessions. */
   final Map<Long, Outcome> recovered = new HashMap<>();
 
-  Counters counters = new Counters(0, 0, 0);
+  Counters counters = Counters.ZERO;
 
   /** Why its last transaction was rolled back, for statements that were already on their way. */
   @Nullable BatonException rolledBack;

@@ -157,7 +157,7 @@ final class Receipts {
       if (newest > 0) {
         prunedUpTo = Math.max(prunedUpTo, newest);
         sqlite.once("DELETE" + old);
-        insert(WATERMARK, 0, prunedUpTo, new Caller.Counters(0, 0, 0), Outcome.NOTHING);
+        insert(WATERMARK, 0, prunedUpTo, Caller.Counters.ZERO, Outcome.NOTHING);
       }
     }
   }
@@ -171,7 +171,7 @@ final class Receipts {
                 sqlite.text(row, 0),
                 row.columnDouble(1),
                 row.columnDouble(2),
-                new Caller.Counters(0, 0, 0),
+                Caller.Counters.ZERO,
                 Sqlite.bytes(row, 6)));
   }
 

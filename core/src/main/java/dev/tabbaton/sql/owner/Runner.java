@@ -26,7 +26,7 @@ final class Runner {
   private final Term term;
   private final LiveQueries live;
   private final Packer packer = new Packer();
-  private Caller.Counters counters = new Caller.Counters(0, 0, 0);
+  private Caller.Counters counters = Caller.Counters.ZERO;
   private int totalBefore;
   private double limit = Double.POSITIVE_INFINITY;
   private double flushAt = Double.POSITIVE_INFINITY;

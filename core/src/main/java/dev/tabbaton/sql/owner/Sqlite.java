@@ -72,7 +72,7 @@ final class Sqlite {
     String assignment = Pragmas.assignment(name, value);
     List<String> known = new ArrayList<>();
     each("PRAGMA pragma_list", row -> known.add(text(row, 0)));
-    if (!known.contains(Pragmas.lowerCase(name))) {
+    if (!known.contains(Pragmas.firstWord(name))) {
       throw new BatonException(Code.MISUSE, "SQLite has no pragma named " + name + ".");
     }
     once(assignment);

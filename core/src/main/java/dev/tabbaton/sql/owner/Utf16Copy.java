@@ -48,7 +48,7 @@ final class Utf16Copy {
       if (entry.root == 0) {
         // Declared like this, a trigger does not fire and a virtual table makes no tables.
         declare(target, entry);
-      } else if (!Pragmas.lowerCase(entry.sql).equals("create")) {
+      } else if (!Pragmas.firstWord(entry.sql).equals("create")) {
         throw new SqlException("SQLITE_CORRUPT", "the file's schema is damaged.", null);
       } else {
         if (target.number("SELECT 1 FROM sqlite_schema WHERE name = " + quoted(entry.name, "'"))

@@ -57,8 +57,8 @@ public final class Pragmas {
   }
 
   /** The first name or keyword, as SQLite compares it. */
-  public static String lowerCase(String word) {
-    Lexer lexer = new Lexer(word);
+  public static String firstWord(String text) {
+    Lexer lexer = new Lexer(text);
     lexer.next();
     return lexer.name();
   }
@@ -79,7 +79,7 @@ public final class Pragmas {
           case "user_version", "schema_version" -> List.of();
           default -> null;
         };
-    if (allowed != null && !allowed.contains(lowerCase(value))) {
+    if (allowed != null && !allowed.contains(firstWord(value))) {
       throw new BatonException(
           Code.MISUSE,
           "The pragma "
