@@ -1,5 +1,6 @@
 package dev.tabbaton.sync;
 
+import static dev.tabbaton.emulator.Staging.useLeasesOnHalfTheSeeds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.async.BatonException;
@@ -19,7 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 
-/** Even seeds run without Web Locks. */
+/** Half of the seeds run without Web Locks. */
 class SyncTest {
   private static final Sync.Request FORCE = Sync.Request.DEFAULT.forcing();
 
@@ -34,9 +35,7 @@ class SyncTest {
 
     Server(Origin origin) {
       this.origin = origin;
-      if (origin.seed() % 2 == 0) {
-        origin.world().removeWebLocks();
-      }
+      useLeasesOnHalfTheSeeds(origin);
     }
 
     SyncOptions options(Platform page, double maxAge) {
@@ -228,7 +227,7 @@ class SyncTest {
           return new Sync(
               new Locks(tab.platform()),
               "feed",
-              origin.seed() % 2 == 0 ? options : options.storedIn(own));
+              origin.seed() % 4 < 2 ? options : options.storedIn(own));
         };
     Promise<Sync.Result> late = open.apply(stalled).run();
     server.untilFetches(1);
