@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /**
  * A failing run, made as small as it can be.
@@ -18,6 +19,10 @@ import java.util.List;
  * @param repeats whether the seed failed again when it was rerun
  */
 public record Failure(Run run, int faultsAtFirst, boolean repeats) {
+  /** A trace of up to this many lines is printed whole. */
+  private static final int WHOLE = 100;
+
+  /** How many of a longer trace's last events are printed. */
   private static final int LINES = 40;
 
   public Throwable error() {
@@ -59,12 +64,15 @@ public record Failure(Run run, int faultsAtFirst, boolean repeats) {
     return (error() instanceof AssertionError ? "" + error().getMessage() : "" + error()).strip();
   }
 
-  /** Every fault and the last events; in a long trace, none of the messages and writes. */
+  /**
+   * A short trace whole; of a long one, every fault and the last events but messages and writes.
+   */
   private String shortTrace() {
     List<Trace.Entry> entries = new ArrayList<>(run.trace());
-    if (entries.size() > LINES) {
-      entries.removeIf(e -> e.kind() == Trace.Kind.MESSAGE || e.kind() == Trace.Kind.IO);
+    if (entries.size() <= WHOLE) {
+      return entries.stream().map(entry -> entry + "\n").collect(Collectors.joining());
     }
+    entries.removeIf(e -> e.kind() == Trace.Kind.MESSAGE || e.kind() == Trace.Kind.IO);
     StringBuilder text = new StringBuilder();
     int leftOut = 0;
     for (int i = 0; i < entries.size(); i++) {
@@ -78,6 +86,11 @@ public record Failure(Run run, int faultsAtFirst, boolean repeats) {
       }
       text.append(entries.get(i)).append('\n');
     }
-    return text.toString();
+    text.append("\nThis is part of ").append(run.trace().size()).append(" events. ");
+    if (entries.size() < run.trace().size()) {
+      text.append("All messages and writes (").append(run.trace().size() - entries.size());
+      text.append(") are left out. ");
+    }
+    return text.append("The timeline has the rest.\n").toString();
   }
 }

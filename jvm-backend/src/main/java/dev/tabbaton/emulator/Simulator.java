@@ -7,12 +7,17 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a scenario by seed, and reduces a failure to as few faults as still cause it. */
 public final class Simulator {
   /** Leaving a fault out shifts every later race, so each smaller case gets this many schedules. */
   private static final int SCHEDULES = 20;
+
+  /** Packages whose calls differ between two runs that fail in the same way. */
+  private static final List<String> PLUMBING =
+      List.of("java.", "jdk.", "dev.tabbaton.async.", "dev.tabbaton.emulator.model.");
 
   private final Scenario scenario;
   private final List<Profile> profiles;
@@ -65,18 +70,30 @@ public final class Simulator {
     for (int schedule = 0; schedule < SCHEDULES; schedule++) {
       Attempt attempt = attempt(from.run().seed(), schedule, skipped, false);
       if (attempt.struck().size() < from.struck().size()
-          && gist(attempt.run().error()).equals(gist(from.run().error()))) {
+          && identity(attempt.run().error()).equals(identity(from.run().error()))) {
         return attempt(from.run().seed(), schedule, skipped, true);
       }
     }
     return null;
   }
 
-  /** Enough of an error to tell it from another bug's: how it starts, less tabs and numbers. */
-  private static String gist(@Nullable Throwable error) {
-    String text = String.valueOf(error == null ? "passed" : error.getMessage());
-    String general = text.replaceAll("tab [A-Z]|[\\d.]+", "");
-    return general.substring(0, Math.min(general.length(), 40));
+  /**
+   * What tells an error from another bug's: its type, and the scenario's calls that led to it. Its
+   * message does not, because the values in it change with each fault that is left out.
+   */
+  private static List<String> identity(@Nullable Throwable error) {
+    if (error == null) {
+      return List.of();
+    }
+    // A stack overflows at a different call each time.
+    Stream<String> calls =
+        error instanceof StackOverflowError
+            ? Stream.empty()
+            : Stream.of(error.getStackTrace())
+                .takeWhile(call -> !call.getClassName().equals(Simulator.class.getName()))
+                .filter(call -> PLUMBING.stream().noneMatch(call.getClassName()::startsWith))
+                .map(StackTraceElement::toString);
+    return Stream.concat(Stream.of(error.getClass().getName()), calls).toList();
   }
 
   private Attempt attempt(long seed, int schedule, Set<Integer> skipped, boolean traced) {

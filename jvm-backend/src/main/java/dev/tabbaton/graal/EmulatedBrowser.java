@@ -5,6 +5,7 @@ import dev.tabbaton.emulator.model.Context;
 import dev.tabbaton.emulator.model.Profile;
 import dev.tabbaton.emulator.model.World;
 import dev.tabbaton.testing.Browser;
+import dev.tabbaton.testing.Tab;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -107,6 +108,20 @@ public final class EmulatedBrowser implements Browser {
   @Override
   public Duration elapsed() {
     return Duration.ofNanos(Math.round(world.scheduler().now() * 1e6));
+  }
+
+  /** A failure shows the tab's console, where an uncaught error often explains it. */
+  @Override
+  public void waitFor(Tab tab, String expression) {
+    try {
+      Browser.super.waitFor(tab, expression);
+    } catch (AssertionError e) {
+      if (tab instanceof ScriptTab own) {
+        throw new AssertionError(
+            e.getMessage() + "\nThe console of " + own + ": " + own.console(), e);
+      }
+      throw e;
+    }
   }
 
   @Override

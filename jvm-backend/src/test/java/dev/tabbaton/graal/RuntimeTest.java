@@ -22,6 +22,15 @@ class RuntimeTest extends InBrowser {
               "0061736d0100000001070160027f7f017f030201000707010361646400000a09010700200020016a0b");
 
   @Test
+  void aFeatureTestFindsAStandInUntilItIsDeleted() {
+    assertThat(
+            blank()
+                .eval(
+                    "['WebSocket' in globalThis, delete globalThis.WebSocket, typeof WebSocket].join()"))
+        .isEqualTo("true,true,undefined");
+  }
+
+  @Test
   void aModuleStreamsInAndCanBeSentToAWorker() throws IOException {
     Files.write(folder.resolve("add.wasm"), ADD);
     write(

@@ -1,6 +1,7 @@
 package dev.tabbaton.graal;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tabbaton.testing.Tab;
 import java.time.Duration;
@@ -19,6 +20,15 @@ class VirtualTimeTest extends InBrowser {
         [new Date().toISOString().slice(0, 10), Date().slice(4, 15), new Intl.DateTimeFormat().format(),
           Math.round(performance.now() / 864e5), new (class extends Date {})() instanceof Date, new Date(0).getHours()]"""))
         .isEqualTo(List.of("2031-02-05", "Feb 05 2031", "2/5/2031", 400L, true, 0L));
+  }
+
+  @Test
+  void aWaitThatTimesOutNamesTheTabAndShowsItsConsole() {
+    Tab tab = browser.open(write("late.js", "setTimeout(() => new XMLHttpRequest(), 10)"));
+
+    assertThatThrownBy(() -> browser.waitFor(tab, "globalThis.ready"))
+        .isInstanceOf(AssertionError.class)
+        .hasMessageContainingAll("globalThis.ready", "tab A", "XMLHttpRequest is not emulated");
   }
 
   @Test
