@@ -107,13 +107,15 @@ function largeOperations(db) {
     exportSize: () => exported.size / 1e6,
     async million() {
       const start = performance.now();
-      const counts = { answered: 0, TOO_LARGE: 0 };
+      const counts = { answered: 0, TOO_LARGE: 0, other: 0 };
       for (let i = 0; i < 1e6; i++)
         db.values('SELECT 1').then(
           () => counts.answered++,
-          (error) => counts[error.code]++,
+          (error) => counts[error.code in counts ? error.code : 'other']++,
         );
-      while (counts.answered + counts.TOO_LARGE < 1e6) await new Promise((resolve) => setTimeout(resolve, 10));
+      while (counts.answered + counts.TOO_LARGE + counts.other < 1e6)
+        await new Promise((resolve) => setTimeout(resolve, 10));
+      check(counts.other === 0, 'a million calls');
       return { 'a million calls at once ms': performance.now() - start, 'of them refused': counts.TOO_LARGE };
     },
   };

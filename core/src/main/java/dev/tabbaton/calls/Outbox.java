@@ -38,6 +38,15 @@ final class Outbox {
   private final ArrayDeque<PendingCall> sent = new ArrayDeque<>();
   private final Runnable flush = this::flush;
   private final Alarm alarm;
+
+  /** One error for every refusal, since making one with its stack costs many times a call. */
+  private final BatonException full =
+      new BatonException(
+          Code.TOO_LARGE,
+          MAX_PENDING + " calls are already waiting. Await some before making more, or batch them.",
+          Applied.NO,
+          null);
+
   private @Nullable Link link;
   private @Nullable PendingCall barrier;
   private boolean flowing;
@@ -59,9 +68,7 @@ final class Outbox {
   Promise<Value> add(Value request, Wait wait, Delivery delivery) {
     // A commit is let through, as the calls that fill the outbox may be waiting behind it.
     if (unsettled >= MAX_PENDING && delivery != Delivery.AHEAD) {
-      String message =
-          MAX_PENDING + " calls are already waiting. Await some before making more, or batch them.";
-      return Promise.rejected(new BatonException(Code.TOO_LARGE, message, Applied.NO, null));
+      return Promise.rejected(full);
     }
     double now = clock.now();
     PendingCall call = new PendingCall(request, delivery, wait.timeout(), now);
