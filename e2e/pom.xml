@@ -69,6 +69,31 @@
       <plugin>
         <artifactId>maven-toolchains-plugin</artifactId>
       </plugin>
+      <!-- Most tests mainly wait for a browser, so two run at once. Those that hold one to a time limit run alone. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <excludedGroups>alone</excludedGroups>
+              <forkCount>2</forkCount>
+              <systemPropertyVariables>
+                <fork>${surefire.forkNumber}</fork>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>alone</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>alone</groups>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 </project>

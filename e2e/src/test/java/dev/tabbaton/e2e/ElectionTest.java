@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 
+@Tag("alone")
 class ElectionTest {
   @Scenario
   void theLeadPassesOnWhenTheLeaderResignsClosesOrCrashesAndTermsOutliveTheBrowser(

@@ -8,7 +8,9 @@ import dev.tabbaton.testing.Tab;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 
+@Tag("alone")
 class LocksTest {
   static final String PAGE = "locks.js";
 

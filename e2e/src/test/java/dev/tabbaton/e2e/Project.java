@@ -25,7 +25,7 @@ public final class Project {
       if (!Files.isDirectory(DIST)) {
         throw new IllegalStateException("There is no " + DIST + ". Run `npm run build` first.");
       }
-      Path folder = ROOT.resolve("e2e/target/site");
+      Path folder = ROOT.resolve("e2e/target/site-" + System.getProperty("fork", "1"));
       FileHandler.delete(folder.toFile());
       copy(FIXTURES, folder);
       copy(DIST, folder.resolve("dist"));

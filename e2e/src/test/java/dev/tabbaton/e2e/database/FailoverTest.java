@@ -17,8 +17,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.Tag;
 
 /** The owner goes, and the other tabs' calls go on. */
+@Tag("alone")
 class FailoverTest {
   private static final List<Consumer<Tab>> KILLS = List.of(Tab::close, Tab::crash, Tab::reload);
 

@@ -13,8 +13,10 @@ import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 
 /** Who has the files, and how they pass on. */
+@Tag("alone")
 class OwnershipTest {
   @Scenario
   void aDuplicatedTabReadsAndWritesThroughTheOneOwner(Browser browser) {

@@ -13,8 +13,10 @@ import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 
 /** A user's own API in the one owning worker. */
+@Tag("alone")
 class ServiceTest {
   @Scenario
   void everyTabCallsOneWorkerHearsItsEventsAndKeepsItsFileOnFailover(Browser browser) {

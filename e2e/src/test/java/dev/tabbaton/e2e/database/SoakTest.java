@@ -6,8 +6,10 @@ import dev.tabbaton.e2e.Backend;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.selenium.SeleniumBrowser;
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 
 /** Short here. {@code scripts/soak} makes it as long as you like. */
+@Tag("alone")
 class SoakTest {
   private static final int KILLS = Integer.getInteger("soak.kills", 10);
   private static final long SEED = Long.getLong("soak.seed", 1);

@@ -15,8 +15,10 @@ import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
 import java.util.List;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.Tag;
 
 /** A frozen or cached tab blocks nobody. Nothing here queries the locks, which would evict it. */
+@Tag("alone")
 class SuspendedTabTest {
   private static final String NOT_CACHED = "it does not cache a page that has a lock";
 

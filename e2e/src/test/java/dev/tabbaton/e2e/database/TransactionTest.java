@@ -11,8 +11,10 @@ import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 
 /** A transaction is a lease that cannot hold the other tabs up for long. */
+@Tag("alone")
 class TransactionTest {
   @Scenario
   void aTabThatDiesInsideATransactionIsRolledBackBeforeOthersRun(Browser browser) {
