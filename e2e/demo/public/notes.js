@@ -41,8 +41,7 @@ export function showNotes(db, thisTab, onWritten) {
 
   function showNote(row, note) {
     const field = $('textarea', row);
-    const typing = saving.get(field) > 0 || (document.hasFocus() && document.activeElement === field);
-    if (!typing && field.value !== note.body) field.value = note.body;
+    if (!saving.get(field) && field.value !== note.body) field.value = note.body;
     field.oninput = () => save(field, note.id);
     paint($('.who', row), note.tab).textContent = nameTab(note.tab).name;
     $('time', row).textContent = clockTime(note.written_at);

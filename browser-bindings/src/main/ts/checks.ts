@@ -14,7 +14,11 @@ export function mustBe(what: string, expected: string, value: unknown): Error {
 
 export function checkName(name: unknown, what = 'The name'): asserts name is string {
   if (typeof name !== 'string' || name === '' || name.length > LONGEST_NAME) {
-    throw mustBe(what, `a string of 1 to ${LONGEST_NAME} characters`, name);
+    throw mustBe(
+      what,
+      name === '' ? 'a string that is not empty' : `a string of 1 to ${LONGEST_NAME} characters`,
+      name,
+    );
   }
 }
 
@@ -35,6 +39,12 @@ export function checkInteger(value: unknown, what: string, least: number, most =
 
 export function checkObject(value: unknown, what: string): void {
   if (typeof value !== 'object' || value === null) throw mustBe(what, 'an object', value);
+}
+
+/** A misspelt option would otherwise be ignored without a word. */
+export function checkKeys(options: object, known: string[]): void {
+  const stray = Object.keys(options).find((key) => !known.includes(key));
+  if (stray !== undefined) throw misuse(`There is no option "${stray}". The options are: ${known.join(', ')}.`);
 }
 
 export function checkWait(options: Wait | undefined): void {

@@ -1,4 +1,4 @@
-import { checkFunction, checkInteger, checkName, checkWait } from './checks.js';
+import { checkFunction, checkInteger, checkKeys, checkName, checkWait } from './checks.js';
 import { type Connection, checkConnectionOptions, connection, ignore, onServer, refuse } from './connection.js';
 import { inBrowser } from './environment.js';
 import * as java from './java/index.js';
@@ -35,6 +35,7 @@ export function connect<Api, Events = Record<string, unknown>>(
 ): Service<Api, Events> {
   checkName(name, "A service's name");
   checkConnectionOptions(options);
+  checkKeys(options, ['worker', 'version', 'timeout']);
   if (options.version !== undefined) checkInteger(options.version, '"version"', 0);
   const service = inBrowser()
     ? java.connect(name, { ...options }, revive, startBroker)

@@ -1,4 +1,4 @@
-import { checkDuration, checkObject, mustBe } from './checks.js';
+import { checkDuration, checkKeys, checkObject, mustBe } from './checks.js';
 import { checkConnectionOptions } from './connection.js';
 import { type JavaQueries, type Queries, queries } from './queries.js';
 
@@ -36,6 +36,7 @@ function pragma([name, value]: [string, unknown]): [string, string] {
 /** The options, checked and in the form that Java reads. */
 export function readOptions(options: DatabaseOptions): object {
   checkConnectionOptions(options);
+  checkKeys(options, ['migrations', 'pragmas', 'timeout', 'idleLimit', 'worker', 'wasmUrl']);
   const { migrations, pragmas = {}, timeout, idleLimit, worker = startWorker, wasmUrl } = options;
   if (migrations !== undefined && !Array.isArray(migrations)) throw mustBe('"migrations"', 'an array', migrations);
   if (idleLimit !== undefined) checkDuration(idleLimit, '"idleLimit"');

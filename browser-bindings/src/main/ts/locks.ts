@@ -1,4 +1,4 @@
-import { checkFunction, checkName, checkWait, mustBe } from './checks.js';
+import { checkFunction, checkKeys, checkName, checkWait, mustBe } from './checks.js';
 import { inBrowser, unavailable } from './environment.js';
 import * as java from './java/index.js';
 import type { Wait } from './types.js';
@@ -89,6 +89,7 @@ function checkLockName(name: string): void {
 function checkCall(work: unknown, options: LockOptions | undefined): void {
   checkFunction(work, 'The work');
   checkWait(options);
+  checkKeys(options ?? {}, ['mode', 'steal', 'label', 'timeout', 'signal']);
   const { mode, steal, label } = options ?? {};
   if (mode !== undefined && mode !== 'exclusive' && mode !== 'shared') {
     throw mustBe('"mode"', '"exclusive" or "shared"', mode);

@@ -45,7 +45,7 @@ function flatten(statements: readonly Statement[]): unknown[] {
   if (!Array.isArray(statements)) throw mustBe('A batch', 'an array of { sql, params }', statements);
   const flat: unknown[] = [];
   for (const statement of statements) {
-    checkObject(statement, 'Each statement of a batch');
+    checkObject(statement, 'Each { sql, params } of a batch');
     flat.push(checkSql(statement.sql), copyParams(statement.params));
   }
   return flat;

@@ -13,7 +13,9 @@ if (inBrowser() && !('document' in globalThis)) {
     // Some of the built-in file systems would start workers of their own.
     const vfs = { kvvfs: true, opfs: true, 'opfs-vfs': true, 'opfs-wl': true, 'opfs-sahpool': true };
     Object.assign(globalThis, { sqlite3ApiConfig: { disable: { vfs } } });
-    const sqlite = await init(wasmUrl ? { locateFile: () => wasmUrl } : {});
+    const sqlite = await init(wasmUrl ? { locateFile: () => wasmUrl } : {}).catch((error) => {
+      throw new Error(`${wasmUrl ?? 'sqlite3.wasm'} did not load. Check that it is served, or set wasmUrl. (${error})`);
+    });
     installFunctions(sqlite);
     return sqlite;
   });

@@ -58,7 +58,7 @@ public final class BrowserWorker implements Worker, Port {
             listener.accept(
                 Js.flag(event, "message")
                     ? Js.text(event, "message")
-                    : "The worker's script did not load.");
+                    : "The worker's script did not load. Check its URL and the page's CSP.");
           }
         });
   }

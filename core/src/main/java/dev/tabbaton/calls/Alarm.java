@@ -30,7 +30,7 @@ public final class Alarm {
     }
   }
 
-  public boolean isSet() {
+  boolean isSet() {
     return due != Double.POSITIVE_INFINITY;
   }
 

@@ -24,6 +24,7 @@ public final class Client implements Connection {
   private final String id;
   private final Outbox outbox;
   private final Alarm check;
+  private final Alarm patience;
   private final Hooks hooks = new Hooks();
   private final Standing standing;
   private final Promise<Void> gone = new Promise<>();
@@ -33,7 +34,6 @@ public final class Client implements Connection {
   private @Nullable ClientSession session;
   private @Nullable String epoch;
   private @Nullable BatonException obstacle;
-  private Subscription patience = Subscription.NONE;
   private int sessions;
   private int holds;
   private boolean leaving;
@@ -47,6 +47,7 @@ public final class Client implements Connection {
     standing = new Standing(platform);
     outbox = new Outbox(platform.clock(), hooks);
     check = new Alarm(platform.clock(), this::checkOwner);
+    patience = new Alarm(platform.clock(), () -> release(holds));
   }
 
   /** Separate from the constructor, so that the protocol can hold the client first. */
@@ -89,10 +90,14 @@ public final class Client implements Connection {
   /** Ends the connection once the calls already made have their answers. */
   public void finish(Throwable why) {
     standing.refuse(why);
-    if (holds > 0 && patience == Subscription.NONE && !leaving) {
-      patience = platform.clock().after(setup.timeout(), () -> release(holds));
-    }
+    limitHolds();
     hooks.drained();
+  }
+
+  private void limitHolds() {
+    if (standing.refusal() != null && holds > 0 && !patience.isSet() && !leaving) {
+      patience.ringBy(platform.clock().now() + setup.timeout());
+    }
   }
 
   /**
@@ -101,6 +106,7 @@ public final class Client implements Connection {
    */
   public <T extends @Nullable Object> Promise<T> keepOpenFor(Supplier<Promise<T>> work) {
     holds++;
+    limitHolds();
     return Promise.attempt(work).always(() -> release(1));
   }
 
@@ -311,7 +317,8 @@ public final class Client implements Connection {
 
     @Override
     public BatonException timedOut(double timeout) {
-      String why = "Its owner is busy, perhaps with a migration, or was suspended.";
+      String why =
+          "Its owner is busy or was suspended. If a migration is running, it must use tx alone.";
       if (obstacle != null) {
         why = obstacle.getMessage();
       } else if (presence == null) {

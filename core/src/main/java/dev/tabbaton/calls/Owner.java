@@ -37,7 +37,7 @@ final class Owner {
         if (known.number >= number) {
           return false;
         }
-        drop(known, false, handler);
+        guarded(() -> drop(known, false, handler), handler);
         break;
       }
     }

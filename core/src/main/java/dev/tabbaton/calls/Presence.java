@@ -82,7 +82,7 @@ final class Presence implements Lobby.Listener, Candidate.Listener {
     if (startFailure != null) {
       return startFailure.getMessage();
     } else if (candidate != null && candidate.isStarting()) {
-      return "This tab's worker is still loading, or is stuck before it can serve.";
+      return "This tab's worker is still loading, is stuck, or never called serve().";
     }
     return canOwn()
         ? "No tab has answered as its owner; one may be suspended with it open."
@@ -237,7 +237,10 @@ final class Presence implements Lobby.Listener, Candidate.Listener {
   @Override
   public void crashed(boolean hadOpened, @Nullable String suspect, double sequence) {
     if (!hadOpened && crashedOpening) {
-      String message = "Two workers died or hung while opening " + setup.topic().label() + ".";
+      String message =
+          "Two workers died or hung while opening "
+              + setup.topic().label()
+              + ". Check that the worker option starts the right script.";
       stopped(new BatonException(Code.WORKER_FAILED, message), null);
       return;
     }

@@ -59,7 +59,7 @@ record ServiceResource(Platform platform, ServiceDefinition definition) implemen
     for (int i = FORMAT.length(); i < end && text.startsWith(FORMAT); i++) {
       version = version * 10 + text.charAt(i) - '0';
     }
-    if (version > term.version()) {
+    if (version > Math.max(0, term.version())) {
       throw new BatonException(
           Code.OUTDATED,
           "The files of " + term.topic().label() + " belong to a newer version. Reload this tab.");

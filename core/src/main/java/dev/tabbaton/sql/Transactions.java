@@ -65,6 +65,8 @@ final class Transactions {
     private final int id = ++lastId;
     private final Wait wait;
     private final Promise<Void> interrupted = new Promise<>();
+    private final Promise<Void> answered = new Promise<>();
+    private int unanswered;
 
     /** Why it takes no more statements. */
     private @Nullable Throwable over;
@@ -83,7 +85,8 @@ final class Transactions {
       Promise<T> body = new Promise<>();
       interrupted.listen(never -> {}, body::reject);
       Promise.attempt(() -> work.apply(this)).forwardTo(body);
-      return body.then(result -> commit(commitDelivery).map(done -> result))
+      return body.then(
+              result -> stragglers().then(done -> commit(commitDelivery)).map(done -> result))
           .recover(
               error -> {
                 // Harmless if the owner has ended it, and needed if the commit was never sent.
@@ -93,9 +96,16 @@ final class Transactions {
               });
     }
 
+    /**
+     * Awaits statements that the work did not. It cannot have handled a failure, so one is fatal.
+     */
+    private Promise<Void> stragglers() {
+      close(finished());
+      return unanswered == 0 ? Promise.done() : answered;
+    }
+
     /** From here on the commit's own answer decides, whatever happens to the owner. */
     private Promise<Value> commit(Delivery delivery) {
-      close(finished());
       return client.call(request(Op.COMMIT), wait, delivery);
     }
 
@@ -115,9 +125,23 @@ final class Transactions {
 
     @Override
     public Promise<Value> send(int operation, Value first, Value second, Wait limit) {
-      return over != null
-          ? Promise.rejected(over)
-          : client.call(request(operation).add(first).add(second), limit, Delivery.THIS_SESSION);
+      if (over != null) {
+        return Promise.rejected(over);
+      }
+      unanswered++;
+      Promise<Value> result =
+          client.call(request(operation).add(first).add(second), limit, Delivery.THIS_SESSION);
+      result.listen(value -> settled(null), this::settled);
+      return result;
+    }
+
+    private void settled(@Nullable Throwable error) {
+      unanswered--;
+      if (over != null && error != null) {
+        answered.reject(error instanceof BatonException ours ? ours.with(Applied.NO) : error);
+      } else if (over != null && unanswered == 0) {
+        answered.resolve(null);
+      }
     }
 
     @Override

@@ -16,6 +16,34 @@ import java.util.List;
 
 /** A transaction is a lease on the one connection. */
 class TransactionsTest {
+  @Simulate(seeds = 4)
+  void aStatementThatWasNotAwaitedTakesTheTransactionWithItWhenItFails(Origin origin) {
+    App app = App.open(origin);
+
+    Promise<Void> transaction =
+        app.db()
+            .transaction(
+                tx -> {
+                  tx.run(App.INCREMENT);
+                  tx.run("INSERT INTO missing VALUES (1)");
+                  return Promise.done();
+                });
+
+    assertThat(origin.awaitError(transaction)).hasMessageContaining("missing");
+    assertThat(origin.await(app.db().run("SELECT n FROM counter")).scalar()).isEqualTo(0L);
+  }
+
+  @Simulate(seeds = 4)
+  void closeOutwaitsATransactionThatHadNotBegunAndNeverEnds(Origin origin) {
+    App app = App.open(origin);
+    Promise<Void> transaction = app.db().transaction(tx -> new Promise<>());
+
+    Promise<Void> closed = app.db().close();
+
+    origin.runUntil(closed::isSettled, 31_000);
+    app.failure(transaction, Code.CLOSED);
+  }
+
   @Simulate(seeds = 10)
   void theTransactionOfATabThatDiesIsRolledBackBeforeTheNextWriteRuns(Origin origin) {
     App.open(origin);

@@ -88,7 +88,8 @@ final class Lease {
             "The transaction sat idle for "
                 + (int) idleLimit
                 + " ms while other calls waited, and was rolled back. Inside it, use tx and not"
-                + " the database, and await nothing slow."));
+                + " the database, and await nothing slow. Calls on the database were no part of it, and"
+                + " still run."));
   }
 
   void runNext(double now) {

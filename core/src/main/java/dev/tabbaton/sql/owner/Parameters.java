@@ -25,7 +25,12 @@ final class Parameters {
     if (count != names.size()) {
       String were = count == 1 ? "1 was" : count + " were";
       throw misuse(
-          "The statement takes " + names.size() + " parameters, but " + were + " given", text);
+          "The statement takes "
+              + names.size()
+              + (names.size() == 1 ? " parameter, but " : " parameters, but ")
+              + were
+              + " given",
+          text);
     }
     for (int i = 0; i < count; i++) {
       bind(statement, text, i, given.at(i));
@@ -39,7 +44,8 @@ final class Parameters {
     }
     Value value = given.get(name);
     if (value.isNull() && !given.keys().contains(name)) {
-      throw misuse("No value was given for the parameter \"" + name + "\"", text);
+      throw misuse(
+          "No value was given for the parameter \"" + name + "\" (its key has no prefix)", text);
     }
     bind(statement, text, index, value);
   }

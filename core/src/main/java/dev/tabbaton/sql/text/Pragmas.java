@@ -49,7 +49,8 @@ public final class Pragmas {
         "PRAGMA "
             + name
             + " would change the connection for every tab, until the next failover. Set it with"
-            + " the pragmas option of openDatabase.");
+            + " the pragmas option of openDatabase; or leave it out if it is journal_mode, locking_mode,"
+            + " synchronous or temp_store, which Tab Baton sets.");
   }
 
   static boolean isOff(String argument) {

@@ -71,8 +71,8 @@ public final class Op {
             + topic.label()
             + " is at version "
             + version
-            + ", and this tab has only "
+            + ", and this tab's migrations end at "
             + known
-            + " migrations. Reload it.");
+            + ". Reload it.");
   }
 }

@@ -37,6 +37,15 @@ class UpkeepTest {
   }
 
   @Scenario
+  void aMisspeltOptionIsNamed(SeleniumBrowser browser) {
+    Tab tab = browser.open(Sql.MANUAL);
+
+    assertThat(Sql.outcome(tab, "(async () => connect({ migration: [] }))()"))
+        .startsWith("MISUSE")
+        .contains("\"migration\"", "migrations");
+  }
+
+  @Scenario
   void sqlThatWouldLeakBetweenTabsIsRefusedWithWhatToDoInstead(SeleniumBrowser browser) {
     Tab tab = browser.open(Sql.PAGE);
     Map.of(
