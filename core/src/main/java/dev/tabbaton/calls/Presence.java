@@ -254,10 +254,11 @@ final class Presence implements Lobby.Listener, Candidate.Listener {
   }
 
   private void probe(boolean inVain) {
-    if (candidate != null) {
-      candidate.probe();
+    Candidate bid = candidate;
+    if (bid != null) {
+      bid.probe();
       if (inVain) {
-        candidate.unblock(lockName);
+        bid.unblock(lockName);
       }
     }
   }

@@ -63,6 +63,9 @@ final class Tenure implements Term, Lobby.Listener {
             taken -> {
               files = taken.files();
               epoch = taken.epoch().id();
+              // The last owner may have died between a write and its flush. A power cut could then
+              // take that write away from under later ones, and SQLite would discard its whole log.
+              taken.files().flush();
               ClearingGuard guard =
                   new ClearingGuard(platform.clock(), taken.epoch(), owner::flush, this::cleared);
               guard.releaseAfterCheck();

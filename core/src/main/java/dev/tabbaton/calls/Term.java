@@ -7,6 +7,9 @@ import java.util.List;
 
 /** One owner's tenure, as its handler sees it. */
 public interface Term {
+  /** Flushing after this many answers lets a client work on them while the owner does the rest. */
+  int FLUSH_EVERY = 32;
+
   Topic topic();
 
   /** The version that the owner's page declared, or {@link ClientSetup#ANY_VERSION}. */

@@ -73,6 +73,10 @@ public final class FileSet {
     return file;
   }
 
+  public void flush() {
+    files.values().forEach(OwnedFile::flush);
+  }
+
   public void close() {
     for (OwnedFile file : files.values()) {
       file.close();

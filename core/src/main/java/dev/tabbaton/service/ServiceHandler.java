@@ -53,7 +53,7 @@ final class ServiceHandler implements Handler, ServiceDefinition.Context {
 
   @Override
   public void emit(String event, @Nullable Object payload) {
-    Value entry = values.list().add(event).add(sendable("The payload of " + event, payload));
+    Value entry = values.list().add(event).add(sendable("The payload of ", event, payload));
     for (Session session : term.sessions()) {
       session.emit(entry);
     }
@@ -73,6 +73,7 @@ final class ServiceHandler implements Handler, ServiceDefinition.Context {
     working = true;
     double now = platform.clock().now();
     double end = now + SLICE;
+    int done = 0;
     for (Call call; running == null && closing == null; now = platform.clock().now()) {
       if ((call = term.queue().peek(now)) == null) {
         break;
@@ -82,6 +83,9 @@ final class ServiceHandler implements Handler, ServiceDefinition.Context {
       }
       term.queue().remove();
       run(call);
+      if (++done % Term.FLUSH_EVERY == 0) {
+        term.flush();
+      }
     }
     working = false;
     if (running != null) {
@@ -116,7 +120,7 @@ final class ServiceHandler implements Handler, ServiceDefinition.Context {
             () ->
                 method
                     .call(call.request().at(1))
-                    .map(result -> sendable("The result of " + name, result)))
+                    .map(result -> sendable("The result of ", name, result)))
         .listen(
             result -> {
               call.reply(result);
@@ -130,7 +134,6 @@ final class ServiceHandler implements Handler, ServiceDefinition.Context {
 
   private void finished() {
     running = null;
-
     work();
   }
 
@@ -145,11 +148,11 @@ final class ServiceHandler implements Handler, ServiceDefinition.Context {
   }
 
   /** A copy, so that one bad value fails alone and later changes to it do not travel. */
-  private Value sendable(String what, @Nullable Object plain) {
+  private Value sendable(String what, String name, @Nullable Object plain) {
     try {
       return values.snapshot(values.of(plain));
     } catch (PlatformException e) {
-      throw Service.uncloneable(what, e);
+      throw Service.uncloneable(what + name, e);
     }
   }
 }

@@ -50,6 +50,23 @@ class ExactlyOnceTest {
     assertThat(App.open(origin).rows()).containsExactly("acknowledged");
   }
 
+  @Simulate(seeds = 40)
+  void aWriteSurvivesAPowerLossThoughTheDatabasesCreatorDiedBeforeItsFlush(Origin origin) {
+    App creator = App.start(origin);
+    Trap trap =
+        origin
+            .at(Point.FLUSH)
+            .where(hit -> hit.subject().equals(App.MAIN))
+            .after(Point.WRITE)
+            .run(creator.tab()::crash);
+    origin.runUntil(trap::hasFired);
+    origin.await(App.open(origin).insert("acknowledged"));
+
+    origin.world().powerLoss();
+
+    assertThat(App.open(origin).rows()).containsExactly("acknowledged");
+  }
+
   @Simulate(seeds = 30)
   void callsSentAgainKeepTheirResultsAndSeeNoLaterWrite(Origin origin) {
     App a = App.open(origin);

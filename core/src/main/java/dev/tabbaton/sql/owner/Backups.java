@@ -64,10 +64,7 @@ final class Backups {
               if (live.main().size() == 0 && live.wal().size() > 0) {
                 live.dropLogs(); // A deletion got no further than the main file.
               }
-              Sqlite sqlite = open(live, pragmas);
-              // The last owner may have died between writing a commit and flushing it.
-              live.wal().flush();
-              return new OpenDatabase(platform, term, sqlite);
+              return new OpenDatabase(platform, term, open(live, pragmas));
             });
   }
 
@@ -82,7 +79,12 @@ final class Backups {
                 call.reply(values.blob(blob));
                 return db;
               })
-          .recover(error -> refuse(call, error, db));
+          .recover(
+              error -> {
+                // Only clearing site data takes the copy away while it is read.
+                boolean gone = PlatformException.is(error, "NotReadableError");
+                return refuse(call, gone ? StorageErrors.cleared(term.topic().label()) : error, db);
+              });
     }
     return stage(call, db, copier)
         .map(staged -> true)
@@ -187,7 +189,6 @@ final class Backups {
         && size % 512 == 0
         && staging.read(end, 0, end.length, size) == end.length
         && Arrays.equals(end, values.encode(SEAL))) {
-      staging.flush();
       live.dropLogs();
       installed =
           new Copier(platform.clock(), Double.POSITIVE_INFINITY)

@@ -21,9 +21,6 @@ final class SqlHandler implements Handler {
   /** Short tasks let messages in, and let Chromium stop the worker when its page freezes. */
   private static final double SLICE = 10;
 
-  /** A client can work on this many answers while the owner works on the rest. */
-  private static final int FLUSH_EVERY = 32;
-
   private final Clock clock;
   private final Values values;
   private final Term term;
@@ -119,7 +116,7 @@ final class SqlHandler implements Handler {
     double now = clock.now();
     double end = now + SLICE;
     for (int done = 1; !closed && backup.isSettled() && step(now, mayWrite); done++) {
-      if (done % FLUSH_EVERY == 0) {
+      if (done % Term.FLUSH_EVERY == 0) {
         term.flush();
       }
       now = clock.now();
