@@ -68,11 +68,17 @@ const sources = (names) => names.map((name) => `${FACADE}/${name}.ts`);
 /** SQLite's own OPFS back ends are switched off, so users' bundlers must not look for their worker. */
 function sqliteGlue() {
   const file = readdirSync(SQLITE).find((name) => name.startsWith('sqlite3-bundler-friendly'));
-  const glue = readFileSync(`${SQLITE}/${file}`, 'utf8');
-  return glue
-    .replace('new URL("sqlite3-opfs-async-proxy.js", import.meta.url)', 'undefined')
-    .replace('new URL("sqlite3.wasm"', 'new URL("./sqlite3.wasm"')
-    .replace(' as t };', ' as default };');
+  const patches = [
+    ['new URL("sqlite3-opfs-async-proxy.js", import.meta.url)', 'undefined'],
+    ['new URL("sqlite3.wasm"', 'new URL("./sqlite3.wasm"'],
+    [' as t };', ' as default };'],
+  ];
+  let glue = readFileSync(`${SQLITE}/${file}`, 'utf8');
+  for (const [from, to] of patches) {
+    if (!glue.includes(from)) throw new Error(`SQLite's glue no longer has ${from}`);
+    glue = glue.replace(from, to);
+  }
+  return glue;
 }
 
 rmSync('dist', { recursive: true, force: true });

@@ -25,7 +25,15 @@ public final class Callbacks {
 
   /** Calls {@code function} and awaits nothing. It throws what {@link Errors#fromJs} gives. */
   public static Value callNow(JSObject function, JSObject... arguments) {
-    JSObject outcome = apply(function, arguments);
+    return valueOf(apply(function, arguments));
+  }
+
+  /** The same, without the array. */
+  public static Value callNow(JSObject function, JSObject argument) {
+    return valueOf(callOne(function, argument));
+  }
+
+  private static Value valueOf(JSObject outcome) {
     if (Js.flag(outcome, "failed")) {
       throw Errors.fromJs(Js.get(outcome, "value"));
     }
@@ -62,6 +70,18 @@ public final class Callbacks {
           }
           """)
   private static native JSObject apply(JSObject callback, JSObject[] values);
+
+  @JSBody(
+      params = {"callback", "value"},
+      script =
+          """
+          try {
+            return {failed: false, value: callback(value)};
+          } catch (error) {
+            return {failed: true, value: error};
+          }
+          """)
+  private static native JSObject callOne(JSObject callback, JSObject value);
 
   @JSBody(
       params = {"callback", "values"},

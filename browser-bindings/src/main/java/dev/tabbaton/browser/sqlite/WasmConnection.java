@@ -44,7 +44,12 @@ final class WasmConnection implements SqlConnection {
     wasm.put(name);
     int code = c.open(wasm.scratch(), wasm.out, OPEN_READWRITE_CREATE_EXRESCODE, 0);
     db = wasm.peek(wasm.out);
-    check(code);
+    try {
+      check(code);
+    } catch (SqlException e) {
+      close();
+      throw e;
+    }
   }
 
   /** Throws the connection's error, unless {@code code} is {@code SQLITE_OK}. */
