@@ -87,7 +87,12 @@ final class FirefoxPage implements Page {
           "Firefox put this tab in one process with another, so it cannot crash alone.");
     }
     withTab("tab.setAttribute('crashing', '')");
+    String known = "ChromeUtils.getAllDOMProcesses().some((each) => each.osPid === " + alone + ")";
+    Waits.until(
+        "Firefox to list the tab's process", () -> Boolean.TRUE.equals(browser.inWindow(known)));
     browser.sandbox.kill(alone);
+    // Until it has noticed, it takes the process for an empty one, and may put the next tab in it.
+    Waits.until("Firefox to notice the crash", () -> Boolean.FALSE.equals(browser.inWindow(known)));
     browser.inWindow("gBrowser.removeTab(gBrowser.tabs.find((t) => t.hasAttribute('crashing')))");
     stopListening.run();
   }

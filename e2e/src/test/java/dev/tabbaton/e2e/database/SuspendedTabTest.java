@@ -96,16 +96,18 @@ class SuspendedTabTest {
 
   @Scenario(except = FIREFOX, because = NOT_CACHED)
   void tabsCachedWithWritesInFlightApplyNothingTwice(Browser browser) {
-    suspendInTraffic(
-        browser,
-        tab -> {
-          tab.eval("wasCached = false");
-          tab.navigateAway();
-        },
-        tab -> {
-          tab.back();
-          assertThat(tab.eval("wasCached")).isEqualTo(true);
-        });
+    Tab follower =
+        suspendInTraffic(
+            browser,
+            tab -> {
+              tab.eval("wasCached = false");
+              tab.navigateAway();
+            },
+            Tab::back);
+
+    // The owner need not be: Chromium may evict it when the next one asks for its busy worker's
+    // lock.
+    assertThat(follower.eval("wasCached")).isEqualTo(true);
   }
 
   @Scenario(except = FIREFOX, because = NO_FREEZING)
@@ -147,8 +149,8 @@ class SuspendedTabTest {
     return standby;
   }
 
-  /** Suspends the owner, then a follower across a change of owner. */
-  private static void suspendInTraffic(Browser browser, Consumer<Tab> suspend, Consumer<Tab> wake) {
+  /** Suspends the owner, then a follower across a change of owner. Gives the follower. */
+  private static Tab suspendInTraffic(Browser browser, Consumer<Tab> suspend, Consumer<Tab> wake) {
     List<Tab> tabs = open(browser, Traffic.PAGE, 3);
     Traffic.awaitProgress(browser, tabs);
 
@@ -165,6 +167,7 @@ class SuspendedTabTest {
     wake.accept(tabs.get(0));
     Traffic.awaitProgress(browser, tabs);
     Traffic.audit(browser, tabs);
+    return tabs.get(0);
   }
 
   /** First as a follower, then as the owner. */
