@@ -60,7 +60,8 @@ async function slowdisk(browser, out) {
   out['4 tabs inserts/s'] = (await load(tabs, { op: 'insert', ms: 800 })).rate;
   out['4x16 inserts/s'] = (await load(tabs, { op: 'insert', depth: 16, ms: 800 })).rate;
 }
-slowdisk.prelude = `if (self.FileSystemSyncAccessHandle) {
+slowdisk.prelude = `if (self.FileSystemSyncAccessHandle && !self.slowed) {
+  self.slowed = true; // A worker may load several scripts.
   const handle = FileSystemSyncAccessHandle.prototype, flush = handle.flush;
   const cell = new Int32Array(new WebAssembly.Memory({ initial: 1, maximum: 1, shared: true }).buffer);
   handle.flush = function () { flush.call(this); Atomics.wait(cell, 0, 0, 2); };

@@ -13,7 +13,7 @@ import org.teavm.tooling.TeaVMTool;
 import org.teavm.tooling.TeaVMToolException;
 import org.teavm.vm.TeaVMOptimizationLevel;
 
-/** Compiles a test's own Java for the browser, with the settings of the package's build. */
+/** Compiles a test's own Java for the browser, with run-time checks on. */
 public final class TeaVm {
   private TeaVm() {}
 
