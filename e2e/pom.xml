@@ -78,9 +78,6 @@
             <configuration>
               <excludedGroups>alone</excludedGroups>
               <forkCount>2</forkCount>
-              <systemPropertyVariables>
-                <fork>${surefire.forkNumber}</fork>
-              </systemPropertyVariables>
             </configuration>
           </execution>
           <execution>

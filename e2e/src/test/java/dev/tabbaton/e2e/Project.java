@@ -19,14 +19,19 @@ public final class Project {
 
   private Project() {}
 
-  /** One folder with the fixtures at its top and the built package in {@code dist}. */
+  /**
+   * A folder with the fixtures at its top and the built package in {@code dist}. Tests write their
+   * pages into it, so each JVM has its own.
+   */
   public static synchronized Path site() {
     if (site == null) {
       if (!Files.isDirectory(DIST)) {
         throw new IllegalStateException("There is no " + DIST + ". Run `npm run build` first.");
       }
-      Path folder = ROOT.resolve("e2e/target/site-" + System.getProperty("fork", "1"));
-      FileHandler.delete(folder.toFile());
+      Path folder = ROOT.resolve("e2e/target/site-" + ProcessHandle.current().pid());
+      Runnable delete = () -> FileHandler.delete(folder.toFile());
+      delete.run();
+      Runtime.getRuntime().addShutdownHook(new Thread(delete));
       copy(FIXTURES, folder);
       copy(DIST, folder.resolve("dist"));
       site = folder;
