@@ -1,6 +1,9 @@
 package dev.tabbaton.selenium;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
+import java.net.Socket;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
@@ -51,9 +54,20 @@ final class Chromium implements Engine {
     return options;
   }
 
+  /**
+   * Left to choose, chromedriver takes a port that is free on IPv6, and quits if it is taken on
+   * IPv4. A socket that is bound on both, and does not listen, keeps a port for it meanwhile.
+   */
   static URI startDriver(Sandbox sandbox) {
-    List<String> command = List.of(Sandbox.program("CHROMEDRIVER", "chromedriver"), "--port=0");
-    return URI.create("http://127.0.0.1:" + sandbox.start(command, READY));
+    String driver = Sandbox.program("CHROMEDRIVER", "chromedriver");
+    try (Socket reserved = new Socket()) {
+      reserved.setReuseAddress(true);
+      reserved.bind(null);
+      List<String> command = List.of(driver, "--port=" + reserved.getLocalPort());
+      return URI.create("http://127.0.0.1:" + sandbox.start(command, READY));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   @Override
