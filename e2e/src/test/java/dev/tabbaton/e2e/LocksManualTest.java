@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 
+/** A timeout names the holder only if the browser says who it is within 250 ms. */
+@Tag("alone")
 class LocksManualTest {
   @Scenario
   void eachExamplePrintsWhatItsCommentsSay(Browser browser) {

@@ -4,8 +4,10 @@ import dev.tabbaton.e2e.Backend;
 import dev.tabbaton.e2e.NotOn;
 import dev.tabbaton.selenium.SeleniumBrowser;
 import dev.tabbaton.selenium.SeleniumTab;
+import org.junit.jupiter.api.Tag;
 
-/** The same scenarios in an insecure context. */
+/** The same scenarios in an insecure context, where a tab that stalls loses its leases. */
+@Tag("alone")
 @NotOn(value = Backend.FIREFOX, because = "a second browser would only lengthen the run")
 class ReactWithoutWebLocksTest extends ReactTest {
   @Override

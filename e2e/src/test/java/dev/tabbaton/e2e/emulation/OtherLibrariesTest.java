@@ -112,9 +112,14 @@ class OtherLibrariesTest {
     a.eval("joinBroadcastChannel('" + method + "')");
     browser.waitFor(a, "leads");
     b.eval("joinBroadcastChannel('" + method + "')");
-    browser.advance(Duration.ofMillis(300));
-    a.eval("channel.postMessage('hello')");
-    browser.waitFor(b, "heard.includes('hello')");
+    // A channel hears only what is posted once it has opened, and does not say when that is.
+    browser.waitUntil(
+        "the second tab hears the first",
+        () -> {
+          a.eval("channel.postMessage('hello')");
+          return b.eval("heard.includes('hello')").equals(true);
+        });
+    browser.advance(Duration.ofMillis(300)); // Time for it to lead, if it wrongly could.
     assertThat(b.eval("leads")).isEqualTo(false);
 
     a.close();
