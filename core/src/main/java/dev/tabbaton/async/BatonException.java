@@ -45,6 +45,11 @@ public final class BatonException extends RuntimeException {
     this.sqliteCode = sqliteCode;
   }
 
+  /** Whether {@code error} is one of these, with this code. */
+  public static boolean is(Throwable error, Code code) {
+    return error instanceof BatonException ours && ours.code == code;
+  }
+
   public Code code() {
     return code;
   }

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Calls that wait for the handler: in order for each client, and with clients taking turns. */
 public final class CallQueue {
+  private static final String EARLIER_CALLS = "Earlier calls took too long.";
+
   private final ArrayDeque<Session> turns = new ArrayDeque<>();
   private final Clock clock;
   private final String label;
@@ -18,7 +20,7 @@ public final class CallQueue {
   private final Consumer<Call> nameSuspect;
   private final Alarm alarm;
   private @Nullable Call named;
-  private String inTheWay = "Earlier calls took too long.";
+  private String inTheWay = EARLIER_CALLS;
   private double earliest = Double.POSITIVE_INFINITY;
 
   CallQueue(Clock clock, String label, Runnable flush, Consumer<Call> nameSuspect) {
@@ -61,7 +63,7 @@ public final class CallQueue {
       turns.add(session);
     } else if (turns.isEmpty()) {
       earliest = Double.POSITIVE_INFINITY;
-      inTheWay = "Earlier calls took too long.";
+      inTheWay = EARLIER_CALLS;
     }
   }
 

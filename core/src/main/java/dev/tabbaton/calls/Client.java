@@ -288,7 +288,7 @@ public final class Client implements Connection {
                   return;
                 }
                 // An owner that leaves in good order says so only after it has refused our work.
-                if (error instanceof BatonException ours && ours.code() == Code.OWNER_LOST) {
+                if (BatonException.is(error, Code.OWNER_LOST)) {
                   greet();
                 } else {
                   fail(error);

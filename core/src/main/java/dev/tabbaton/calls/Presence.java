@@ -224,9 +224,7 @@ final class Presence implements Lobby.Listener, Candidate.Listener {
   public void stopped(Throwable why, @Nullable String epoch) {
     candidate = null;
     // These two are about this tab's code, not the files. Other tabs may do better.
-    boolean ours =
-        why instanceof BatonException error
-            && (error.code() == Code.OUTDATED || error.code() == Code.MISUSE);
+    boolean ours = BatonException.is(why, Code.OUTDATED) || BatonException.is(why, Code.MISUSE);
     if (lobby != null && !ours) {
       lobby.post(lobby.start(Wire.FAILED).add(Errors.encode(platform.values(), why)).add(epoch));
     }

@@ -52,11 +52,10 @@ final class Standing {
   /** Makes the status final. Only the first reason counts. */
   void refuse(Throwable why) {
     if (refusal == null) {
-      Code code = why instanceof BatonException ours ? ours.code() : null;
       status =
-          code == Code.CLOSED
+          BatonException.is(why, Code.CLOSED)
               ? Status.CLOSED
-              : code == Code.OUTDATED ? Status.OUTDATED : Status.FAILED;
+              : BatonException.is(why, Code.OUTDATED) ? Status.OUTDATED : Status.FAILED;
       refusal = why;
       readyTimer.cancel();
       ready.reject(why);

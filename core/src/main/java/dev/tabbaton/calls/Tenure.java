@@ -143,7 +143,7 @@ final class Tenure implements Term, Lobby.Listener {
     }
     over = true;
     // In Chromium, closing a handle whose file was cleared never returns.
-    boolean cleared = why instanceof BatonException error && error.code() == Code.STORAGE_CLEARED;
+    boolean cleared = BatonException.is(why, Code.STORAGE_CLEARED);
     if (files != null && !cleared) {
       files.close();
     }
@@ -163,7 +163,7 @@ final class Tenure implements Term, Lobby.Listener {
 
   @Override
   public void abort(Throwable why) {
-    if (why instanceof BatonException error && error.code() == Code.STORAGE_CLEARED) {
+    if (BatonException.is(why, Code.STORAGE_CLEARED)) {
       cleared();
     } else if (!over) {
       platform.report(why);

@@ -5,13 +5,9 @@ import dev.tabbaton.async.Promise;
 import dev.tabbaton.platform.PlatformException;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and words the coordinators' errors. */
+/** Words the coordinators' errors. */
 public final class Failures {
   private Failures() {}
-
-  public static boolean is(Throwable error, BatonException.Code code) {
-    return error instanceof BatonException baton && baton.code() == code;
-  }
 
   /**
    * Turns a failure of IndexedDB into the library's own error, and passes any other on.

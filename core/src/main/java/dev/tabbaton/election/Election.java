@@ -152,10 +152,7 @@ public final class Election {
   }
 
   private Promise<Void> afterFailure(Throwable error) {
-    boolean lost =
-        !leadFailed
-            && error instanceof BatonException ours
-            && ours.code() == BatonException.Code.LOCK_LOST;
+    boolean lost = !leadFailed && BatonException.is(error, BatonException.Code.LOCK_LOST);
     leadFailed = false;
     if (lost || closing.isAborted()) {
       return Promise.done();

@@ -5,7 +5,6 @@ import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Signal;
 import dev.tabbaton.async.Subscription;
 import dev.tabbaton.coordination.Delays;
-import dev.tabbaton.coordination.Failures;
 import dev.tabbaton.locks.Lock;
 import dev.tabbaton.platform.Blob;
 import java.util.Objects;
@@ -170,7 +169,7 @@ final class Sender {
     stored.listen(
         done -> {},
         error -> {
-          if (Failures.is(error, BatonException.Code.LOCK_LOST)) {
+          if (BatonException.is(error, BatonException.Code.LOCK_LOST)) {
             stop.abort(error);
           }
         });
@@ -188,7 +187,7 @@ final class Sender {
       url = null;
       return Promise.done();
     } else if (refusal == null
-        ? Failures.is(error, BatonException.Code.MISUSE)
+        ? BatonException.is(error, BatonException.Code.MISUSE)
         : !refusal.mayPass()) {
       return endAs(Entry.Status.FAILED, shown);
     }

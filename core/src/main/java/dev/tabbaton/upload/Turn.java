@@ -5,7 +5,6 @@ import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Signal;
 import dev.tabbaton.async.Wait;
 import dev.tabbaton.coordination.Delays;
-import dev.tabbaton.coordination.Failures;
 import dev.tabbaton.locks.Lock;
 import dev.tabbaton.locks.LockOptions;
 import dev.tabbaton.locks.Locks;
@@ -143,7 +142,7 @@ final class Turn {
     return jobs.change(job, lock, outcome)
         .recover(
             error -> {
-              if (Failures.is(error, BatonException.Code.LOCK_LOST)) {
+              if (BatonException.is(error, BatonException.Code.LOCK_LOST)) {
                 return Promise.rejected(error);
               }
               outcome.accept(job.entry);
@@ -174,7 +173,7 @@ final class Turn {
         work.always(() -> job.sending = false)
             .recover(
                 error -> {
-                  if (stop.isAborted() || Failures.is(error, BatonException.Code.LOCK_LOST)) {
+                  if (stop.isAborted() || BatonException.is(error, BatonException.Code.LOCK_LOST)) {
                     return Promise.done();
                   }
                   job.error = error;

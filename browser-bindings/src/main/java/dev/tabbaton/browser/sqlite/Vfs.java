@@ -132,7 +132,7 @@ final class Vfs {
       return OK;
     } catch (RuntimeException e) {
       failure = e;
-      return e instanceof BatonException ours && ours.code() == Code.QUOTA ? FULL : errorCode;
+      return BatonException.is(e, Code.QUOTA) ? FULL : errorCode;
     }
   }
 

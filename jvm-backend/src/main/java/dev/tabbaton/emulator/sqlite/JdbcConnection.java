@@ -243,7 +243,7 @@ final class JdbcConnection implements SqlConnection {
       boolean full =
           PlatformException.is(e, PlatformException.QUOTA_EXCEEDED)
               || PlatformException.is(e, "NS_ERROR_FILE_NO_DEVICE_SPACE")
-              || (e instanceof BatonException own && own.code() == BatonException.Code.QUOTA);
+              || BatonException.is(e, BatonException.Code.QUOTA);
       throw full
           ? new SqlException("SQLITE_FULL", "database or disk is full", e)
           : new SqlException("SQLITE_IOERR", "disk I/O error", e);
