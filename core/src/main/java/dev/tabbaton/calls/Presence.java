@@ -31,6 +31,7 @@ final class Presence implements Lobby.Listener, Candidate.Listener {
   private final LockManager locks;
   private final ClientSetup setup;
   private final Client client;
+  private final Contact contact;
   private final String lockName;
   private final LockManager.Request lock;
   private final List<Subscription> meetings = new ArrayList<>();
@@ -41,11 +42,13 @@ final class Presence implements Lobby.Listener, Candidate.Listener {
   private boolean crashedOpening;
   private boolean over;
 
-  Presence(Platform platform, LockManager locks, ClientSetup setup, Client client) {
+  Presence(
+      Platform platform, LockManager locks, ClientSetup setup, Client client, Contact contact) {
     this.platform = platform;
     this.locks = locks;
     this.setup = setup;
     this.client = client;
+    this.contact = contact;
     vacancyCheck = new Alarm(platform.clock(), this::checkVacancy);
     lockName = setup.topic().clientLock(platform.randomId());
     lock = locks.request(lockName, Mode.EXCLUSIVE, Policy.WAIT);
@@ -53,7 +56,7 @@ final class Presence implements Lobby.Listener, Candidate.Listener {
         .listen(
             granted -> {
               lobby = new Lobby(platform, setup.topic(), setup.version(), canOwn(), this);
-              client.greet();
+              contact.greet();
             },
             error -> client.fail(StorageErrors.of(error, "lock", lockName)));
     bid();
@@ -143,11 +146,11 @@ final class Presence implements Lobby.Listener, Candidate.Listener {
     Value second = message.at(B + 1);
     switch (type) {
       case Wire.HELLO -> probe(message.at(B + 4).asBoolean());
-      case Wire.ANNOUNCE -> client.ownerChanged(first.asString(), null);
+      case Wire.ANNOUNCE -> contact.ownerChanged(first.asString(), null);
       case Wire.OBSTACLE ->
-          client.ownerChanged(first.asString(), (BatonException) Errors.decode(second));
-      case Wire.FAILED -> client.ownerFailed(Errors.decode(first), Errors.textOrNull(second));
-      case Wire.CRASHED -> client.workerCrashed(Errors.textOrNull(first), second.asNumber());
+          contact.ownerChanged(first.asString(), (BatonException) Errors.decode(second));
+      case Wire.FAILED -> contact.ownerFailed(Errors.decode(first), Errors.textOrNull(second));
+      case Wire.CRASHED -> contact.workerCrashed(Errors.textOrNull(first), second.asNumber());
       case Wire.MEET -> {
         Candidate owner = candidate;
         if (owner != null && owns(first.asString())) {
@@ -168,7 +171,7 @@ final class Presence implements Lobby.Listener, Candidate.Listener {
 
   @Override
   public @Nullable String knownEpoch() {
-    return client.epoch();
+    return contact.epoch();
   }
 
   @Override
@@ -198,7 +201,7 @@ final class Presence implements Lobby.Listener, Candidate.Listener {
   }
 
   private boolean isStranded() {
-    return candidate == null && !client.hasOwner();
+    return candidate == null && !contact.hasOwner();
   }
 
   private void askVacancy(Runnable ifVacant, Runnable otherwise) {
@@ -228,7 +231,7 @@ final class Presence implements Lobby.Listener, Candidate.Listener {
     if (lobby != null && !ours) {
       lobby.post(lobby.start(Wire.FAILED).add(Errors.encode(platform.values(), why)).add(epoch));
     }
-    client.ownerFailed(why, epoch);
+    contact.ownerFailed(why, epoch);
     bid();
   }
 
@@ -247,7 +250,7 @@ final class Presence implements Lobby.Listener, Candidate.Listener {
     if (lobby != null) {
       lobby.post(lobby.start(Wire.CRASHED).add(suspect).add(sequence));
     }
-    client.workerCrashed(suspect, sequence);
+    contact.workerCrashed(suspect, sequence);
     bid();
   }
 

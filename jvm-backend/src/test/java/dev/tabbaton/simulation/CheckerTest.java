@@ -81,7 +81,7 @@ class CheckerTest {
   @Test
   void itCatchesAnOwnerThatKeepsItsLocksOnPagehide() throws Exception {
     assertCaught(
-        new Mutant("calls/Client", "void onLifecycle\\([^)]*\\) \\{", "$0 if (true) return;"),
+        new Mutant("calls/Contact", "void onLifecycle\\([^)]*\\) \\{", "$0 if (true) return;"),
         "A page kept a lock in the back/forward cache.");
   }
 
