@@ -21,14 +21,12 @@ import dev.tabbaton.sql.DatabaseWorker;
 import dev.tabbaton.sql.Migration;
 import dev.tabbaton.sql.Result;
 import dev.tabbaton.sql.Sql;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.SplittableRandom;
 import java.util.function.Function;
 
 /** Writes, batches, scripts, transactions, reads, watches, backups and an upgrade. */
-final class DatabaseWorkload implements Workload {
+final class DatabaseWorkload extends Workload<DatabaseWorkload.Tab> {
   private static final String INSERT =
       "INSERT INTO log(call, filler) VALUES (?, zeroblob(?)) RETURNING opening()";
   private static final String READ = "SELECT count(*), coalesce(sum(n * call), 0) FROM log";
@@ -40,33 +38,27 @@ final class DatabaseWorkload implements Workload {
   private static final List<Migration> MIGRATIONS =
       List.of(Migration.script(SCHEMA), Migration.script("ALTER TABLE log ADD COLUMN added"));
 
-  private final Referee referee;
-  private final SplittableRandom random;
   private final History history;
-  private final List<Tab> tabs = new ArrayList<>();
   private final int upgradeAtCall;
   private final boolean backsUp;
   private int version = 1;
   private int openings;
 
   DatabaseWorkload(Referee referee) {
-    this.referee = referee;
-    this.random = referee.random;
+    super(referee);
     this.history = new History(referee, false);
     this.backsUp = random.nextInt(6) == 0;
     this.upgradeAtCall = random.nextInt(300);
   }
 
   @Override
-  public Actor join(Platform page) {
-    Tab tab = new Tab(page);
-    tabs.add(tab);
-    return tab;
+  Tab actorFor(Platform page) {
+    return new Tab(page);
   }
 
   @Override
-  public void check() {
-    List<Tab> live = tabs.stream().filter(tab -> Origin.contextOf(tab.page).isAlive()).toList();
+  void check() {
+    List<Tab> live = live();
     long owners = live.stream().filter(tab -> tab.db.status() == Status.OWNER).count();
     require(owners == 1, "A quiet database does not have exactly one owner.", owners);
     List<Integer> log = readLog(live.get(0).db);
@@ -80,7 +72,7 @@ final class DatabaseWorkload implements Workload {
   }
 
   @Override
-  public void checkStored() {
+  void checkStored() {
     if (referee.struck(Fault.POWER_LOSS) || random.nextInt(8) == 0) {
       Database db = open(referee.origin.open().platform());
       history.check(readLog(db));
@@ -111,7 +103,7 @@ final class DatabaseWorkload implements Workload {
         });
   }
 
-  private final class Tab implements Actor {
+  final class Tab implements Actor {
     private final Platform page;
     private Database db;
     private int connectedAt;

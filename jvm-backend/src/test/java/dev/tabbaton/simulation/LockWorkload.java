@@ -19,51 +19,42 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.SplittableRandom;
 import java.util.function.Function;
 
 /** Exclusive, shared, tried, stolen and priority locks, work done once, and an election. */
-final class LockWorkload implements Workload {
+final class LockWorkload extends Workload<LockWorkload.Tab> {
   private static final String STEALABLE = "stealable";
 
-  private final Referee referee;
-  private final SplittableRandom random;
   private final Holders holders;
-  private final List<Tab> tabs = new ArrayList<>();
   private final Set<String> done = new HashSet<>();
   private final Set<Long> terms = new HashSet<>();
   private long lastTerm;
 
   LockWorkload(Referee referee) {
-    this.referee = referee;
-    this.random = referee.random;
+    super(referee);
     this.holders = new Holders(referee);
   }
 
   @Override
-  public Actor join(Platform page) {
-    Tab tab = new Tab(page);
-    tabs.add(tab);
-    return tab;
+  Tab actorFor(Platform page) {
+    return new Tab(page);
   }
 
   @Override
-  public void check() {
+  void check() {
     referee.eventually(
         () -> leaders() == 1, "A quiet election does not have exactly one leader.", this::leaders);
   }
 
   private long leaders() {
-    return tabs.stream()
-        .filter(tab -> Origin.contextOf(tab.page).isAlive() && tab.election.isLeader())
-        .count();
+    return live().stream().filter(tab -> tab.election.isLeader()).count();
   }
 
   private boolean cleared() {
     return referee.struck(Fault.CLEARED_STORAGE);
   }
 
-  private final class Tab implements Actor {
+  final class Tab implements Actor {
     private final Platform page;
     private final Locks locks;
     private final Election election;

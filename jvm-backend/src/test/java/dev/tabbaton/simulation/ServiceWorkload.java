@@ -17,37 +17,26 @@ import dev.tabbaton.simulation.History.Operation;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
 /** A service that keeps a log in its file, with methods that are idempotent and one that is not. */
-final class ServiceWorkload implements Workload {
-  private final Referee referee;
-  private final SplittableRandom random;
+final class ServiceWorkload extends Workload<ServiceWorkload.Tab> {
   private final History history;
-  private final List<Tab> tabs = new ArrayList<>();
   private Log newest;
 
   ServiceWorkload(Referee referee) {
-    this.referee = referee;
-    this.random = referee.random;
+    super(referee);
     this.history = new History(referee, true);
   }
 
   @Override
-  public Actor join(Platform page) {
-    Tab tab = new Tab(page);
-    tabs.add(tab);
-    return tab;
+  Tab actorFor(Platform page) {
+    return new Tab(page);
   }
 
   @Override
-  public void check() {
-    long owners =
-        tabs.stream()
-            .filter(tab -> Origin.contextOf(tab.page).isAlive())
-            .filter(tab -> tab.service.status() == Status.OWNER)
-            .count();
+  void check() {
+    long owners = live().stream().filter(tab -> tab.service.status() == Status.OWNER).count();
     require(owners == 1, "A quiet service does not have exactly one owner.", owners);
     history.check(entries(referee.origin.disk().file("tab-baton-services/log/log").contents()));
   }
@@ -107,7 +96,7 @@ final class ServiceWorkload implements Workload {
     }
   }
 
-  private final class Tab implements Actor {
+  final class Tab implements Actor {
     private final Platform page;
     private Service service;
 

@@ -10,11 +10,8 @@ import dev.tabbaton.emulator.Origin;
 import dev.tabbaton.emulator.Scenario;
 import dev.tabbaton.emulator.model.BrowserTab;
 import dev.tabbaton.emulator.model.LockTable;
-import dev.tabbaton.platform.Platform;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 
@@ -49,8 +46,7 @@ public final class Simulation implements Scenario {
     private final Origin origin;
     private final Referee referee;
     private final SplittableRandom random;
-    private final List<Workload> workloads = new ArrayList<>();
-    private final Map<Platform, List<Workload.Actor>> actors = new HashMap<>();
+    private final List<Workload<?>> workloads = new ArrayList<>();
     private final int calls;
     private boolean needsFiles;
 
@@ -69,7 +65,7 @@ public final class Simulation implements Scenario {
       origin.disk().setFlushTime(random.nextInt(3) * 2);
       origin.world().scheduler().setSlowHops(random.nextInt(3) * 0.03, 30);
       for (int tabs = 3 + random.nextInt(2); tabs > 0; tabs--) {
-        origin.open(page -> actors.put(page, workloads.stream().map(w -> w.join(page)).toList()));
+        origin.open(page -> workloads.forEach(workload -> workload.join(page)));
       }
       faultPhase();
       quietPhase();
@@ -78,7 +74,7 @@ public final class Simulation implements Scenario {
 
     private void pickWorkloads() {
       for (int count = random.nextInt(8) == 0 ? 2 : 1; count > 0; count--) {
-        Workload workload =
+        Workload<?> workload =
             switch (random.nextInt(10)) {
               case 0, 1, 2 -> new DatabaseWorkload(referee);
               case 3, 4 -> new ServiceWorkload(referee);
@@ -116,9 +112,9 @@ public final class Simulation implements Scenario {
       List<EmulatedTab> active = origin.tabs().stream().filter(EmulatedTab::isActive).toList();
       if (!active.isEmpty()) {
         EmulatedTab tab = active.get(random.nextInt(active.size()));
-        List<Workload.Actor> own = actors.get(tab.platform());
         for (int count = 1 + random.nextInt(4); count > 0; count--) {
-          tab.platform().clock().microtask(own.get(random.nextInt(own.size()))::act);
+          Workload<?> workload = workloads.get(random.nextInt(workloads.size()));
+          tab.platform().clock().microtask(workload.actorIn(tab.platform())::act);
         }
       }
       origin.after(random.nextDouble(active.isEmpty() ? 1000 : 2 * gap), () -> burst(gap));
@@ -187,7 +183,9 @@ public final class Simulation implements Scenario {
     }
 
     private void forEachActor(Consumer<Workload.Actor> action) {
-      origin.tabs().forEach(tab -> tab.run(page -> actors.get(page).forEach(action)));
+      for (EmulatedTab tab : origin.tabs()) {
+        tab.run(page -> workloads.forEach(workload -> action.accept(workload.actorIn(page))));
+      }
     }
   }
 }

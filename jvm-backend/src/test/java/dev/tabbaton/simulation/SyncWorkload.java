@@ -14,23 +14,18 @@ import dev.tabbaton.platform.Value;
 import dev.tabbaton.sync.Snapshot;
 import dev.tabbaton.sync.Sync;
 import dev.tabbaton.sync.SyncOptions;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SplittableRandom;
 
 /**
  * A sync against a server that counts up once for each new idempotency key. So a snapshot's value
  * equals its version only if no key was lost and none was used twice.
  */
-final class SyncWorkload implements Workload {
-  private final Referee referee;
-  private final SplittableRandom random;
+final class SyncWorkload extends Workload<SyncWorkload.Tab> {
   private final Holders fetchers;
-  private final List<Tab> tabs = new ArrayList<>();
   private final Map<String, Integer> answers = new HashMap<>();
   private final Set<Long> committed = new HashSet<>();
   private final double maxAge;
@@ -39,23 +34,20 @@ final class SyncWorkload implements Workload {
   private boolean networkFails = true;
 
   SyncWorkload(Referee referee) {
-    this.referee = referee;
-    this.random = referee.random;
+    super(referee);
     this.fetchers = new Holders(referee);
     this.maxAge = random.nextInt(300);
     this.forces = random.nextBoolean();
   }
 
   @Override
-  public Actor join(Platform page) {
-    Tab tab = new Tab(page);
-    tabs.add(tab);
-    return tab;
+  Tab actorFor(Platform page) {
+    return new Tab(page);
   }
 
   @Override
-  public void check() {
-    List<Tab> live = tabs.stream().filter(tab -> Origin.contextOf(tab.page).isAlive()).toList();
+  void check() {
+    List<Tab> live = live();
     Snapshot stored = referee.origin.await(live.get(0).sync.read());
     require(cleared() || stored.version() >= newestSeen, "A snapshot was lost.", stored);
     for (Tab tab : live) {
@@ -83,7 +75,7 @@ final class SyncWorkload implements Workload {
                     : Promise.done());
   }
 
-  private final class Tab implements Actor {
+  final class Tab implements Actor {
     private final Platform page;
     private final Sync sync;
 

@@ -13,41 +13,33 @@ import dev.tabbaton.upload.Upload;
 import dev.tabbaton.upload.UploadFile;
 import dev.tabbaton.upload.UploadOptions;
 import dev.tabbaton.upload.Uploads;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SplittableRandom;
 
 /** Files added, paused, resumed and cancelled from any tab. In the end all that remain are done. */
-final class UploadWorkload implements Workload {
+final class UploadWorkload extends Workload<UploadWorkload.Tab> {
   private static final int CHUNK = 16;
 
-  private final Referee referee;
-  private final SplittableRandom random;
   private final UploadServer server;
-  private final List<Tab> tabs = new ArrayList<>();
   private final Map<String, Upload> added = new LinkedHashMap<>();
   private final Set<String> cancelled = new HashSet<>();
 
   UploadWorkload(Referee referee) {
-    this.referee = referee;
-    this.random = referee.random;
+    super(referee);
     this.server = new UploadServer(referee);
   }
 
   @Override
-  public Actor join(Platform page) {
-    Tab tab = new Tab(page);
-    tabs.add(tab);
-    return tab;
+  Tab actorFor(Platform page) {
+    return new Tab(page);
   }
 
   @Override
-  public void check() {
-    List<Tab> live = tabs.stream().filter(tab -> Origin.contextOf(tab.page).isAlive()).toList();
+  void check() {
+    List<Tab> live = live();
     for (Tab tab : live) {
       referee.eventually(
           tab::finishAll,
@@ -69,7 +61,7 @@ final class UploadWorkload implements Workload {
     return cancelled.contains(upload.id()) || server.received(upload.id()) == upload.size();
   }
 
-  private final class Tab implements Actor {
+  final class Tab implements Actor {
     private final Platform page;
     private final Uploads uploads;
 
