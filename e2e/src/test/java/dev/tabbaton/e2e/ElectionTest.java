@@ -43,7 +43,7 @@ class ElectionTest {
     // Firefox decides against caching while the page still has its lock.
     if (backend != FIREFOX) {
       a.back();
-      assertThat(a.eval("[restored, election.isLeader, terms[0].signal.reason.code]"))
+      assertThat(a.eval("[wasCached, election.isLeader, terms[0].signal.reason.code]"))
           .isEqualTo(List.of(true, false, "LOCK_LOST"));
       b.eval("election.close()");
       assertLeads(browser, a, 3);
@@ -63,7 +63,7 @@ class ElectionTest {
 
     assertLeads(browser, d, 2);
     cached.back();
-    assertThat(cached.eval("[restored, election.isLeader]")).isEqualTo(List.of(true, false));
+    assertThat(cached.eval("[wasCached, election.isLeader]")).isEqualTo(List.of(true, false));
     a.resume();
     assertThat(a.eval("election.isLeader")).isEqualTo(false);
   }

@@ -102,7 +102,7 @@ class LocksTest {
     assertThat((Long) b.eval("calls.b.grantedAt - " + left)).isLessThan(1000);
     a.back();
     browser.waitFor(
-        a, "restored ? calls.a.state === 'LOCK_LOST' && calls.a.lock.signal.aborted : !calls.a");
+        a, "wasCached ? calls.a.state === 'LOCK_LOST' && calls.a.lock.signal.aborted : !calls.a");
   }
 
   @Scenario(except = FIREFOX, because = "it caches no page that awaits a lock")
@@ -118,7 +118,7 @@ class LocksTest {
 
     browser.waitFor(a, "calls.last.state === 'holding'");
     cached.back();
-    assertThat(cached.eval("[restored, calls.cached.state]")).isEqualTo(List.of(true, "waiting"));
+    assertThat(cached.eval("[wasCached, calls.cached.state]")).isEqualTo(List.of(true, "waiting"));
     a.eval("calls.last.finish()");
     browser.waitFor(cached, "calls.cached.state === 'holding'");
   }
@@ -259,9 +259,9 @@ class LocksTest {
 
   @Scenario
   void aThousandRoundsLeaveNoLockTimerChannelOrListener(Browser browser) {
-    Tab tab = browser.open("locks-census.js");
+    Tab tab = browser.open(PAGE);
     tab.eval("ask('first').then(() => ask('second', { signal }))");
-    browser.waitFor(tab, "census().then(open => Object.values(open).every(count => count > 0))");
+    browser.waitFor(tab, "['timers', 'channels', 'listeners'].every(kind => census()[kind] > 0)");
     tab.eval("calls.first.finish()");
     browser.waitFor(tab, "calls.second.state === 'holding'");
     tab.eval("calls.second.finish()");
@@ -280,6 +280,7 @@ class LocksTest {
           })()""");
     }
 
-    browser.waitFor(tab, "census().then(open => Object.values(open).every(count => count === 0))");
+    browser.waitFor(
+        tab, "!(await claims()).length && Object.values(census()).every(count => !count)");
   }
 }
