@@ -3,23 +3,19 @@ package dev.tabbaton.e2e.coordinators;
 import static dev.tabbaton.e2e.Backend.FIREFOX;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.ResidentMemory;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.selenium.SeleniumBrowser;
 import dev.tabbaton.selenium.SeleniumTab;
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.DigestInputStream;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
-import java.util.HashSet;
 import java.util.HexFormat;
-import java.util.Set;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -31,7 +27,7 @@ class UploadKillTest extends TusFixture {
   private static final int KILLS = 5;
 
   /** Garbage that a renderer may pile up before it collects, whatever the file's size. */
-  private static final long SLACK_KB = 150_000;
+  private static final long SLACK = 150_000_000;
 
   static Path randomFile(Path folder, int megabytes) throws IOException {
     Path file = folder.resolve("random");
@@ -54,7 +50,7 @@ class UploadKillTest extends TusFixture {
     server.limitRate(SIZE < 200_000_000 ? SIZE / 4 : 0);
     server.holdAt(SIZE / (KILLS + 1) + 3 * CHUNK);
     SeleniumTab sender = open(browser, options);
-    long idle = largestRendererKb();
+    long idle = ResidentMemory.largestRenderer();
     long most = idle;
     pick(sender, file);
     sender.eval("uploads.add(picker.files[0])");
@@ -76,13 +72,13 @@ class UploadKillTest extends TusFixture {
     long resent = server.bytesOffered() - SIZE;
     System.out.printf(
         "%d MB, %d kills: %d bytes sent again (chunks of %d); the largest renderer grew from %d to %d MB%n",
-        MEGABYTES, KILLS, resent, CHUNK, idle / 1000, most / 1000);
+        MEGABYTES, KILLS, resent, CHUNK, idle / 1_000_000, most / 1_000_000);
     assertThat(server.objects()).hasSize(1);
     assertThat(sha256(server.objects().get(0))).isEqualTo(sha256(file));
     assertThat(server.mostStreams()).isEqualTo(1);
     assertThat(resent).isBetween(0L, KILLS * CHUNK);
-    if (SIZE / 1000 > 2 * SLACK_KB) {
-      assertThat(most - idle).as("growth in kB").isLessThan(SLACK_KB);
+    if (SIZE > 2 * SLACK) {
+      assertThat(most - idle).as("growth in bytes").isLessThan(SLACK);
     }
   }
 
@@ -93,7 +89,7 @@ class UploadKillTest extends TusFixture {
     long most = 0;
     while (stored() < mark) {
       long step = Math.min(mark, stored() + 3 * CHUNK);
-      most = Math.max(most, largestRendererKb());
+      most = Math.max(most, ResidentMemory.largestRenderer());
       browser.waitUntil("the server has " + step + " bytes", () -> stored() >= step);
     }
     return most;
@@ -101,27 +97,6 @@ class UploadKillTest extends TusFixture {
 
   private long stored() {
     return server.objects().stream().mapToLong(object -> object.toFile().length()).sum();
-  }
-
-  private static long largestRendererKb() {
-    try {
-      Set<String> ours = new HashSet<>();
-      ProcessHandle.current()
-          .descendants()
-          .forEach(process -> ours.add(Long.toString(process.pid())));
-      Process ps =
-          new ProcessBuilder("ps", "-ww", "-o", "rss=,args=", "-p", String.join(",", ours)).start();
-      try (BufferedReader lines = ps.inputReader(StandardCharsets.UTF_8)) {
-        return lines
-            .lines()
-            .filter(line -> line.contains("--type=renderer"))
-            .mapToLong(line -> Long.parseLong(line.strip().split(" ", 2)[0]))
-            .max()
-            .orElseThrow();
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   private static String sha256(Path file) throws IOException, GeneralSecurityException {

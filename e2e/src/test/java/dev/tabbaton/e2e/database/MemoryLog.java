@@ -1,10 +1,7 @@
 package dev.tabbaton.e2e.database;
 
-import static java.util.stream.Collectors.joining;
-
+import dev.tabbaton.e2e.ResidentMemory;
 import dev.tabbaton.testing.Tab;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
@@ -30,7 +27,8 @@ final class MemoryLog {
   void sample(Tab veteran) {
     Number heap = (Number) veteran.eval("(performance.memory?.usedJSHeapSize ?? 0) / 2 ** 20");
     Number resources = (Number) veteran.eval("Object.values(census()).reduce((a, b) => a + b)");
-    samples.add(new Use(residentMiB(), heap.doubleValue(), resources.doubleValue()));
+    samples.add(
+        new Use(ResidentMemory.total() / 0x1p20, heap.doubleValue(), resources.doubleValue()));
   }
 
   Use latest(int count) {
@@ -49,15 +47,5 @@ final class MemoryLog {
 
   private static double least(List<Use> uses, ToDoubleFunction<Use> figure) {
     return uses.stream().mapToDouble(figure).min().orElseThrow();
-  }
-
-  private static double residentMiB() {
-    String pids =
-        ProcessHandle.current().descendants().map(p -> "" + p.pid()).collect(joining(","));
-    try (var output = new ProcessBuilder("ps", "-o", "rss=", "-p", pids).start().inputReader()) {
-      return output.lines().mapToLong(line -> Long.parseLong(line.strip())).sum() / 1024.0;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

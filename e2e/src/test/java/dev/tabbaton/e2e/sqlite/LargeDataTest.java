@@ -1,5 +1,6 @@
 package dev.tabbaton.e2e.sqlite;
 
+import dev.tabbaton.e2e.ResidentMemory;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.Scenario;
@@ -17,6 +18,9 @@ class LargeDataTest {
   private static final String PAGE = "sqlite/large.js";
   private static final int MEGABYTES = Integer.getInteger("large.megabytes", 36);
   private static final int WRITES = Integer.getInteger("large.writes", 30_000);
+
+  /** Only a hang takes this long. */
+  private static final Duration PATIENCE = Duration.ofSeconds(120 + MEGABYTES + WRITES / 500);
 
   /** Below this, the garbage that a browser has not yet collected can be as large as the file. */
   private static final int MEASURABLE = 400;
@@ -63,38 +67,29 @@ class LargeDataTest {
   }
 
   private static Object finish(SeleniumBrowser browser, Tab tab) {
+    return finish(browser, tab, () -> browser.advance(Duration.ofMillis(100)));
+  }
+
+  private static Object finish(SeleniumBrowser browser, Tab tab, Runnable meanwhile) {
+    Duration deadline = browser.elapsed().plus(PATIENCE);
     while (tab.eval("finished").equals(false)) {
-      browser.advance(Duration.ofMillis(100));
+      assertThat(browser.elapsed()).as("the time at which the work is unfinished").isLessThan(deadline);
+      meanwhile.run();
     }
     return tab.eval("result");
   }
 
   /** By how many megabytes the browser's processes grew, at most, during the work. */
   private static double growth(SeleniumBrowser browser, Tab tab, String what, String work) {
-    double before = residentMegabytes();
-    double most = before;
+    long before = ResidentMemory.total();
+    long[] most = {before};
     Duration began = browser.elapsed();
     tab.eval("start(%s)".formatted(work));
-    while (tab.eval("finished").equals(false)) {
-      most = Math.max(most, residentMegabytes());
-    }
-    tab.eval("result");
+    finish(browser, tab, () -> most[0] = Math.max(most[0], ResidentMemory.total()));
+    double growth = (most[0] - before) / 1e6;
     System.out.printf(
         "%s of %d MB: %d ms, memory grew by %.0f MB%n",
-        what, MEGABYTES, browser.elapsed().minus(began).toMillis(), most - before);
-    return most - before;
-  }
-
-  private static double residentMegabytes() {
-    String pids =
-        ProcessHandle.current()
-            .descendants()
-            .map(p -> "" + p.pid())
-            .collect(Collectors.joining(","));
-    try (var output = new ProcessBuilder("ps", "-o", "rss=", "-p", pids).start().inputReader()) {
-      return output.lines().mapToLong(line -> Long.parseLong(line.strip())).sum() * 1024 / 1e6;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+        what, MEGABYTES, browser.elapsed().minus(began).toMillis(), growth);
+    return growth;
   }
 }
