@@ -1,5 +1,6 @@
 package dev.tabbaton.e2e.sqlite;
 
+import static dev.tabbaton.e2e.Backend.FIREFOX;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.Scenario;
@@ -127,5 +128,18 @@ class UpkeepTest {
     assertThat(Sql.outcome(outsider, "deleteDatabase('never made')")).isEqualTo("ok");
     follower.eval("connect()");
     assertThat(Sql.outcome(follower, "db.query('SELECT * FROM log')")).contains("no such table");
+  }
+
+  @Scenario(except = FIREFOX, because = "it asks the user")
+  void persistStorageGivesTheBrowsersAnswerOrSaysWhyItCannotAsk(SeleniumBrowser browser) {
+    Tab tab = browser.open(Sql.MANUAL);
+
+    // Chromium refuses a site that its user has never engaged with.
+    assertThat(tab.eval("persistStorage()")).isEqualTo(false);
+    tab.eval("void (navigator.storage.persist = async () => true)");
+    assertThat(tab.eval("persistStorage()")).isEqualTo(true);
+    assertThat(Sql.outcome(browser.openInsecure(Sql.MANUAL), "persistStorage()"))
+        .startsWith("STORAGE_UNAVAILABLE")
+        .contains("https");
   }
 }
