@@ -9,7 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** An upload as it is stored. It never holds a header. */
 final class Entry {
-  private static final int FORMAT = 1;
+  /** Of records and of copies. */
+  static final int FORMAT = 1;
+
   static final double UNKNOWN = -1;
 
   /** The names are part of the stored format. */
@@ -53,9 +55,14 @@ final class Entry {
   @Nullable String url;
   @Nullable String error;
 
-  /** Null if there is no record, or if it is of a later format, which this release leaves alone. */
+  /** Whether a later release wrote this record or copy. This one leaves it alone. */
+  static boolean isLater(Value stored) {
+    return !stored.isNull() && stored.get("format").asInt() != FORMAT;
+  }
+
+  /** Null if there is no record, or if it is of a later format. */
   static @Nullable Entry read(Value stored) {
-    if (stored.isNull() || stored.get("format").asInt() != FORMAT) {
+    if (stored.isNull() || isLater(stored)) {
       return null;
     }
     Entry entry = new Entry();

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps files for the time when no tab has them, and finds them again. */
@@ -67,7 +68,12 @@ final class Keeper {
       return;
     }
     Values values = jobs.platform.values();
-    Value copy = values.object().put("id", job.id).put("bytes", values.blob(bytes));
+    Value copy =
+        values
+            .object()
+            .put("format", Entry.FORMAT)
+            .put("id", job.id)
+            .put("bytes", values.blob(bytes));
     files
         .hasRoomFor(bytes.size())
         .then(room -> room && !job.entry.hasEnded() ? write(job.id, copy) : Promise.resolved(false))
@@ -75,11 +81,7 @@ final class Keeper {
             stored ->
                 stored
                     ? jobs.change(job, null, entry -> entry.copied = true)
-                        .then(
-                            noted ->
-                                job.entry.hasEnded()
-                                    ? write(job.id, null).toVoid()
-                                    : Promise.done())
+                        .then(noted -> job.entry.hasEnded() ? deleteCopy(job) : Promise.done())
                     : Promise.done());
   }
 
@@ -157,8 +159,10 @@ final class Keeper {
     }
   }
 
-  Promise<Boolean> deleteCopy(Job job) {
-    return write(job.id, null);
+  Promise<Void> deleteCopy(Job job) {
+    return jobs.store
+        .isTakenOver(job.entry)
+        .then(theirs -> theirs ? Promise.done() : write(job.id, null).toVoid());
   }
 
   /** Deletes the copies whose tab died before it could. A copy is stored only after its record. */
@@ -170,18 +174,12 @@ final class Keeper {
             copies ->
                 copies.isEmpty()
                     ? Promise.done()
-                    : jobs.store.list().then(entries -> deleteOrphans(copies, entries)));
+                    : jobs.store.unfinished().then(needed -> deleteOrphans(copies, needed)));
   }
 
-  private Promise<Void> deleteOrphans(List<Value> copies, List<Entry> entries) {
-    Set<String> needed = new HashSet<>();
-    for (Entry entry : entries) {
-      if (!entry.hasEnded()) {
-        needed.add(entry.id);
-      }
-    }
+  private Promise<Void> deleteOrphans(List<Value> copies, Predicate<String> needed) {
     for (Value copy : copies) {
-      if (!needed.contains(copy.get("id").asString())) {
+      if (!Entry.isLater(copy) && !needed.test(copy.get("id").asString())) {
         write(copy.get("id").asString(), null);
       }
     }

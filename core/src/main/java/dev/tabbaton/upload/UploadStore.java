@@ -6,10 +6,13 @@ import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.Records;
 import dev.tabbaton.platform.Value;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The records of one coordinator's name and endpoint. */
@@ -28,9 +31,7 @@ final class UploadStore {
   }
 
   Promise<List<Entry>> list() {
-    return platform
-        .records()
-        .list("upload:" + scope)
+    return records()
         .map(
             records -> {
               List<Entry> entries = new ArrayList<>();
@@ -43,6 +44,33 @@ final class UploadStore {
               entries.sort((a, b) -> Double.compare(a.addedAt, b.addedAt));
               return entries;
             });
+  }
+
+  /** Tells by its id whether an upload may be unfinished. Any may, if a record cannot be read. */
+  Promise<Predicate<String>> unfinished() {
+    return records()
+        .map(
+            records -> {
+              Set<String> ids = new HashSet<>();
+              for (Value stored : records) {
+                Entry entry = Entry.read(stored);
+                if (entry == null) {
+                  return id -> true;
+                } else if (!entry.hasEnded()) {
+                  ids.add(entry.id);
+                }
+              }
+              return ids::contains;
+            });
+  }
+
+  /** Whether a later release has rewritten this upload's record, which then only seems gone. */
+  Promise<Boolean> isTakenOver(Entry known) {
+    return platform.records().get(openKey(known)).map(Entry::isLater);
+  }
+
+  private Promise<List<Value>> records() {
+    return platform.records().list("upload:" + scope);
   }
 
   Promise<Value> handle(String id) {

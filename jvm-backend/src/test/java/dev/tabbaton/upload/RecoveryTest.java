@@ -7,12 +7,15 @@ import dev.tabbaton.emulator.Origin;
 import dev.tabbaton.emulator.junit.Simulate;
 import dev.tabbaton.emulator.model.Point;
 import dev.tabbaton.platform.Blob;
+import dev.tabbaton.platform.Platform;
+import dev.tabbaton.platform.Value;
 import java.util.ArrayList;
 import java.util.List;
 
 /** What an upload does when the server, the storage or the file lets it down. */
 class RecoveryTest {
   private static final byte[] FILE = App.bytes(20_000, 1);
+  private static final String SCOPE = UploadStore.field("files") + UploadStore.field("/files");
 
   @Simulate(seeds = 4)
   void aResumeThatIsRefusedOrUnansweredKeepsItsProgressAndTriesAgain(Origin origin) {
@@ -216,5 +219,67 @@ class RecoveryTest {
         .allMatch(upload -> app.server.objects.get(upload.url()).size() == upload.size());
     origin.runFor(20_000);
     assertThat(page.uploads.list()).isSameAs(done);
+  }
+
+  /** Marks a record as a later release would, without touching the rest of it. */
+  private static void raiseFormat(Origin origin, String key) {
+    Platform page = origin.open().platform();
+    origin.await(
+        page.records()
+            .update(
+                List.of(key),
+                transaction -> {
+                  Value old = transaction.get(key);
+                  var later = page.values().object();
+                  old.keys().forEach(name -> later.put(name, old.get(name)));
+                  transaction.put(key, later.put("format", 2));
+                  return true;
+                }));
+  }
+
+  private static Value only(Origin origin, String prefix) {
+    List<Value> found = origin.await(origin.open().platform().records().list(prefix));
+    assertThat(found).as(prefix).hasSize(1);
+    return found.get(0);
+  }
+
+  @Simulate(seeds = 4)
+  void theCopyOfAnUploadThatALaterReleaseTookOverIsLeftAlone(Origin origin) {
+    App app = new App(origin);
+    App.Page sender = app.open();
+    sender.add("a", FILE);
+    app.untilStored(5_000);
+
+    raiseFormat(
+        origin, "upload:" + SCOPE + "open:" + only(origin, "upload:").get("slot").asString());
+    origin.runUntil(() -> sender.uploads.list().isEmpty());
+    app.open();
+    origin.runFor(10_000);
+
+    assertThat(only(origin, "upload-copy:").get("bytes").asBlob().size()).isEqualTo(FILE.length);
+  }
+
+  @Simulate(seeds = 4)
+  void aCopyInALaterFormatIsLeftAloneEvenWithNoRecordInSight(Origin origin) {
+    App app = new App(origin);
+    String id = app.interrupt("a", FILE);
+    String record = "upload:" + SCOPE + "open:" + only(origin, "upload:").get("slot").asString();
+    raiseFormat(origin, "upload-copy:" + SCOPE + id);
+    origin.await(
+        origin
+            .open()
+            .platform()
+            .records()
+            .update(
+                List.of(),
+                transaction -> {
+                  transaction.delete(record);
+                  return true;
+                }));
+
+    app.open();
+    origin.runFor(10_000);
+
+    assertThat(only(origin, "upload-copy:").get("bytes").asBlob().size()).isEqualTo(FILE.length);
   }
 }
