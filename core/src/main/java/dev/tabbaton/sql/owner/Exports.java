@@ -1,6 +1,7 @@
 package dev.tabbaton.sql.owner;
 
 import dev.tabbaton.async.Promise;
+import dev.tabbaton.election.Topic;
 import dev.tabbaton.files.FileSet;
 import dev.tabbaton.platform.Blob;
 import dev.tabbaton.platform.FileSystem;
@@ -13,11 +14,11 @@ import java.util.Objects;
 import java.util.function.Function;
 
 /**
- * Makes ordinary SQLite files of the database. A large one stays on disk behind its blob, outside
- * the database's folder so that it outlives a deletion.
+ * Makes ordinary SQLite files of the database. A large one stays on disk behind its blob, inside
+ * the database's folder so that deleting the database leaves no copy of its data.
  */
 final class Exports {
-  private static final String FOLDER = "tab-baton-exports";
+  private static final String FOLDER = "/exports";
   private static final int IN_MEMORY = 32 << 20;
   private static final double LIFETIME = 3_600_000;
 
@@ -25,13 +26,14 @@ final class Exports {
 
   static Promise<Blob> make(
       Platform platform,
+      Topic topic,
       Sqlite sqlite,
       SyncFile main,
       Copier copier,
       Function<Store, Sqlite> opener) {
     FileSystem system = Objects.requireNonNull(platform.files());
-    String folder = newFolder(platform);
-    return sweep(platform)
+    String folder = newFolder(platform, topic);
+    return sweep(platform, topic)
         .then(swept -> FileSet.open(system, platform.clock(), folder, Store.names(Layout.MAIN)))
         .then(
             files -> {
@@ -56,8 +58,13 @@ final class Exports {
   }
 
   /** A name for a folder that {@link #sweep} removes if its maker does not. */
-  static String newFolder(Platform platform) {
-    return FOLDER + "/" + (long) platform.clock().wallTime() + "-" + platform.randomId();
+  static String newFolder(Platform platform, Topic topic) {
+    return topic.folder()
+        + FOLDER
+        + "/"
+        + (long) platform.clock().wallTime()
+        + "-"
+        + platform.randomId();
   }
 
   private static Store clean(Store store, Sqlite copy) {
@@ -83,18 +90,19 @@ final class Exports {
   }
 
   /** Removes the exports that have had their hour. It never fails. */
-  static Promise<Void> sweep(Platform platform) {
+  static Promise<Void> sweep(Platform platform, Topic topic) {
     FileSystem system = Objects.requireNonNull(platform.files());
+    String folder = topic.folder() + FOLDER;
     // Times since 2001 have 13 digits until 2286, so the names sort by age.
     String oldest = "" + (long) (platform.clock().wallTime() - LIFETIME);
     return system
-        .list(FOLDER)
+        .list(folder)
         .then(
             names -> {
               Promise<Void> swept = Promise.done();
               for (String name : names) {
                 if (name.compareTo(oldest) < 0) {
-                  swept = swept.then(previous -> system.remove(FOLDER + "/" + name));
+                  swept = swept.then(previous -> system.remove(folder + "/" + name));
                 }
               }
               return swept;

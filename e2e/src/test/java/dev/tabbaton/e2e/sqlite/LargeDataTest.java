@@ -1,17 +1,14 @@
 package dev.tabbaton.e2e.sqlite;
 
-import dev.tabbaton.e2e.ResidentMemory;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.ResidentMemory;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.selenium.SeleniumBrowser;
 import dev.tabbaton.testing.Tab;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 
 /** Small here. {@code scripts/large-data} runs it with 500 MB and a million writes. */
 class LargeDataTest {
@@ -26,7 +23,8 @@ class LargeDataTest {
   private static final int MEASURABLE = 400;
 
   @Scenario
-  void aLargeDatabaseIsExportedAndImportedFromDisk(SeleniumBrowser browser) {
+  void aLargeDatabaseIsExportedAndImportedFromDiskAndTheExportIsDeletedWithIt(
+      SeleniumBrowser browser) {
     Tab owner = browser.open(PAGE);
     Tab tab = browser.open(PAGE);
     tab.eval("start(fill(%d))".formatted(MEGABYTES));
@@ -41,11 +39,18 @@ class LargeDataTest {
     assertThat((Long) tab.eval("file.size")).isGreaterThan(MEGABYTES * 1_000_000L);
     assertThat(owner.eval("fingerprint()")).isEqualTo(fingerprint);
     assertThat(
-            tab.eval("(await Array.fromAsync((await folder('tab-baton-exports')).keys())).length"))
+            tab.eval(
+                "(await Array.fromAsync((await folder('tab-baton', 'app', 'exports')).keys())).length"))
         .isEqualTo(1L);
     if (MEGABYTES >= MEASURABLE) {
       assertThat(Math.max(exporting, importing)).isLessThan(MEGABYTES / 2.0);
     }
+
+    tab.eval("deleteDatabase('app').then(() => connect())");
+
+    assertThat(Sql.outcome(tab, "db.import(file)"))
+        .startsWith("STORAGE_UNAVAILABLE")
+        .contains("moved or deleted");
   }
 
   @Scenario
@@ -73,7 +78,9 @@ class LargeDataTest {
   private static Object finish(SeleniumBrowser browser, Tab tab, Runnable meanwhile) {
     Duration deadline = browser.elapsed().plus(PATIENCE);
     while (tab.eval("finished").equals(false)) {
-      assertThat(browser.elapsed()).as("the time at which the work is unfinished").isLessThan(deadline);
+      assertThat(browser.elapsed())
+          .as("the time at which the work is unfinished")
+          .isLessThan(deadline);
       meanwhile.run();
     }
     return tab.eval("result");
