@@ -140,8 +140,12 @@ final class Backups {
 
   /** The file that is missing is the user's, so it must not pass for cleared site data. */
   private static Promise<Void> blameSource(Throwable error) {
-    return Promise.rejected(
+    // Firefox says the second.
+    boolean gone =
         PlatformException.is(error, PlatformException.NOT_FOUND)
+            || PlatformException.is(error, "AbortError");
+    return Promise.rejected(
+        gone
             ? new BatonException(
                 Code.STORAGE_UNAVAILABLE, "Nothing was imported: the file was moved or deleted.")
             : error);
