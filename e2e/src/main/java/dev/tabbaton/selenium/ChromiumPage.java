@@ -15,6 +15,7 @@ final class ChromiumPage implements Page {
   private final String session;
   private final List<String> console = new CopyOnWriteArrayList<>();
   private final Runnable stopListening;
+  private final CompletableFuture<Message> death = new CompletableFuture<>();
   private boolean visible;
 
   ChromiumPage(ChromiumSession browser, String target) {
@@ -33,7 +34,7 @@ final class ChromiumPage implements Page {
   public CompletableFuture<String> evaluate(String script) {
     Map<String, ?> params =
         Map.of("expression", script, "awaitPromise", true, "allowUnsafeEvalBlockedByCSP", false);
-    return wire.send(session, "Runtime.evaluate", params)
+    return send("Runtime.evaluate", params)
         .thenApply(
             reply ->
                 reply.has("exceptionDetails")
@@ -132,7 +133,7 @@ final class ChromiumPage implements Page {
     if (visible) {
       wire.post(session, "Page.bringToFront", Map.of());
     }
-    return wire.send(session, "Page.captureScreenshot", Map.of()).thenApply(r -> r.text("data"));
+    return send("Page.captureScreenshot", Map.of()).thenApply(r -> r.text("data"));
   }
 
   @Override
@@ -146,7 +147,12 @@ final class ChromiumPage implements Page {
   }
 
   private Message call(String method, Map<String, ?> params) {
-    return Waits.get(method, wire.send(session, method, params));
+    return Waits.get(method, send(method, params));
+  }
+
+  /** DevTools holds a dead tab's commands until it is reloaded, so they fail here instead. */
+  private CompletableFuture<Message> send(String method, Map<String, ?> params) {
+    return wire.send(session, method, params).applyToEither(death, reply -> reply);
   }
 
   /** For a script that leaves the page, and so may never answer. */
@@ -189,12 +195,18 @@ final class ChromiumPage implements Page {
   }
 
   private void onEvent(Message event) {
+    Message params = event.object("params");
+    if (event.text("method").equals("Target.targetCrashed")
+        && params.text("targetId").equals(target)) {
+      String how = params.text("status") + ", code " + params.text("errorCode");
+      death.completeExceptionally(
+          new WebDriverException("The tab's process has died (" + how + ")."));
+    }
     if (!isMine(event)) {
       return;
     }
     ChromiumConsole.line(event).ifPresent(console::add);
-    if (is("Page.javascriptDialogOpening", event)
-        && event.object("params").text("type").equals("beforeunload")) {
+    if (is("Page.javascriptDialogOpening", event) && params.text("type").equals("beforeunload")) {
       wire.post(session, "Page.handleJavaScriptDialog", Map.of("accept", true));
     }
   }

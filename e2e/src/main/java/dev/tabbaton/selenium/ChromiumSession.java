@@ -7,6 +7,7 @@ import java.net.MalformedURLException;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.openqa.selenium.Capabilities;
@@ -37,6 +38,9 @@ final class ChromiumSession {
     }
     try {
       wire = new Wire(devTools(server, driver.getCapabilities()));
+      // Only this domain says how a tab's process ended.
+      List<?> pages = List.of(Map.of("type", "page"));
+      wire.call("Target.setDiscoverTargets", Map.of("discover", true, "filter", pages));
       anchor = driver.getWindowHandle();
       anchorSession = attach(anchor);
       // An attached service worker is never stopped for being idle.
@@ -86,9 +90,10 @@ final class ChromiumSession {
   }
 
   private Optional<String> findExtension() {
+    Map<String, ?> workers = Map.of("filter", List.of(Map.of("type", "service_worker")));
     long start = System.nanoTime();
     while (System.nanoTime() - start < EXTENSION_START.toNanos()) {
-      for (Message target : wire.call("Target.getTargets", Map.of()).objects("targetInfos")) {
+      for (Message target : wire.call("Target.getTargets", workers).objects("targetInfos")) {
         if (target.text("url").endsWith(ChromiumOptions.EXTENSION_SCRIPT)) {
           return Optional.of(target.text("targetId"));
         }

@@ -4,6 +4,7 @@ import static dev.tabbaton.e2e.Backend.CHROMIUM;
 import static dev.tabbaton.e2e.Backend.FIREFOX;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
@@ -62,6 +63,14 @@ class VerbsTest {
     assertThat(c.eval("isFree('a')")).isEqualTo(false);
     assertThat(a.eval("localStorage.pagehide")).isNull();
     assertThatThrownBy(() -> b.eval("1")).hasMessageContaining("crashed");
+  }
+
+  @Scenario(except = FIREFOX, because = "It has no WebDriver to crash a tab behind the kit's back.")
+  void aTabWhoseProcessDiesUnaskedSaysSoAtOnce(SeleniumBrowser browser) {
+    SeleniumTab tab = browser.open(PAGE);
+    catchThrowable(() -> tab.driver().get("chrome://crash"));
+
+    assertThatThrownBy(() -> tab.eval("1")).rootCause().hasMessageContaining("process has died");
   }
 
   @Scenario
