@@ -8,29 +8,36 @@ import org.teavm.jso.JSObject;
 
 /**
  * Calls users' functions. What they throw is always caught in JavaScript, because TeaVM skips
- * {@code catch} and {@code finally} for a primitive or a frozen error.
+ * {@code catch} and {@code finally} for a primitive or a frozen error. There are no varargs,
+ * because TeaVM makes a weak reference for each element of a Java array.
  */
 public final class Callbacks {
   private Callbacks() {}
 
   /** Calls {@code function} now and awaits its result. It settles in a later microtask. */
-  public static Promise<Value> call(JSObject function, JSObject... arguments) {
-    return Promises.fromJs(applyAsync(function, arguments));
+  public static Promise<Value> call(JSObject function) {
+    return Promises.fromJs(applyAsync(function, list()));
   }
 
-  /** The same, without the array, for each of whose elements TeaVM makes a weak reference. */
   public static Promise<Value> call(JSObject function, JSObject argument) {
-    return Promises.fromJs(callAsync(function, argument));
+    return Promises.fromJs(applyAsync(function, list(argument)));
+  }
+
+  public static Promise<Value> call(JSObject function, JSObject first, JSObject second) {
+    return Promises.fromJs(applyAsync(function, list(first, second)));
   }
 
   /** Calls {@code function} and awaits nothing. It throws what {@link Errors#fromJs} gives. */
-  public static Value callNow(JSObject function, JSObject... arguments) {
-    return valueOf(apply(function, arguments));
+  public static Value callNow(JSObject function) {
+    return valueOf(apply(function, list()));
   }
 
-  /** The same, without the array. */
   public static Value callNow(JSObject function, JSObject argument) {
-    return valueOf(callOne(function, argument));
+    return valueOf(apply(function, list(argument)));
+  }
+
+  public static Value callNow(JSObject function, JSObject first, JSObject second) {
+    return valueOf(apply(function, list(first, second)));
   }
 
   private static Value valueOf(JSObject outcome) {
@@ -41,8 +48,15 @@ public final class Callbacks {
   }
 
   /** Calls a listener now. What it throws is shown as an uncaught error. */
-  public static void notify(JSObject listener, JSObject... arguments) {
-    JSObject outcome = apply(listener, arguments);
+  public static void notify(JSObject listener) {
+    reportFailure(apply(listener, list()));
+  }
+
+  public static void notify(JSObject listener, JSObject argument) {
+    reportFailure(apply(listener, list(argument)));
+  }
+
+  private static void reportFailure(JSObject outcome) {
     if (Js.flag(outcome, "failed")) {
       report(Js.get(outcome, "value"));
     }
@@ -69,19 +83,7 @@ public final class Callbacks {
             return {failed: true, value: error};
           }
           """)
-  private static native JSObject apply(JSObject callback, JSObject[] values);
-
-  @JSBody(
-      params = {"callback", "value"},
-      script =
-          """
-          try {
-            return {failed: false, value: callback(value)};
-          } catch (error) {
-            return {failed: true, value: error};
-          }
-          """)
-  private static native JSObject callOne(JSObject callback, JSObject value);
+  private static native JSObject apply(JSObject callback, JSObject values);
 
   @JSBody(
       params = {"callback", "values"},
@@ -93,10 +95,16 @@ public final class Callbacks {
             return Promise.reject(error);
           }
           """)
-  private static native JSObject applyAsync(JSObject callback, JSObject[] values);
+  private static native JSObject applyAsync(JSObject callback, JSObject values);
+
+  @JSBody(script = "return [];")
+  private static native JSObject list();
+
+  @JSBody(params = "only", script = "return [only];")
+  private static native JSObject list(JSObject only);
 
   @JSBody(
-      params = {"callback", "value"},
-      script = "try { return callback(value); } catch (error) { return Promise.reject(error); }")
-  private static native JSObject callAsync(JSObject callback, JSObject value);
+      params = {"first", "second"},
+      script = "return [first, second];")
+  private static native JSObject list(JSObject first, JSObject second);
 }
