@@ -2,7 +2,9 @@
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { build, transform } from 'esbuild';
+import { compact } from './compact/index.js';
 import { writeNotices } from './notices.js';
+import { squeeze } from './squeeze.js';
 
 const FACADE = 'browser-bindings/src/main/ts';
 const TEAVM = 'browser-bindings/target/teavm';
@@ -15,14 +17,10 @@ const entries = Object.values(manifest.exports)
   .map((file) => basename(file, '.js'));
 const isWorkerScript = (name) => name.endsWith('-worker');
 
-/**
- * Shortens Java's field and method names, which all start with a dollar. Virtual methods are also named in strings, and
- * each lambda's captures have names of their own that can as well be shared.
- */
+/** Shortens Java's field and method names, which all start with a dollar. */
 async function shortenNames(code) {
-  const marked = code.replace(/"\$\w+", \$rt_wrapFunction/g, '/* @__KEY__ */ $&').replace(/\.\$_(\d)\d*\b/g, '.$$_$1');
   const sqliteFields = /^\$(iVersion|szOsFile|mxPathname)$/;
-  return (await transform(marked, { mangleProps: /^\$/, reserveProps: sqliteFields, sourcemap: 'inline' })).code;
+  return (await transform(code, { mangleProps: /^\$/, reserveProps: sqliteFields, sourcemap: 'inline' })).code;
 }
 
 /** Resolves './java/x.js' to TeaVM's module, and carries its source map back to the Java. */
@@ -31,14 +29,14 @@ const java = {
   setup(bundler) {
     bundler.onResolve({ filter: /\/java\/[\w-]+\.js$/ }, ({ path }) => ({ path: resolve(TEAVM, basename(path)) }));
     bundler.onLoad({ filter: /[\\/]teavm[\\/][\w-]+\.js$/ }, async ({ path }) => {
-      const map = JSON.parse(readFileSync(`${path}.map`, 'utf8'));
+      const { code, map } = compact(readFileSync(path, 'utf8'), readFileSync(`${path}.map`, 'utf8'));
       map.sourcesContent = map.sources.map((source) => {
         const file = JAVA_SOURCES.map((root) => `${root}/${source}`).find(existsSync);
         // Dev servers warn about a source that has no text.
         return file ? readFileSync(file, 'utf8') : '// This source is part of TeaVM.';
       });
       const inline = `data:application/json;base64,${Buffer.from(JSON.stringify(map)).toString('base64')}`;
-      const contents = await shortenNames(`${readFileSync(path, 'utf8')}\n//# sourceMappingURL=${inline}`);
+      const contents = await shortenNames(`${code}\n//# sourceMappingURL=${inline}`);
       return { contents, resolveDir: FACADE };
     });
   },
@@ -101,4 +99,6 @@ const [pages] = await Promise.all([
     stdin: { contents: sqliteGlue() },
   }),
 ]);
+const mapped = readdirSync('dist').filter((name) => name.endsWith('.js.map'));
+await Promise.all(mapped.map((name) => squeeze(`dist/${basename(name, '.map')}`)));
 writeNotices(Object.keys(pages.metafile.inputs), SQLITE);

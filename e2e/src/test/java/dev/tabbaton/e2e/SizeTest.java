@@ -1,11 +1,13 @@
 package dev.tabbaton.e2e;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -15,28 +17,48 @@ import org.junit.jupiter.api.Test;
 /** Holds each entry, with the chunks that it imports, to the size that the docs give. */
 class SizeTest {
   private static final Pattern ROW = Pattern.compile("\\| `([\\w-]+\\.js)` +\\| +(\\d+) kB");
+  private static final Pattern PART = Pattern.compile("\\| `(\\w+)` +\\| +(\\d+) kB");
   private static final Pattern CHUNK = Pattern.compile("chunk-\\w+\\.js");
 
   @Test
   void noEntryIsLargerThanTheDocsSay() throws IOException {
-    var rows =
-        ROW.matcher(Files.readString(Project.ROOT.resolve("docs/performance.md")))
-            .results()
-            .toList();
+    List<MatchResult> rows = rows(ROW);
     assertThat(rows)
         .extracting(row -> row.group(1))
         .contains("index.js", "sqlite.js", "sqlite-worker.js");
     for (MatchResult row : rows) {
-      ByteArrayOutputStream zipped = new ByteArrayOutputStream();
-      try (GZIPOutputStream out = new GZIPOutputStream(zipped)) {
-        for (String file : withChunks(row.group(1), new LinkedHashSet<>())) {
-          Files.copy(Project.DIST.resolve(file), out);
-        }
+      StringBuilder code = new StringBuilder();
+      for (String file : withChunks(row.group(1), new LinkedHashSet<>())) {
+        code.append(Files.readString(Project.DIST.resolve(file)));
       }
-      assertThat(zipped.size())
-          .as(row.group(1))
-          .isLessThanOrEqualTo(1000 * Integer.parseInt(row.group(2)));
+      assertFits(code.toString(), row);
     }
+  }
+
+  @Test
+  void anAppThatImportsOneFunctionShipsNoMoreThanTheDocsSay() throws IOException {
+    List<MatchResult> rows = rows(PART);
+    assertThat(rows).extracting(row -> row.group(1)).contains("withLock", "elect", "connect");
+    for (MatchResult row : rows) {
+      String app = "export { %s } from './dist/index.js';".formatted(row.group(1));
+      assertFits(Programs.run(app, Programs.ESBUILD, "--bundle", "--minify", "--format=esm"), row);
+    }
+  }
+
+  private static List<MatchResult> rows(Pattern row) throws IOException {
+    return row.matcher(Files.readString(Project.ROOT.resolve("docs/performance.md")))
+        .results()
+        .toList();
+  }
+
+  private static void assertFits(String code, MatchResult row) throws IOException {
+    ByteArrayOutputStream zipped = new ByteArrayOutputStream();
+    try (GZIPOutputStream out = new GZIPOutputStream(zipped)) {
+      out.write(code.getBytes(UTF_8));
+    }
+    assertThat(zipped.size())
+        .as(row.group(1))
+        .isLessThanOrEqualTo(1000 * Integer.parseInt(row.group(2)));
   }
 
   private static Set<String> withChunks(String file, Set<String> files) throws IOException {

@@ -1,0 +1,19 @@
+// A second minifier, after esbuild. It gives like code like names, which gzip rewards.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import { minify } from '@swc/core';
+
+/** Rewrites a bundle and its source map in place. */
+export async function squeeze(file) {
+  const { code, map } = await minify(readFileSync(file, 'utf8'), {
+    module: true,
+    ecma: 2022,
+    // An inlined function can become a closure that is made anew at each call.
+    compress: { passes: 2, inline: 0, reduce_funcs: false, directives: false },
+    mangle: true,
+    sourceMap: { content: readFileSync(`${file}.map`, 'utf8') },
+    inlineSourcesContent: true,
+  });
+  writeFileSync(file, `${code}\n//# sourceMappingURL=${basename(file)}.map\n`);
+  writeFileSync(`${file}.map`, map);
+}
