@@ -3,9 +3,12 @@ package dev.tabbaton.graal;
 import dev.tabbaton.emulator.model.Context;
 import dev.tabbaton.emulator.model.Disk;
 import dev.tabbaton.emulator.model.DiskFile;
+import dev.tabbaton.emulator.model.Handle;
 import dev.tabbaton.emulator.model.Profile;
 import dev.tabbaton.platform.PlatformException;
+import java.net.URLConnection;
 import java.util.List;
+import java.util.Objects;
 
 /** The directory and file handles of the origin private file system, over the world's disk. */
 final class FileApi {
@@ -19,6 +22,7 @@ final class FileApi {
 
   static void bind(Api api, Realm realm) {
     FileApi self = new FileApi(realm);
+    api.function("hasModes", args -> realm.site.world.profile() != Profile.FIREFOX);
     api.later("estimate", args -> List.of(self.disk.quota(), self.disk.usage()));
     api.later(
         "find", args -> self.find(args[0].asString(), args[1].asBoolean(), args[2].asBoolean()));
@@ -53,27 +57,36 @@ final class FileApi {
   }
 
   private String remove(String path, boolean recursive) {
-    if (disk.file(path) == null && !list(path).isEmpty() && !recursive) {
+    if (disk.file(path) == null && !list(path).isEmpty() && !recursive && !hasOpenFile(path)) {
       throw new PlatformException("InvalidModificationError", "\"" + path + "\" is not empty.");
     }
     disk.remove(path);
     return path;
   }
 
+  /** Browsers report an open file, as the disk will, before they look at what else is there. */
+  private boolean hasOpenFile(String folder) {
+    return disk.handles().stream()
+        .map(Handle::file)
+        .anyMatch(file -> !file.isRemoved() && file.path().startsWith(folder + "/"));
+  }
+
   private String move(String from, String to) {
     checkFolder(parent(to));
+    if (disk.isFolder(to)) {
+      throw new PlatformException("InvalidModificationError", "\"" + to + "\" is a folder.");
+    }
     disk.move(file(from), to);
     return to;
   }
 
   private List<Object> snapshot(String path) {
-    return List.of(Content.of(file(path)), file(path).lastModified());
+    String type = Objects.requireNonNullElse(URLConnection.guessContentTypeFromName(path), "");
+    return List.of(Content.of(file(path)), file(path).lastModified(), type);
   }
 
-  /** Firefox ignores the mode. */
-  private List<Object> open(String path, String asked) {
-    String mode = context.world().profile() == Profile.FIREFOX ? "readwrite" : asked;
-    return List.of(disk.open(context, file(path), mode.equals("readwrite") ? null : mode), mode);
+  private Handle open(String path, String mode) {
+    return disk.open(context, file(path), mode.equals("readwrite") ? null : mode);
   }
 
   private Draft draft(String path, String mode, boolean keep) {

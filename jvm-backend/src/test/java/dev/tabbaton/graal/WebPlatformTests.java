@@ -34,6 +34,9 @@ public final class WebPlatformTests {
   /** Not yet standard, or a check of property descriptors that needs the IDL files. */
   private static final Pattern LEFT_OUT = Pattern.compile("tentative|idlharness|shadowrealm");
 
+  /** These keep their use of frames and windows in the scripts that they import. */
+  private static final Pattern NAMED_FOR_DOM = Pattern.compile("-(frames|windows)\\.");
+
   private static final Pattern NEEDS_DOM =
       Pattern.compile("document\\.(createElement|body)|window\\.open\\(|RemoteContextHelper");
 
@@ -52,7 +55,8 @@ public final class WebPlatformTests {
   private static final String IN_PAGE =
       """
       self.GLOBAL = { isWindow: () => true, isWorker: () => false, isShadowRealm: () => false };
-      const load = (url) => fetch(url).then((response) => response.text());
+      const load = (url) => fetch(url).then((response) =>
+        response.ok ? response.text() : Promise.reject(new Error(`${url} is missing.`)));
       const [harness, ...scripts] = await Promise.all(['/resources/testharness.js', %s].map(load));
 
       delete self.document;
@@ -88,7 +92,8 @@ public final class WebPlatformTests {
       int passed = 0;
       int total = 0;
       for (String file : files(root, suite)) {
-        if (NEEDS_DOM.matcher(Files.readString(root.resolve(file))).find()) {
+        if (NAMED_FOR_DOM.matcher(file).find()
+            || NEEDS_DOM.matcher(Files.readString(root.resolve(file))).find()) {
           continue;
         }
         for (Object failure : run(root, file)) {

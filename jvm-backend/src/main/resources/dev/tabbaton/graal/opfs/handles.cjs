@@ -69,8 +69,8 @@ class FileSystemHandle {
 
 class FileSystemFileHandle extends FileSystemHandle {
   async getFile() {
-    const [content, lastModified] = await later(host.snapshot, pathOf(this));
-    return require('../blob.cjs').revive('File', { name: this.name, lastModified }, content);
+    const [content, lastModified, type] = await later(host.snapshot, pathOf(this));
+    return require('../blob.cjs').revive('File', { name: this.name, lastModified, type }, content);
   }
 
   async createWritable(options) {
@@ -94,9 +94,10 @@ class FileSystemFileHandle extends FileSystemHandle {
 
 if (require('java:realm').kind() === 'WORKER') {
   FileSystemFileHandle.prototype.createSyncAccessHandle = async function (options) {
-    const mode = oneOf(dictionary(options).mode ?? 'readwrite', ['readwrite', 'read-only', 'readwrite-unsafe']);
-    const [handle, granted] = await later(host.open, pathOf(this), mode);
-    return new (require('./sync-handle.cjs').FileSystemSyncAccessHandle)(INTERNAL, handle, granted);
+    const { mode = 'readwrite' } = host.hasModes() ? dictionary(options) : {};
+    const sharing = oneOf(mode, ['readwrite', 'read-only', 'readwrite-unsafe']);
+    const handle = await later(host.open, pathOf(this), sharing);
+    return new (require('./sync-handle.cjs').FileSystemSyncAccessHandle)(INTERNAL, handle, sharing);
   };
 }
 
@@ -116,8 +117,9 @@ class FileSystemDirectoryHandle extends FileSystemHandle {
     return this.#child('directory', args);
   }
 
-  async removeEntry(name, options) {
-    await later(host.remove, childPath(pathOf(this), name), !!dictionary(options).recursive);
+  async removeEntry(...args) {
+    required(args, 1, 'removeEntry');
+    await later(host.remove, childPath(pathOf(this), args[0]), !!dictionary(args[1]).recursive);
   }
 
   async resolve(descendant) {
@@ -139,11 +141,8 @@ class FileSystemDirectoryHandle extends FileSystemHandle {
   async *values() {
     for await (const [, handle] of this.entries()) yield handle;
   }
-
-  [Symbol.asyncIterator]() {
-    return this.entries();
-  }
 }
+FileSystemDirectoryHandle.prototype[Symbol.asyncIterator] = FileSystemDirectoryHandle.prototype.entries;
 
 function revive(kind, path) {
   return new (kind === 'file' ? FileSystemFileHandle : FileSystemDirectoryHandle)(INTERNAL, kind, path);

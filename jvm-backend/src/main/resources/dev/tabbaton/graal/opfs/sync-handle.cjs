@@ -2,6 +2,12 @@ const host = require('java:open-file');
 const { raise } = require('../dom-exception.cjs');
 const { dictionary, fromHost, interfaces, internalOnly, toHost, unsigned, viewOf } = require('../idl.cjs');
 
+function fixedLength(source) {
+  const view = viewOf(source);
+  if (view.buffer.resizable) throw new TypeError('The buffer must not be resizable.');
+  return view;
+}
+
 class FileSystemSyncAccessHandle {
   #handle;
   #mode;
@@ -31,16 +37,17 @@ class FileSystemSyncAccessHandle {
   }
 
   read(buffer, options) {
-    const view = viewOf(buffer);
+    const view = fixedLength(buffer);
     const at = this.#position(options);
     const bytes = new Uint8Array(fromHost(host.read(this.#handle, view.length, at)));
     view.set(bytes);
-    this.#cursor = bytes.length > 0 ? at + bytes.length : Math.min(at, this.getSize());
+    // Past the end, the specification moves the cursor back to the end. Chromium and Firefox do not.
+    this.#cursor = at + bytes.length;
     return bytes.length;
   }
 
   write(buffer, options) {
-    const bytes = toHost(buffer);
+    const bytes = toHost(fixedLength(buffer));
     const at = this.#position(options);
     const count = host.write(this.#writable(), bytes, at);
     this.#cursor = at + count;
@@ -65,5 +72,7 @@ class FileSystemSyncAccessHandle {
     host.close(this.#handle);
   }
 }
+
+if (!require('java:files').hasModes()) delete FileSystemSyncAccessHandle.prototype.mode;
 
 module.exports = interfaces({ FileSystemSyncAccessHandle });
