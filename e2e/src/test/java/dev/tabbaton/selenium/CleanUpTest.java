@@ -2,6 +2,7 @@ package dev.tabbaton.selenium;
 
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tabbaton.e2e.Backend;
 import dev.tabbaton.e2e.Project;
@@ -34,8 +35,9 @@ class CleanUpTest {
 
   @ParameterizedTest
   @CsvSource({"CHROMIUM, exit", "FIREFOX, close"})
-  void noProcessAndNoFileOutlivesTheRun(String backend, String ending, @TempDir Path temp)
+  void noProcessAndNoFileOutlivesTheRun(Backend backend, String ending, @TempDir Path temp)
       throws Exception {
+    assumeTrue(Backend.selected().contains(backend), "-Dbackends leaves it out");
     Process run =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -43,7 +45,7 @@ class CleanUpTest {
                 "-cp",
                 System.getProperty("java.class.path"),
                 CleanUpTest.class.getName(),
-                backend,
+                backend.name(),
                 ending)
             .redirectErrorStream(true)
             .start();

@@ -3,6 +3,8 @@ package dev.tabbaton.selenium;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.Backend;
+import dev.tabbaton.e2e.Needs;
 import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -12,6 +14,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @Tag("alone")
+@Needs(Backend.CHROMIUM)
 class DriverPortTest {
   @Test
   void chromedriverStartsWhileManyPortsAreTakenOnIpv4Only() throws Exception {

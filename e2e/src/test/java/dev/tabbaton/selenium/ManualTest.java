@@ -2,7 +2,9 @@ package dev.tabbaton.selenium;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.Backend;
 import dev.tabbaton.e2e.DocExamples;
+import dev.tabbaton.e2e.Needs;
 import dev.tabbaton.e2e.Project;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -10,6 +12,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.openqa.selenium.By;
 
 /** The examples of docs/selenium.md. */
+@Needs(Backend.CHROMIUM)
 class ManualTest {
   private static final Path APP = Project.FIXTURES.resolve("kit");
   private static final Path LIBRARIES = APP;

@@ -3,6 +3,8 @@ package dev.tabbaton.selenium;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tabbaton.e2e.Backend;
+import dev.tabbaton.e2e.Needs;
 import dev.tabbaton.e2e.Project;
 import java.net.InetAddress;
 import java.net.URI;
@@ -11,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.openqa.selenium.chrome.ChromeOptions;
 
 /** A standalone chromedriver on loopback stands in for a Selenium Grid. */
+@Needs(Backend.CHROMIUM)
 class RemoteTest {
   @AutoClose private final Sandbox machine = new Sandbox();
   private final URI grid = Chromium.startDriver(machine);
