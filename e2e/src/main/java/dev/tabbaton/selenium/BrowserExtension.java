@@ -47,13 +47,7 @@ public final class BrowserExtension
   public void afterTestExecution(ExtensionContext context) {
     SeleniumBrowser browser = store(context).get(this, SeleniumBrowser.class);
     if (browser != null && context.getExecutionException().isPresent()) {
-      Path folder =
-          Path.of(
-              "target",
-              "tab-failures",
-              context.getRequiredTestClass().getSimpleName(),
-              context.getRequiredTestMethod().getName(),
-              context.getDisplayName().replaceAll("[^\\p{L}\\p{N}]+", "-"));
+      Path folder = folderOf(context);
       browser.saveEvidence(folder);
       System.err.println("The failed test's tabs are saved in " + folder.toAbsolutePath());
     }
@@ -73,6 +67,23 @@ public final class BrowserExtension
       browser.close();
       throw e;
     }
+  }
+
+  /** Each run of a parameterized or repeated test has a folder inside its method's. */
+  private static Path folderOf(ExtensionContext context) {
+    Path method =
+        Path.of(
+            "target",
+            "tab-failures",
+            context.getRequiredTestClass().getSimpleName(),
+            context.getRequiredTestMethod().getName());
+    if (context.getParent().flatMap(ExtensionContext::getTestMethod).isEmpty()) {
+      return method;
+    }
+    String words = context.getDisplayName().replaceAll("[^\\p{L}\\p{M}\\p{N}]+", " ");
+    // File systems allow 255 bytes.
+    String brief = words.replaceFirst("(.{60}).+", "$1");
+    return method.resolve(brief.strip().replace(' ', '-'));
   }
 
   private static ExtensionContext.Store store(ExtensionContext context) {

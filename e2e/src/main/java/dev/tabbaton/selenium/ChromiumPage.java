@@ -3,7 +3,6 @@ package dev.tabbaton.selenium;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
 import org.openqa.selenium.WebDriver;
 import org.openqa.selenium.WebDriverException;
 
@@ -13,7 +12,7 @@ final class ChromiumPage implements Page {
   private final Wire wire;
   private final String target;
   private final String session;
-  private final List<String> console = new CopyOnWriteArrayList<>();
+  private final ChromiumConsole console;
   private final Runnable stopListening;
   private final CompletableFuture<Message> death = new CompletableFuture<>();
   private boolean visible;
@@ -23,6 +22,7 @@ final class ChromiumPage implements Page {
     this.wire = browser.wire;
     this.target = target;
     this.session = browser.attach(target);
+    this.console = new ChromiumConsole(wire, session);
     this.stopListening = wire.listen(this::onEvent);
     for (String domain : List.of("Page", "Runtime", "Log")) {
       wire.post(session, domain + ".enable", Map.of());
@@ -127,18 +127,25 @@ final class ChromiumPage implements Page {
     stopListening.run();
   }
 
-  /** A tab that only emulates being visible is not drawn until it is in front. */
+  /**
+   * A tab that only emulates being visible is not drawn until it is in front. A hidden tab is drawn
+   * only by chance, unless it is being filmed, which the page does not notice.
+   */
   @Override
   public CompletableFuture<String> screenshot() {
     if (visible) {
       wire.post(session, "Page.bringToFront", Map.of());
+    } else {
+      wire.post(session, "Page.startScreencast", Map.of());
     }
-    return send("Page.captureScreenshot", Map.of()).thenApply(r -> r.text("data"));
+    return send("Page.captureScreenshot", Map.of())
+        .whenComplete((reply, error) -> wire.post(session, "Page.stopScreencast", Map.of()))
+        .thenApply(reply -> reply.text("data"));
   }
 
   @Override
   public List<String> console() {
-    return console;
+    return console.lines();
   }
 
   @Override
@@ -205,7 +212,7 @@ final class ChromiumPage implements Page {
     if (!isMine(event)) {
       return;
     }
-    ChromiumConsole.line(event).ifPresent(console::add);
+    console.hear(event);
     if (is("Page.javascriptDialogOpening", event) && params.text("type").equals("beforeunload")) {
       wire.post(session, "Page.handleJavaScriptDialog", Map.of("accept", true));
     }

@@ -144,8 +144,7 @@ final class FirefoxPage implements Page {
     Message entry = event.object("params");
     if (event.text("method").equals("log.entryAdded")
         && entry.object("source").text("context").equals(context)) {
-      String level = entry.text(entry.has("method") ? "method" : "level");
-      console.add(level + ": " + entry.text("text"));
+      console.add(FirefoxConsole.line(entry));
     }
   }
 }

@@ -130,7 +130,7 @@ public final class SeleniumBrowser implements Browser {
 
   /** Writes each tab's console, screenshot and Web Locks into a folder. */
   public void saveEvidence(Path folder) {
-    tabs.forEach(tab -> Evidence.save(tab, folder));
+    Evidence.save(tabs, folder);
   }
 
   @Override

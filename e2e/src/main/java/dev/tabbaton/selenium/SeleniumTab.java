@@ -139,6 +139,10 @@ public final class SeleniumTab implements Tab {
     }
   }
 
+  boolean isFrozen() {
+    return frozen;
+  }
+
   Page running() {
     if (fate == null && frozen) {
       throw new IllegalStateException(name + " is frozen. Resume it first.");
@@ -146,7 +150,7 @@ public final class SeleniumTab implements Tab {
     return open();
   }
 
-  private Page open() {
+  Page open() {
     if (fate != null) {
       throw new IllegalStateException(name + " " + fate + ".");
     }

@@ -10,10 +10,14 @@ import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.ScriptException;
 import dev.tabbaton.testing.Tab;
+import java.awt.image.BufferedImage;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import javax.imageio.ImageIO;
 import org.openqa.selenium.By;
 
 /** Each verb does to a real tab what its name says. */
@@ -166,6 +170,24 @@ class VerbsTest {
         .isEqualTo(List.of(false, false));
   }
 
+  @Scenario
+  void aScreenshotShowsItsOwnTabAsItIsNow(SeleniumBrowser browser) throws IOException {
+    SeleniumTab a = browser.open("kit/");
+    SeleniumTab b = a.duplicate();
+    a.eval("document.body.style.background = '#ffcc00'");
+    b.eval("document.body.style.background = '#00ccff'");
+    assertThat(List.of(colourOf(a), colourOf(b))).containsExactly(0xffcc00, 0x00ccff);
+
+    a.hide();
+    a.eval("document.addEventListener('visibilitychange', () => { self.noticed = true; })");
+    for (int colour : List.of(0xccff00, 0xccff80)) {
+      a.eval("document.body.style.background = '#%x'".formatted(colour));
+      assertThat(colourOf(a)).isEqualTo(colour);
+    }
+
+    assertThat(a.eval("document.hidden && !self.noticed")).isEqualTo(true);
+  }
+
   @Scenario(except = FIREFOX, because = "it has no WebDriver")
   void eachTabHandsOutItsWebDriver(SeleniumBrowser browser) {
     SeleniumTab a = browser.open("kit/");
@@ -204,5 +226,10 @@ class VerbsTest {
           .hasMessageContaining("Firefox");
     }
     assertThat(tab.eval("document.hidden")).isEqualTo(false);
+  }
+
+  private static int colourOf(SeleniumTab tab) throws IOException {
+    BufferedImage picture = ImageIO.read(new ByteArrayInputStream(tab.screenshot()));
+    return picture.getRGB(picture.getWidth() / 2, picture.getHeight() / 2) & 0xffffff;
   }
 }
