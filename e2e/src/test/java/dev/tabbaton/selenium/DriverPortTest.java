@@ -21,7 +21,7 @@ class DriverPortTest {
     List<ServerSocket> taken = new ArrayList<>();
     try {
       while (taken.size() < 3000) {
-        taken.add(new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1")));
+        taken.add(new ServerSocket(0, 1, InetAddress.getByAddress(new byte[] {127, 0, 0, 1})));
       }
       for (int start = 0; start < 20; start++) {
         try (Sandbox machine = new Sandbox();
