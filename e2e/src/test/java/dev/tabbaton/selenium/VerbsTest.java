@@ -72,7 +72,7 @@ class VerbsTest {
   @Scenario(except = FIREFOX, because = "It has no WebDriver to crash a tab behind the kit's back.")
   void aTabWhoseProcessDiesUnaskedSaysSoAtOnce(SeleniumBrowser browser) {
     SeleniumTab tab = browser.open(PAGE);
-    catchThrowable(() -> tab.driver().get("chrome://crash"));
+    var unused = catchThrowable(() -> tab.driver().get("chrome://crash"));
 
     assertThatThrownBy(() -> tab.eval("1")).rootCause().hasMessageContaining("process has died");
   }
