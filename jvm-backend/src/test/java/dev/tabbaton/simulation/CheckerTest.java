@@ -91,4 +91,11 @@ class CheckerTest {
         new Mutant("locks/Lock", "LeaseRecord\\.holds\\([^)]*\\)", "true"),
         "A holder that had been replaced could still write.");
   }
+
+  @Test
+  void itCatchesADeletionThatLeavesTheFiles() throws Exception {
+    assertCaught(
+        new Mutant("calls/Removal", "files\\.remove\\(path\\)", "Promise.done()"),
+        "A write outlived the deletion of its database.");
+  }
 }

@@ -25,7 +25,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 
-/** Writes, batches, scripts, transactions, reads, watches, backups and an upgrade. */
+/** Writes, batches, scripts, transactions, reads, watches, backups, deletions and an upgrade. */
 final class DatabaseWorkload extends Workload<DatabaseWorkload.Tab> {
   private static final String INSERT =
       "INSERT INTO log(call, filler) VALUES (?, zeroblob(?)) RETURNING opening()";
@@ -41,6 +41,7 @@ final class DatabaseWorkload extends Workload<DatabaseWorkload.Tab> {
   private final History history;
   private final int upgradeAtCall;
   private final boolean backsUp;
+  private final boolean deletes;
   private int version = 1;
   private int openings;
 
@@ -48,6 +49,7 @@ final class DatabaseWorkload extends Workload<DatabaseWorkload.Tab> {
     super(referee);
     this.history = new History(referee, false);
     this.backsUp = random.nextInt(6) == 0;
+    this.deletes = random.nextInt(6) == 0;
     this.upgradeAtCall = random.nextInt(300);
   }
 
@@ -149,6 +151,10 @@ final class DatabaseWorkload extends Workload<DatabaseWorkload.Tab> {
         reconnect();
       }
       Wait wait = referee.pickWait(page);
+      if (deletes && random.nextInt(30) == 0) {
+        delete(wait);
+        return;
+      }
       switch (random.nextInt(backsUp ? 18 : 16)) {
         case 16 -> export(wait);
         case 17 -> write("import", 1, wait, n -> replace(n, wait)).replaces = true;
@@ -215,6 +221,15 @@ final class DatabaseWorkload extends Workload<DatabaseWorkload.Tab> {
                   }));
     }
 
+    private void delete(Wait wait) {
+      Call call = referee.begin(page, "delete", wait.timeout());
+      history.addDeletion(call);
+      referee.follow(
+          call,
+          Database.delete(page, "db", wait).always(() -> referee.checkDeadline(call)),
+          c -> referee.excusesRemote(c) || (c.code() == Code.LOCK_LOST && !c.awake));
+    }
+
     private void export(Wait wait) {
       Call call = referee.begin(page, "export", wait.timeout());
       Operation read = history.add(call, db, 0);
@@ -268,6 +283,8 @@ final class DatabaseWorkload extends Workload<DatabaseWorkload.Tab> {
 
     private boolean excused(Call call) {
       return referee.excusesRemote(call)
+          || ((call.code() == Code.CLOSED || call.code() == Code.STORAGE_CLEARED)
+              && history.hasDeletions())
           || (call.code() == Code.OUTDATED && version > 1)
           || (call.code() == Code.SQL && call.what.equals("bad batch"));
     }

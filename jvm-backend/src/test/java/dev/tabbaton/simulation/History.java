@@ -4,6 +4,7 @@ import static dev.tabbaton.simulation.Referee.require;
 
 import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.BatonException.Applied;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -47,6 +48,7 @@ final class History {
   private static final double CLEARING = 1_000;
 
   private final Map<Integer, Operation> operations = new LinkedHashMap<>();
+  private final List<Call> deletions = new ArrayList<>();
   private final Referee referee;
 
   /** A service's idempotent calls run again, so a read that is resent may see later ones. */
@@ -73,6 +75,14 @@ final class History {
     return operation;
   }
 
+  void addDeletion(Call call) {
+    deletions.add(call);
+  }
+
+  boolean hasDeletions() {
+    return !deletions.isEmpty();
+  }
+
   void check(List<Integer> log) {
     operations.values().forEach(operation -> operation.found = 0);
     for (int at = 0; at < log.size(); at++) {
@@ -82,8 +92,12 @@ final class History {
       require(writer.found < writer.entries, "A write was applied twice.", writer.call, log);
       require(at == writer.first + writer.found++, "A write was interleaved.", writer.call, log);
     }
-    Operation oldest = log.isEmpty() ? null : operations.get(log.get(0));
-    replacedAt = oldest != null && oldest.replaces ? replacementTime(oldest.call) : -1;
+    replacedAt = -1;
+    if (!log.isEmpty() && operations.get(log.get(0)).replaces) {
+      referee.count("an import replaces the database");
+      replacedBy(operations.get(log.get(0)).call);
+    }
+    deletions.forEach(this::checkDeletion);
     Map<Object, Long> reached = new HashMap<>();
     for (Operation operation : operations.values()) {
       if (operation.entries > 0) {
@@ -107,10 +121,25 @@ final class History {
     }
   }
 
-  /** An import that nobody saw succeed may have taken effect at any time up to the quiet phase. */
-  private double replacementTime(Call replacement) {
-    referee.count("an import replaces the database");
-    return replacement.resolved() ? replacement.settledAt : referee.quietSince;
+  /** One that nobody saw succeed may have taken effect at any time up to the quiet phase. */
+  private void replacedBy(Call call) {
+    replacedAt = Math.max(replacedAt, call.resolved() ? call.settledAt : referee.quietSince);
+  }
+
+  private void checkDeletion(Call deletion) {
+    if (!(deletion.error instanceof BatonException error && error.applied() == Applied.NO)) {
+      replacedBy(deletion);
+    }
+    if (deletion.resolved()) {
+      referee.count("a database is deleted");
+      for (Operation write : operations.values()) {
+        require(
+            write.found == 0 || !write.call.resolved() || write.call.settledAt >= deletion.madeAt,
+            "A write outlived the deletion of its database.",
+            write.call,
+            deletion);
+      }
+    }
   }
 
   private void checkWrite(Operation write, List<Integer> log) {

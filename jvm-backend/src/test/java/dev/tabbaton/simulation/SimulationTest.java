@@ -32,6 +32,7 @@ class SimulationTest {
         .containsAll(Stream.of(Point.values()).map(point -> "a fault strikes at " + point).toList())
         .contains(
             "a busy worker outlives its terminate()",
+            "a database is deleted",
             "a fencing token refuses a write",
             "a fetch is repeated with its idempotency key",
             "a lock is stolen",
