@@ -46,7 +46,7 @@ public final class BatonException extends RuntimeException {
   }
 
   /** Whether {@code error} is one of these, with this code. */
-  public static boolean is(Throwable error, Code code) {
+  public static boolean is(@Nullable Throwable error, Code code) {
     return error instanceof BatonException ours && ours.code == code;
   }
 
