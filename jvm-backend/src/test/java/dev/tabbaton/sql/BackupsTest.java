@@ -209,29 +209,17 @@ class BackupsTest {
     assertThat(fresh.rows()).isEmpty();
   }
 
-  @Simulate(seeds = 1, profiles = Profile.CHROMIUM)
-  void deletingLeavesNoLargeExportOnDisk(Origin origin) {
-    App a = App.open(origin);
-    a.run("UPDATE counter SET n = zeroblob(33 << 20)");
-    Blob export = origin.await(a.db().exportFile(Wait.DEFAULT));
-    assertThat(origin.disk().usage()).isGreaterThanOrEqualTo(2 * export.size());
-
-    origin.await(Database.delete(origin.open().platform(), "notes", Wait.DEFAULT));
-
-    assertThat(origin.disk().usage()).isZero();
-  }
-
   @Simulate(seeds = 1)
   void anExportThatItsOwnerLeftUnfinishedIsRemovedAfterAnHour(Origin origin) {
     App a = App.open(origin);
     App b = App.open(origin);
     origin.at(Point.WRITE).where(hit -> hit.subject().contains("exports/")).run(a.tab()::crash);
     origin.await(b.db().exportFile(Wait.DEFAULT));
-    assertThat(origin.disk().list(App.FOLDER + "/exports")).hasSize(1);
+    assertThat(origin.disk().list("tab-baton-exports")).hasSize(1);
 
     origin.world().shiftWallClock(3_700_000);
     origin.runFor(2_000);
 
-    assertThat(origin.disk().list(App.FOLDER + "/exports")).isEmpty();
+    assertThat(origin.disk().list("tab-baton-exports")).isEmpty();
   }
 }

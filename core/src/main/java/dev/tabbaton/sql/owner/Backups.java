@@ -57,7 +57,7 @@ final class Backups {
 
   /** Finishes a sealed import or drops an unsealed one, and opens the database. */
   Promise<OpenDatabase> recover() {
-    platform.clock().after(1_000, () -> Exports.sweep(platform, term.topic()));
+    platform.clock().after(1_000, () -> Exports.sweep(platform));
     return installStaged()
         .map(
             installed -> {
@@ -70,9 +70,10 @@ final class Backups {
 
   /** Runs and answers an export or import. Gives the database that is live afterwards. */
   Promise<OpenDatabase> run(Call call, OpenDatabase db) {
+
     Copier copier = new Copier(platform.clock(), call.deadline());
     if (call.request().at(0).asInt() == Op.EXPORT) {
-      return Exports.make(platform, term.topic(), db.sqlite, live.main(), copier, this::openCopy)
+      return Exports.make(platform, db.sqlite, live.main(), copier, this::openCopy)
           .map(
               blob -> {
                 call.reply(values.blob(blob));

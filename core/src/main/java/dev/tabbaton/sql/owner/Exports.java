@@ -1,7 +1,6 @@
 package dev.tabbaton.sql.owner;
 
 import dev.tabbaton.async.Promise;
-import dev.tabbaton.election.Topic;
 import dev.tabbaton.files.FileSet;
 import dev.tabbaton.platform.Blob;
 import dev.tabbaton.platform.FileSystem;
@@ -14,11 +13,11 @@ import java.util.Objects;
 import java.util.function.Function;
 
 /**
- * Makes ordinary SQLite files of the database. A large one stays on disk behind its blob, inside
- * the database's folder so that deleting the database leaves no copy of its data.
+ * Makes ordinary SQLite files of the database. A large one stays on disk behind its blob, outside
+ * the database's folder so that it outlives a deletion.
  */
 final class Exports {
-  private static final String FOLDER = "/exports";
+  private static final String FOLDER = "tab-baton-exports";
   private static final int IN_MEMORY = 32 << 20;
   private static final double LIFETIME = 3_600_000;
 
@@ -26,14 +25,13 @@ final class Exports {
 
   static Promise<Blob> make(
       Platform platform,
-      Topic topic,
       Sqlite sqlite,
       SyncFile main,
       Copier copier,
       Function<Store, Sqlite> opener) {
     FileSystem system = Objects.requireNonNull(platform.files());
-    String folder = newFolder(platform, topic);
-    return sweep(platform, topic)
+    String folder = newFolder(platform);
+    return sweep(platform)
         .then(swept -> FileSet.open(system, platform.clock(), folder, Store.names(Layout.MAIN)))
         .then(
             files -> {
@@ -58,13 +56,8 @@ final class Exports {
   }
 
   /** A name for a folder that {@link #sweep} removes if its maker does not. */
-  static String newFolder(Platform platform, Topic topic) {
-    return topic.folder()
-        + FOLDER
-        + "/"
-        + (long) platform.clock().wallTime()
-        + "-"
-        + platform.randomId();
+  static String newFolder(Platform platform) {
+    return FOLDER + "/" + (long) platform.clock().wallTime() + "-" + platform.randomId();
   }
 
   private static Store clean(Store store, Sqlite copy) {
@@ -90,19 +83,18 @@ final class Exports {
   }
 
   /** Removes the exports that have had their hour. It never fails. */
-  static Promise<Void> sweep(Platform platform, Topic topic) {
+  static Promise<Void> sweep(Platform platform) {
     FileSystem system = Objects.requireNonNull(platform.files());
-    String folder = topic.folder() + FOLDER;
     // Times since 2001 have 13 digits until 2286, so the names sort by age.
     String oldest = "" + (long) (platform.clock().wallTime() - LIFETIME);
     return system
-        .list(folder)
+        .list(FOLDER)
         .then(
             names -> {
               Promise<Void> swept = Promise.done();
               for (String name : names) {
                 if (name.compareTo(oldest) < 0) {
-                  swept = swept.then(previous -> system.remove(folder + "/" + name));
+                  swept = swept.then(previous -> system.remove(FOLDER + "/" + name));
                 }
               }
               return swept;

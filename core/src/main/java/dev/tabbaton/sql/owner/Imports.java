@@ -35,7 +35,7 @@ final class Imports {
     return Promise.attempt(
             () -> {
               checkHeader(store, db.values);
-              return Utf16File.convert(platform, term.topic(), store, copier, opener, late);
+              return Utf16File.convert(platform, store, copier, opener, late);
             })
         .map(
             converted -> {

@@ -1,7 +1,6 @@
 package dev.tabbaton.sql.owner;
 
 import dev.tabbaton.async.Promise;
-import dev.tabbaton.election.Topic;
 import dev.tabbaton.files.FileSet;
 import dev.tabbaton.platform.FileSystem;
 import dev.tabbaton.platform.Platform;
@@ -25,12 +24,7 @@ final class Utf16File {
 
   /** Leaves any other file as it is. */
   static Promise<Void> convert(
-      Platform platform,
-      Topic topic,
-      Store staged,
-      Copier copier,
-      Opener opener,
-      BooleanSupplier late) {
+      Platform platform, Store staged, Copier copier, Opener opener, BooleanSupplier late) {
     byte[] encoding = new byte[1];
     staged.main().read(encoding, 0, 1, ENCODING);
     if (encoding[0] != 2 && encoding[0] != 3) {
@@ -38,7 +32,7 @@ final class Utf16File {
     }
     staged.main().write(new byte[] {1}, 0, 1, ENCODING);
     FileSystem system = Objects.requireNonNull(platform.files());
-    String folder = Exports.newFolder(platform, topic);
+    String folder = Exports.newFolder(platform);
     return FileSet.open(system, platform.clock(), folder, Store.names(Layout.MAIN))
         .then(
             files -> {

@@ -23,8 +23,7 @@ class LargeDataTest {
   private static final int MEASURABLE = 400;
 
   @Scenario
-  void aLargeDatabaseIsExportedAndImportedFromDiskAndTheExportIsDeletedWithIt(
-      SeleniumBrowser browser) {
+  void aLargeDatabaseIsExportedAndImportedFromDiskAndItsExportOutlivesIt(SeleniumBrowser browser) {
     Tab owner = browser.open(PAGE);
     Tab tab = browser.open(PAGE);
     tab.eval("start(fill(%d))".formatted(MEGABYTES));
@@ -39,18 +38,16 @@ class LargeDataTest {
     assertThat((Long) tab.eval("file.size")).isGreaterThan(MEGABYTES * 1_000_000L);
     assertThat(owner.eval("fingerprint()")).isEqualTo(fingerprint);
     assertThat(
-            tab.eval(
-                "(await Array.fromAsync((await folder('tab-baton', 'app', 'exports')).keys())).length"))
+            tab.eval("(await Array.fromAsync((await folder('tab-baton-exports')).keys())).length"))
         .isEqualTo(1L);
     if (MEGABYTES >= MEASURABLE) {
       assertThat(Math.max(exporting, importing)).isLessThan(MEGABYTES / 2.0);
     }
 
-    tab.eval("deleteDatabase('app').then(() => connect())");
+    tab.eval("start(deleteDatabase('app').then(() => connect().import(file)))");
+    finish(browser, tab);
 
-    assertThat(Sql.outcome(tab, "db.import(file)"))
-        .startsWith("STORAGE_UNAVAILABLE")
-        .contains("moved or deleted");
+    assertThat(tab.eval("fingerprint()")).isEqualTo(fingerprint);
   }
 
   @Scenario
