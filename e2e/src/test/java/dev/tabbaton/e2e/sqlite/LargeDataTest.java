@@ -44,7 +44,7 @@ class LargeDataTest {
       assertThat(Math.max(exporting, importing)).isLessThan(MEGABYTES / 2.0);
     }
 
-    tab.eval("start(deleteDatabase('app').then(() => connect().import(file)))");
+    tab.eval("start(deleteDatabase('app').then(() => connect()).then(() => db.import(file)))");
     finish(browser, tab);
 
     assertThat(tab.eval("fingerprint()")).isEqualTo(fingerprint);
