@@ -5,12 +5,10 @@ import { originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
 import { generate } from 'astring';
 import { declareClasses } from './classes.js';
 import { numberFields } from './fields.js';
-import { initializeEarly } from './initializers.js';
 import { inlineLambdas, shareLambdaClass } from './lambdas.js';
-import { findConstants, readProgram } from './program.js';
+import { readProgram } from './program.js';
 import { inlineStrings } from './strings.js';
 import { identifier, isCall, rewrite, statements } from './syntax.js';
-import { foldTemporaries } from './temporaries.js';
 
 const RUNTIME = readFileSync(new URL('runtime.js', import.meta.url), 'utf8');
 
@@ -25,10 +23,7 @@ export function compact(code, sourceMap) {
   const roots = [...definitions.values(), ...rest];
   for (const root of roots) inlineStrings(root, program.strings);
   numberFields(program, roots);
-  initializeEarly(program);
   shareLambdaClass(program);
-  const constants = findConstants(program);
-  for (const root of definitions.values()) foldTemporaries(root, constants);
   inlineLambdas(program);
   const classes = declareClasses(program);
   return print([...[...definitions].map(declareVariable), reflected, ...classes, ...rest], sourceMap);

@@ -1,5 +1,5 @@
 // Takes TeaVM's module apart. It declares a class in four places: a constructor, functions, and two tables at the end.
-import { assignmentIn, countNames, expect, identifier, isCall, rewrite, statements } from './syntax.js';
+import { assignmentIn, countNames, expect, identifier, isCall, statements } from './syntax.js';
 
 /**
  * `definitions` has the top-level variables' values, by name. `rest` has the other statements, which need them.
@@ -41,17 +41,6 @@ export function countUses({ definitions, classes, rest }) {
     for (const target of methods.values()) counts.set(target, (counts.get(target) ?? 0) + 1);
   }
   return counts;
-}
-
-/** The top-level names that always mean the same. */
-export function findConstants({ definitions, classes, rest }) {
-  const constants = new Set([...definitions.keys(), ...classes.keys(), '$rt_lambda']);
-  for (const root of [...definitions.values(), ...rest]) {
-    rewrite(root, (node) => {
-      if (node.type === 'AssignmentExpression') constants.delete(node.left.name);
-    });
-  }
-  return constants;
 }
 
 /** What TeaVM adds to `Object.prototype` only describes objects to a person. */
