@@ -1,7 +1,6 @@
 package dev.tabbaton.graal;
 
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -11,16 +10,16 @@ import java.util.stream.Stream;
 import org.graalvm.polyglot.Value;
 import org.graalvm.polyglot.proxy.ProxyArray;
 import org.graalvm.polyglot.proxy.ProxyExecutable;
-import org.graalvm.polyglot.proxy.ProxyObject;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the Java functions that the globals get from one {@code require('java:...')}. */
 final class Api {
   private final Realm realm;
-  private final Map<String, Object> members = new HashMap<>();
+  private final Map<String, Object> members;
 
-  Api(Realm realm) {
+  Api(Realm realm, Map<String, Object> members) {
     this.realm = realm;
+    this.members = members;
   }
 
   /** Gives JavaScript a list as an array, and an object of any other class as an opaque handle. */
@@ -53,10 +52,6 @@ final class Api {
               value -> realm.call(args[args.length - 2], toScript(value)),
               error -> realm.reject(args[args.length - 1], error));
         });
-  }
-
-  ProxyObject toObject() {
-    return ProxyObject.fromMap(members);
   }
 
   static @Nullable Object toScript(@Nullable Object value) {

@@ -6,13 +6,18 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.graalvm.polyglot.Source;
 import org.graalvm.polyglot.Value;
 import org.graalvm.polyglot.proxy.ProxyExecutable;
+import org.graalvm.polyglot.proxy.ProxyObject;
+import org.jspecify.annotations.Nullable;
 
 /** Loads the files that make up a context's globals, each when it is first required. */
 final class Globals {
@@ -38,11 +43,34 @@ final class Globals {
   /** The engine keeps a source's parsed form for as long as something keeps the source. */
   private static final Map<String, Source> SOURCES = new ConcurrentHashMap<>();
 
-  private final Realm realm;
-  private final Map<String, Value> loaded = new HashMap<>();
+  /** What nearly every context needs. None of these calls Java while it loads. */
+  private static final List<String> COMMON =
+      List.of(
+          "determinism.cjs",
+          "proxies.cjs",
+          "globals.cjs",
+          "event-types.cjs",
+          "abort.cjs",
+          "evaluate.cjs",
+          "locks.cjs",
+          "performance.cjs",
+          "timers.cjs",
+          "idb/factory.cjs");
 
-  Globals(Realm realm) {
+  private final org.graalvm.polyglot.Context script;
+  private final Map<String, Value> loaded = new HashMap<>();
+  private final List<Consumer<Realm>> unbound = new ArrayList<>();
+  private @Nullable Realm realm;
+
+  Globals(org.graalvm.polyglot.Context script) {
+    this.script = script;
+    COMMON.forEach(this::require);
+  }
+
+  /** Until this, the {@code java:} files are empty. */
+  void bindTo(Realm realm) {
     this.realm = realm;
+    unbound.forEach(binding -> binding.accept(realm));
   }
 
   Value require(String name) {
@@ -57,12 +85,17 @@ final class Globals {
   private Value load(String name) {
     BiConsumer<Api, Realm> binder = APIS.get(name);
     if (binder != null) {
-      Api api = new Api(realm);
-      binder.accept(api, realm);
-      return realm.script.asValue(api.toObject());
+      Map<String, Object> members = new HashMap<>();
+      Consumer<Realm> binding = to -> binder.accept(new Api(to, members), to);
+      if (realm == null) {
+        unbound.add(binding);
+      } else {
+        binding.accept(realm);
+      }
+      return script.asValue(ProxyObject.fromMap(members));
     }
     ProxyExecutable require = args -> require(resolve(name, args[0].asString()));
-    return realm.script.eval(SOURCES.computeIfAbsent(name, Globals::read)).execute(require);
+    return script.eval(SOURCES.computeIfAbsent(name, Globals::read)).execute(require);
   }
 
   private static String resolve(String from, String name) {

@@ -1,5 +1,7 @@
 package dev.tabbaton.graal;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.net.URI;
 import java.nio.ByteBuffer;
@@ -13,6 +15,7 @@ import java.nio.file.attribute.FileAttribute;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The file system that GraalJS imports modules from. Its paths are URLs, read from the server. */
 final class ModuleFiles implements org.graalvm.polyglot.io.FileSystem {
@@ -21,11 +24,11 @@ final class ModuleFiles implements org.graalvm.polyglot.io.FileSystem {
     byte[] load(String url) throws IOException;
   }
 
-  private final Loader server;
-  private final String base;
   private final Map<String, byte[]> fetched = new HashMap<>();
+  private @Nullable Loader server;
+  private String base = "";
 
-  ModuleFiles(Loader server, String base) {
+  void serveFrom(Loader server, String base) {
     this.server = server;
     this.base = base;
   }
@@ -38,7 +41,7 @@ final class ModuleFiles implements org.graalvm.polyglot.io.FileSystem {
   byte[] read(String url) throws IOException {
     byte[] code = fetched.get(url);
     if (code == null) {
-      code = server.load(url);
+      code = requireNonNull(server).load(url);
       provide(url, code);
     }
     return code;

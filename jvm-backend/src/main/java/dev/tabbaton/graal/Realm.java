@@ -49,9 +49,12 @@ final class Realm {
     this.url = url;
     tasks = context.newLane();
     timers = new Timers(this);
-    modules = new ModuleFiles(this::load, url);
-    script = Sandbox.newContext(modules);
-    globals = new Globals(this);
+    Blank blank = Blank.take();
+    modules = blank.modules;
+    script = blank.script;
+    globals = blank.globals;
+    modules.serveFrom(this::load, url);
+    globals.bindTo(this);
     context.onDeath(
         () -> {
           if (!entered) {

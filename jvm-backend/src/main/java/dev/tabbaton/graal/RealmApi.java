@@ -6,7 +6,6 @@ import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import org.graalvm.polyglot.Source;
-import org.graalvm.polyglot.Value;
 import org.jspecify.annotations.Nullable;
 
 /** The event loop, clock, randomness and console of a context, and what kind of context it is. */
@@ -28,9 +27,6 @@ final class RealmApi {
   }
 
   private void bindFacts(Api api) {
-    // The globals will put their own WebAssembly in the place of this one.
-    Value wasm = realm.script.getBindings("js").getMember("WebAssembly");
-    api.function("engineWebAssembly", args -> wasm);
     api.function("jdk", args -> Runtime.version().feature());
     api.function("kind", args -> realm.context.kind().name());
     api.function("url", args -> realm.url);

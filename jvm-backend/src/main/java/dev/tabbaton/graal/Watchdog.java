@@ -7,7 +7,7 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Stops a task that has run for too long in real time. It has the only other thread. */
+/** Stops a task that has run for too long in real time. */
 final class Watchdog implements AutoCloseable {
   /** One call into a context. It is charged only while no other call is nested in it. */
   final class Watch {
@@ -32,12 +32,7 @@ final class Watchdog implements AutoCloseable {
   private static final long TICK_MILLIS = 50;
 
   private final ScheduledExecutorService timer =
-      Executors.newSingleThreadScheduledExecutor(
-          task -> {
-            Thread thread = new Thread(task, "EmulatedBrowser watchdog");
-            thread.setDaemon(true);
-            return thread;
-          });
+      Executors.newSingleThreadScheduledExecutor(Daemons.named("EmulatedBrowser watchdog"));
   private final ScheduledFuture<?> ticking;
   private volatile Duration limit = Duration.ofMinutes(1);
   private volatile @Nullable Watch innermost;

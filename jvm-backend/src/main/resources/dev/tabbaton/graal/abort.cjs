@@ -3,17 +3,11 @@ const { failure } = require('./dom-exception.cjs');
 const { Event } = require('./event.cjs');
 const { dispatch } = require('./dispatch.cjs');
 const { EventTarget, eventHandlers } = require('./event-target.cjs');
-const { INTERNAL, attributes, interfaces, internalOnly, sequence, unsigned } = require('./idl.cjs');
-
-let stateOf;
+const { INTERNAL, STATE, attributes, interfaces, internalOnly, sequence, stateOf, unsigned } = require('./idl.cjs');
 
 class AbortSignal extends EventTarget {
   // A signal made by any() has `sources`, and is among the `dependents` of each.
-  #state = { aborted: false, reason: undefined, steps: new Set(), dependents: new Set(), sources: null };
-
-  static {
-    stateOf = (signal) => signal.#state;
-  }
+  [STATE] = { aborted: false, reason: undefined, steps: new Set(), dependents: new Set(), sources: null };
 
   constructor(token) {
     internalOnly(token);
@@ -37,16 +31,16 @@ class AbortSignal extends EventTarget {
     const aborted = all.find((each) => each.aborted);
     if (aborted) return AbortSignal.abort(aborted.reason);
     const signal = new AbortSignal(INTERNAL);
-    signal.#state.sources = all.flatMap((each) => each.#state.sources ?? [each]);
-    for (const source of signal.#state.sources) source.#state.dependents.add(signal);
+    signal[STATE].sources = all.flatMap((each) => each[STATE].sources ?? [each]);
+    for (const source of signal[STATE].sources) source[STATE].dependents.add(signal);
     return signal;
   }
 
   throwIfAborted() {
-    if (this.#state.aborted) throw this.#state.reason;
+    if (this[STATE].aborted) throw this[STATE].reason;
   }
 }
-attributes(AbortSignal.prototype, stateOf, ['aborted', 'reason']);
+attributes(AbortSignal.prototype, ['aborted', 'reason']);
 eventHandlers(AbortSignal.prototype, ['abort']);
 
 function abort(signal, reason = failure('AbortError', 'signal is aborted without reason')) {
@@ -61,14 +55,14 @@ function abort(signal, reason = failure('AbortError', 'signal is aborted without
 }
 
 class AbortController {
-  #signal = new AbortSignal(INTERNAL);
+  [STATE] = { signal: new AbortSignal(INTERNAL) };
 
   get signal() {
-    return this.#signal;
+    return this[STATE].signal;
   }
 
   abort(reason) {
-    abort(this.#signal, reason);
+    abort(this[STATE].signal, reason);
   }
 }
 

@@ -1,9 +1,9 @@
 // Each target's listeners, and an event's way through them.
 const host = require('java:realm');
-const { stateOf } = require('./event.cjs');
+const { stateOf } = require('./idl.cjs');
 
 /** A getter for the next target that an event bubbles to. */
-const PARENT = Symbol('parent');
+const PARENT = Symbol.for('emulated.parent');
 const registries = new WeakMap();
 
 function registryOf(target = globalThis) {
@@ -109,4 +109,12 @@ function fire(target, event, then) {
   step();
 }
 
-module.exports = { PARENT, registryOf, find, add, remove, dispatch, fire };
+/** Whether an event of this type would meet a listener. */
+function isHeard(target, type) {
+  for (let each = target; each; each = each[PARENT]) {
+    for (const listener of registries.get(each)?.listeners ?? []) if (listener.type === type) return true;
+  }
+  return false;
+}
+
+module.exports = { PARENT, isHeard, registryOf, find, add, remove, dispatch, fire };

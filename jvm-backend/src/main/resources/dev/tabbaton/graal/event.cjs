@@ -1,7 +1,5 @@
 const host = require('java:realm');
-const { attributes, dictionary, interfaces, required } = require('./idl.cjs');
-
-let stateOf;
+const { STATE, attributes, dictionary, interfaces, required, stateOf } = require('./idl.cjs');
 
 // As in browsers, it is an own property of each event, so that a script cannot forge it.
 const trust = Object.getOwnPropertyDescriptor(
@@ -15,17 +13,11 @@ const trust = Object.getOwnPropertyDescriptor(
 trust.configurable = false;
 
 class Event {
-  #state;
-
-  static {
-    stateOf = (event) => event.#state;
-  }
-
   constructor(...args) {
     required(args, 1, 'Event');
     const type = `${args[0]}`;
     const { bubbles, cancelable, composed } = dictionary(args[1]);
-    this.#state = {
+    this[STATE] = {
       type,
       bubbles: !!bubbles,
       cancelable: !!cancelable,
@@ -45,11 +37,11 @@ class Event {
   }
 
   get srcElement() {
-    return this.#state.target;
+    return this[STATE].target;
   }
 
   get returnValue() {
-    return !this.#state.defaultPrevented;
+    return !this[STATE].defaultPrevented;
   }
 
   set returnValue(value) {
@@ -57,8 +49,8 @@ class Event {
   }
 
   initEvent(type, bubbles, cancelable) {
-    if (this.#state.eventPhase !== 0) return;
-    Object.assign(this.#state, {
+    if (this[STATE].eventPhase !== 0) return;
+    Object.assign(this[STATE], {
       type: `${type}`,
       bubbles: !!bubbles,
       cancelable: !!cancelable,
@@ -67,23 +59,23 @@ class Event {
   }
 
   composedPath() {
-    return [...this.#state.path];
+    return [...this[STATE].path];
   }
 
   preventDefault() {
-    if (this.#state.cancelable && !this.#state.passive) this.#state.defaultPrevented = true;
+    if (this[STATE].cancelable && !this[STATE].passive) this[STATE].defaultPrevented = true;
   }
 
   stopPropagation() {
-    this.#state.stopped = true;
+    this[STATE].stopped = true;
   }
 
   stopImmediatePropagation() {
-    this.#state.stopped = this.#state.stoppedAtOnce = true;
+    this[STATE].stopped = this[STATE].stoppedAtOnce = true;
   }
 }
 
-attributes(Event.prototype, stateOf, [
+attributes(Event.prototype, [
   'type',
   'bubbles',
   'cancelable',
@@ -110,8 +102,8 @@ function eventType(name, defaults) {
     }
   };
   Object.defineProperty(type, 'name', { value: name });
-  attributes(type.prototype, stateOf, Object.keys(defaults));
+  attributes(type.prototype, Object.keys(defaults));
   return interfaces({ [name]: type })[name];
 }
 
-module.exports = { ...interfaces({ Event }), stateOf, eventType };
+module.exports = { ...interfaces({ Event }), eventType };

@@ -2,18 +2,12 @@ const host = require('java:fetch');
 const { AbortController, checkSignal, whenAborted } = require('./abort.cjs');
 const { blobOf, contentOf } = require('./blob.cjs');
 const { Body, copyOfBody } = require('./body.cjs');
-const { attributes, dictionary, interfaces } = require('./idl.cjs');
+const { STATE, attributes, dictionary, interfaces } = require('./idl.cjs');
 const { resolve } = require('./url.cjs');
 
 const BODILESS = [101, 103, 204, 205, 304];
 
 class Request extends Body {
-  #state;
-
-  static {
-    attributes(Request.prototype, (request) => request.#state, ['url', 'method', 'signal']);
-  }
-
   constructor(input, options) {
     const init = dictionary(options);
     const base = input instanceof Request ? input : { url: resolve(input), method: 'GET' };
@@ -23,39 +17,27 @@ class Request extends Body {
     const method = /^(delete|get|head|options|post|put)$/i.test(given) ? given.toUpperCase() : given;
     if (body !== null && /^(GET|HEAD)$/.test(method)) throw new TypeError(`A ${method} request has no body.`);
     const signal = checkSignal(init.signal ?? base.signal ?? new AbortController().signal);
-    this.#state = { url: base.url, method, signal };
+    this[STATE] = { url: base.url, method, signal };
   }
 
   clone() {
     return new Request(this);
   }
 }
+attributes(Request.prototype, ['url', 'method', 'signal']);
 
-let arrived;
+function arrived(response, url) {
+  Object.assign(response[STATE], { url, type: 'basic' });
+  return response;
+}
 
 class Response extends Body {
-  #state;
-
-  static {
-    attributes(Response.prototype, (response) => response.#state, [
-      'status',
-      'statusText',
-      'url',
-      'type',
-      'redirected',
-    ]);
-    arrived = (response, url) => {
-      Object.assign(response.#state, { url, type: 'basic' });
-      return response;
-    };
-  }
-
   constructor(body, options) {
     const { status = 200, statusText = '', headers } = dictionary(options);
     if (!(status >= 200 && status <= 599)) throw new RangeError(`${status} is not a status from 200 to 599.`);
     if (body != null && BODILESS.includes(status)) throw new TypeError(`A ${status} response has no body.`);
     super(body, headers);
-    this.#state = { status, statusText, url: '', type: 'default', redirected: false };
+    this[STATE] = { status, statusText, url: '', type: 'default', redirected: false };
   }
 
   static json(value, options) {
@@ -63,15 +45,16 @@ class Response extends Body {
   }
 
   get ok() {
-    return this.#state.status < 300;
+    return this[STATE].status < 300;
   }
 
   clone() {
     const copy = new Response(copyOfBody(this), this);
-    copy.#state = { ...this.#state };
+    copy[STATE] = { ...this[STATE] };
     return copy;
   }
 }
+attributes(Response.prototype, ['status', 'statusText', 'url', 'type', 'redirected']);
 
 async function fetch(input, options) {
   const request = new Request(input, options);

@@ -3,7 +3,7 @@ const host = require('java:realm');
 const { EventTarget, eventHandlers } = require('./event-target.cjs');
 const { interfaces, internalOnly } = require('./idl.cjs');
 
-const kind = host.kind();
+const engineWebAssembly = globalThis.WebAssembly;
 const FILES = {
   './abort.cjs': ['AbortController', 'AbortSignal'],
   './base64.cjs': ['atob', 'btoa'],
@@ -82,7 +82,7 @@ function refuse(names) {
 }
 
 /** Makes the global object an instance of the last of these interfaces, each of which extends the one before. */
-function becomeInstanceOf(...names) {
+function becomeInstanceOf(names) {
   let type = EventTarget;
   for (const name of names) {
     type = class extends type {
@@ -102,25 +102,29 @@ Graal.setUnhandledPromiseRejectionHandler((reason, promise) => {
 });
 // Neither the engine's own globals nor shared memory, which needs cross-origin isolation, are on a plain page.
 for (const name of ['Graal', 'SharedArrayBuffer']) delete globalThis[name];
-require('./determinism.cjs');
-require('./proxies.cjs');
 for (const name of ['asyncDispose', 'dispose']) {
   if (!Symbol[name]) Object.defineProperty(Symbol, name, { value: Symbol(`Symbol.${name}`) });
 }
 
 define('self', globalThis);
 define('emulatedBrowser', Object.freeze({ hang: () => host.hang() }));
-define('isSecureContext', host.isSecure());
 define('crossOriginIsolated', false);
 eventHandlers(globalThis, ['error', 'unhandledrejection']);
 for (const file in FILES) expose(file, FILES[file]);
 refuse(NOT_EMULATED);
-if (host.has('locks')) expose('./locks.cjs', ['Lock', 'LockManager']);
-if (host.has('opfs')) {
-  expose('./opfs/handles.cjs', ['FileSystemDirectoryHandle', 'FileSystemFileHandle', 'FileSystemHandle']);
-  expose('./opfs/writable.cjs', ['FileSystemWritableFileStream']);
-  if (kind === 'WORKER') expose('./opfs/sync-handle.cjs', ['FileSystemSyncAccessHandle']);
-}
-if (kind !== 'SHARED_WORKER') expose('./worker.cjs', ['Worker']);
 
-module.exports = { define, expose, refuse, becomeInstanceOf };
+/** Adds what depends on the kind of context and its origin. The rest of this file runs before those are known. */
+function completeScope(...interfaceNames) {
+  const kind = host.kind();
+  define('isSecureContext', host.isSecure());
+  if (host.has('locks')) expose('./locks.cjs', ['Lock', 'LockManager']);
+  if (host.has('opfs')) {
+    expose('./opfs/handles.cjs', ['FileSystemDirectoryHandle', 'FileSystemFileHandle', 'FileSystemHandle']);
+    expose('./opfs/writable.cjs', ['FileSystemWritableFileStream']);
+    if (kind === 'WORKER') expose('./opfs/sync-handle.cjs', ['FileSystemSyncAccessHandle']);
+  }
+  if (kind !== 'SHARED_WORKER') expose('./worker.cjs', ['Worker']);
+  becomeInstanceOf(interfaceNames);
+}
+
+module.exports = { define, expose, refuse, completeScope, engineWebAssembly };

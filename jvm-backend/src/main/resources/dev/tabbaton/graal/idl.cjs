@@ -1,10 +1,14 @@
 // What Web IDL does for every interface: tags, argument checks and conversions.
 const host = require('java:realm');
 
+// Each context has its own private names and plain symbols, so GraalJS cannot cache the layout of an object that has
+// one. The classes that are used most keep to registered symbols, which all contexts share.
+/** What an instance keeps to itself. */
+const STATE = Symbol.for('emulated.state');
 /** Marks the prototype of an object that structured clone must not treat as plain data. */
-const PLATFORM = Symbol('platform');
+const PLATFORM = Symbol.for('emulated.platform');
 /** A method that gives `[file, kind, data, attachment]`, which that file's `revive` undoes. */
-const SERIALIZE = Symbol('serialize');
+const SERIALIZE = Symbol.for('emulated.serialize');
 /** The first argument of a constructor that scripts may not call. */
 const INTERNAL = Symbol('internal');
 
@@ -26,6 +30,7 @@ function required(args, count, what) {
   }
 }
 
+const stateOf = (instance) => instance[STATE];
 const isObject = (value) => Object(value) === value;
 const usvString = (value) => `${value}`.toWellFormed();
 
@@ -89,12 +94,12 @@ function inTask(work) {
 /** Calls a Java function whose last two arguments hear its outcome. */
 const later = (call, ...args) => new Promise((resolve, reject) => call(...args, resolve, reject));
 
-/** Gives `target` a getter for each of `names`, read from `stateOf(this)`. */
-function attributes(target, stateOf, names) {
+/** Gives `target` a getter for each of `names`, read from its state. */
+function attributes(target, names) {
   for (const name of names) {
     Object.defineProperty(target, name, {
       get() {
-        return stateOf(this)[name];
+        return this[STATE][name];
       },
       enumerable: true,
       configurable: true,
@@ -103,12 +108,14 @@ function attributes(target, stateOf, names) {
 }
 
 module.exports = {
+  STATE,
   PLATFORM,
   SERIALIZE,
   INTERNAL,
   interfaces,
   internalOnly,
   required,
+  stateOf,
   isObject,
   usvString,
   dictionary,

@@ -1,26 +1,15 @@
 const host = require('java:locks');
-const { INTERNAL, dictionary, interfaces, internalOnly, oneOf, required } = require('./idl.cjs');
+const { INTERNAL, STATE, attributes, dictionary, interfaces, internalOnly, oneOf, required } = require('./idl.cjs');
 
 const failure = (name, message) => require('./dom-exception.cjs').failure(name, message);
 
 class Lock {
-  #name;
-  #mode;
-
   constructor(token, name, mode) {
     internalOnly(token);
-    this.#name = name;
-    this.#mode = mode;
-  }
-
-  get name() {
-    return this.#name;
-  }
-
-  get mode() {
-    return this.#mode;
+    this[STATE] = { name, mode };
   }
 }
+attributes(Lock.prototype, ['name', 'mode']);
 
 function parse(args) {
   required(args, 2, 'locks.request');

@@ -1,10 +1,10 @@
 // The global scope of a page, which has a document's lifecycle and none of its DOM.
 const host = require('java:realm');
 const { Event } = require('./event.cjs');
-const { PARENT, fire } = require('./dispatch.cjs');
+const { PARENT, fire, isHeard } = require('./dispatch.cjs');
 const { EventTarget, eventHandlers, watchListeners } = require('./event-target.cjs');
 const types = require('./event-types.cjs');
-const { becomeInstanceOf, define, expose, refuse } = require('./globals.cjs');
+const { completeScope, define, expose, refuse } = require('./globals.cjs');
 const { interfaces } = require('./idl.cjs');
 
 let readyState = 'interactive';
@@ -57,7 +57,7 @@ for (const name of [
 }
 
 const document = new Document();
-becomeInstanceOf('Window');
+completeScope('Window');
 define('Document', interfaces({ Document }).Document);
 define('document', document);
 define('opener', null);
@@ -69,12 +69,17 @@ if (host.has('sharedWorker')) expose('./worker.cjs', ['SharedWorker']);
 refuse(['alert', 'history', 'MutationObserver', 'open', 'postMessage', 'requestAnimationFrame', 'requestIdleCallback']);
 watchListeners(globalThis, 'unload', (any) => host.keepOutOfCache(any));
 
-const transition = (type, persisted) => new types.PageTransitionEvent(type, { persisted });
+/** Most pages listen for few of their lifecycle's events, so the others are never made. */
+function announce(target, type, init, then) {
+  if (!isHeard(target, type)) return then?.();
+  const Type = 'persisted' in init ? types.PageTransitionEvent : Event;
+  fire(target, new Type(type, init), then);
+}
 
 function loaded() {
-  fire(document, new Event('DOMContentLoaded', { bubbles: true }), () => {
+  announce(document, 'DOMContentLoaded', { bubbles: true }, () => {
     readyState = 'complete';
-    fire(globalThis, new Event('load'), () => fire(globalThis, transition('pageshow', false)));
+    announce(globalThis, 'load', {}, () => announce(globalThis, 'pageshow', { persisted: false }));
   });
 }
 
@@ -92,12 +97,12 @@ module.exports = {
       },
     );
   },
-  BEFORE_UNLOAD: () => fire(globalThis, new Event('beforeunload', { cancelable: true })),
+  BEFORE_UNLOAD: () => announce(globalThis, 'beforeunload', { cancelable: true }),
   PAGE_HIDE(persisted) {
-    fire(globalThis, transition('pagehide', persisted), () => persisted || fire(globalThis, new Event('unload')));
+    announce(globalThis, 'pagehide', { persisted }, () => persisted || announce(globalThis, 'unload', {}));
   },
-  PAGE_SHOW: (persisted) => fire(globalThis, transition('pageshow', persisted)),
-  FREEZE: () => fire(document, new Event('freeze')),
-  RESUME: () => fire(document, new Event('resume')),
-  VISIBILITY_CHANGE: () => fire(document, new Event('visibilitychange', { bubbles: true })),
+  PAGE_SHOW: (persisted) => announce(globalThis, 'pageshow', { persisted }),
+  FREEZE: () => announce(document, 'freeze', {}),
+  RESUME: () => announce(document, 'resume', {}),
+  VISIBILITY_CHANGE: () => announce(document, 'visibilitychange', { bubbles: true }),
 };

@@ -1,5 +1,5 @@
 const host = require('java:url');
-const { attributes, interfaces, required, usvString } = require('./idl.cjs');
+const { STATE, attributes, interfaces, required, usvString } = require('./idl.cjs');
 
 const PARTS = ['href', 'protocol', 'username', 'password', 'host', 'hostname', 'port', 'pathname', 'search', 'hash'];
 
@@ -9,21 +9,20 @@ function parse(args) {
 }
 
 class URL {
-  #parts;
   #query;
 
   constructor(...args) {
-    this.#parts = parse(args);
-    if (!this.#parts) throw new TypeError(`Invalid URL: ${args[0]}`);
+    this[STATE] = parse(args);
+    if (!this[STATE]) throw new TypeError(`Invalid URL: ${args[0]}`);
   }
 
   static {
-    attributes(URL.prototype, (url) => url.#parts, ['origin', ...PARTS]);
+    attributes(URL.prototype, ['origin', ...PARTS]);
     for (const part of PARTS) {
       Object.defineProperty(URL.prototype, part, {
         set(value) {
           const text = usvString(value);
-          this.#parts = part === 'href' ? new URL(text).#parts : host.change(this.href, part, text);
+          this[STATE] = part === 'href' ? new URL(text)[STATE] : host.change(this.href, part, text);
           if (part === 'href' || part === 'search') this.#query?.reset(this.search);
         },
       });
@@ -48,17 +47,17 @@ class URL {
 
   get searchParams() {
     this.#query ??= require('./url-search-params.cjs').linked(this.search, (search) => {
-      this.#parts = host.change(this.href, 'search', search);
+      this[STATE] = host.change(this.href, 'search', search);
     });
     return this.#query.params;
   }
 
   toString() {
-    return this.#parts.href;
+    return this[STATE].href;
   }
 
   toJSON() {
-    return this.#parts.href;
+    return this[STATE].href;
   }
 }
 

@@ -1,8 +1,8 @@
 // What browsers add to the engine's WebAssembly: streaming, and modules that can be cloned.
 const host = require('java:realm');
+const { engineWebAssembly: engine } = require('./globals.cjs');
 const { fromHost, toHost, viewOf } = require('./idl.cjs');
 
-const engine = host.engineWebAssembly();
 const sources = new WeakMap();
 
 function remember(module, source) {

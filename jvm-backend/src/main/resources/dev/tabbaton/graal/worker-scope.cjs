@@ -5,14 +5,14 @@ const host = require('java:workers');
 const { fire } = require('./dispatch.cjs');
 const { eventHandlers } = require('./event-target.cjs');
 const { MessageEvent } = require('./event-types.cjs');
-const { becomeInstanceOf, define } = require('./globals.cjs');
+const { completeScope, define } = require('./globals.cjs');
 const { portOf, post, receiver } = require('./message-port.cjs');
 
 const report = (error) => require('./errors.cjs').reportError(error);
 
 /** `end` leads to the parent, and is null in a shared worker. */
 function start(name, isModule, end) {
-  becomeInstanceOf('WorkerGlobalScope', end ? 'DedicatedWorkerGlobalScope' : 'SharedWorkerGlobalScope');
+  completeScope('WorkerGlobalScope', end ? 'DedicatedWorkerGlobalScope' : 'SharedWorkerGlobalScope');
   define('name', name);
   define('close', () => void host.close());
   define('importScripts', (...urls) => {

@@ -14,7 +14,10 @@ import java.util.Locale;
 /** Times one three-tab failover, without SQLite, on the emulated browser and through Selenium. */
 public final class FailoverBenchmark {
   private static final String PAGE = "emulation/failover.js";
-  private static final int EMULATED_RUNS = 300;
+
+  /** The JVM goes on compiling the interpreter for about 800 runs. */
+  private static final int EMULATED_RUNS = 800;
+
   private static final int REAL_RUNS = 15;
 
   private FailoverBenchmark() {}

@@ -1,18 +1,16 @@
 const host = require('java:idb');
 const { deserialize } = require('../deserialize.cjs');
 const { raise } = require('../dom-exception.cjs');
-const { INTERNAL, attributes, interfaces, internalOnly, required, unsigned } = require('../idl.cjs');
+const { INTERNAL, STATE, attributes, interfaces, internalOnly, required, stateOf, unsigned } = require('../idl.cjs');
 const { evaluate } = require('./key-path.cjs');
 const { ABOVE, decode, encode, keyOf } = require('./keys.cjs');
 const { cloneFor, storing } = require('./object-store.cjs');
-const { ask, checkExists, stateOf: sourceState, valueOfEntry } = require('./source.cjs');
-
-let stateOf;
+const { ask, checkExists, valueOfEntry } = require('./source.cjs');
 
 /** Moves `count` entries on, after narrowing the range to `target` and beyond. Gives the request's result. */
 function move(cursor, count, target) {
   const state = stateOf(cursor);
-  const { handle } = sourceState(state.source).schema;
+  const { handle } = stateOf(state.source).schema;
   const { backwards, unique, range } = state;
   if (target && backwards && target + ABOVE < range[1]) range[1] = target + ABOVE;
   if (target && !backwards && target > range[0]) range[0] = target;
@@ -32,65 +30,59 @@ function move(cursor, count, target) {
   return entry ? cursor : null;
 }
 
-class IDBCursor {
-  #state;
+function checkUsable(cursor, writes) {
+  const { source, entry, withValue } = cursor[STATE];
+  const owner = stateOf(source);
+  owner.queue.checkActive();
+  if (writes && owner.mode === 'readonly') raise('ReadOnlyError', 'The transaction is read-only.');
+  checkExists(source);
+  if (!entry) raise('InvalidStateError', 'The cursor is moving, or is past its end.');
+  if (writes && !withValue) raise('InvalidStateError', 'A key cursor cannot write.');
+  return owner;
+}
 
-  static {
-    stateOf = (cursor) => cursor.#state;
+function moveOn(cursor, count, target, current) {
+  const { backwards, request, source } = cursor[STATE];
+  if (target && (backwards ? target >= current : target <= current)) {
+    raise('DataError', 'The key is not ahead of the cursor.');
   }
+  cursor[STATE].entry = null;
+  stateOf(source).queue.add(request, () => move(cursor, count, target));
+}
 
+class IDBCursor {
   constructor(token, state) {
     internalOnly(token);
-    this.#state = state;
-  }
-
-  #check(writes) {
-    const { source, entry, withValue } = this.#state;
-    const owner = sourceState(source);
-    owner.queue.checkActive();
-    if (writes && owner.mode === 'readonly') raise('ReadOnlyError', 'The transaction is read-only.');
-    checkExists(source);
-    if (!entry) raise('InvalidStateError', 'The cursor is moving, or is past its end.');
-    if (writes && !withValue) raise('InvalidStateError', 'A key cursor cannot write.');
-    return owner;
-  }
-
-  #moveOn(count, target, current) {
-    const { backwards, request, source } = this.#state;
-    if (target && (backwards ? target >= current : target <= current)) {
-      raise('DataError', 'The key is not ahead of the cursor.');
-    }
-    this.#state.entry = null;
-    sourceState(source).queue.add(request, () => move(this, count, target));
+    this[STATE] = state;
   }
 
   advance(count) {
     if (unsigned(count, 2 ** 32 - 1) === 0) throw new TypeError('A cursor advances by at least 1.');
-    this.#check(false);
-    this.#moveOn(unsigned(count));
+    checkUsable(this, false);
+    moveOn(this, unsigned(count));
   }
 
   continue(key) {
-    this.#check(false);
-    this.#moveOn(1, key === undefined ? null : keyOf(key), this.#state.entry.key);
+    checkUsable(this, false);
+    moveOn(this, 1, key === undefined ? null : keyOf(key), this[STATE].entry.key);
   }
 
   continuePrimaryKey(key, primaryKey) {
-    const { schema, store, queue } = sourceState(this.source);
+    const { schema, store, queue } = stateOf(this.source);
     queue.checkActive();
     checkExists(this.source);
-    if (schema === store || this.#state.unique) {
+    if (schema === store || this[STATE].unique) {
       raise('InvalidAccessError', 'continuePrimaryKey needs an index cursor that shows duplicates.');
     }
-    this.#check(false);
-    const { entry } = this.#state;
-    this.#moveOn(1, keyOf(key) + keyOf(primaryKey), entry.key + entry.primaryKey);
+    checkUsable(this, false);
+    const { entry } = this[STATE];
+    moveOn(this, 1, keyOf(key) + keyOf(primaryKey), entry.key + entry.primaryKey);
   }
 
   update(...args) {
     required(args, 1, 'update');
-    const owner = this.#check(true);
-    const key = this.#state.entry.primaryKey;
+    const owner = checkUsable(this, true);
+    const key = this[STATE].entry.primaryKey;
     const clone = cloneFor(owner.queue, args[0]);
     const { keyPath } = owner.store;
     if (keyPath !== null && encode(evaluate(deserialize(clone).data, keyPath)) !== key) {
@@ -100,15 +92,15 @@ class IDBCursor {
   }
 
   delete() {
-    const { queue, store } = this.#check(true);
-    const key = this.#state.entry.primaryKey;
+    const { queue, store } = checkUsable(this, true);
+    const key = this[STATE].entry.primaryKey;
     return ask(this.source, () => void host.delete(queue.handle, store.handle, key, key + ABOVE), this);
   }
 }
-attributes(IDBCursor.prototype, stateOf, ['source', 'direction', 'key', 'primaryKey', 'request']);
+attributes(IDBCursor.prototype, ['source', 'direction', 'key', 'primaryKey', 'request']);
 
 class IDBCursorWithValue extends IDBCursor {}
-attributes(IDBCursorWithValue.prototype, stateOf, ['value']);
+attributes(IDBCursorWithValue.prototype, ['value']);
 
 function openCursor(source, range, direction, withValue) {
   const [backwards, unique] = [direction.startsWith('prev'), direction.endsWith('unique')];

@@ -4,7 +4,17 @@ const { failure, raise } = require('../dom-exception.cjs');
 const { Event } = require('../event.cjs');
 const { fire } = require('../dispatch.cjs');
 const { EventTarget, eventHandlers } = require('../event-target.cjs');
-const { INTERNAL, attributes, dictionary, interfaces, internalOnly, oneOf, required } = require('../idl.cjs');
+const {
+  INTERNAL,
+  STATE,
+  attributes,
+  dictionary,
+  interfaces,
+  internalOnly,
+  oneOf,
+  required,
+  stateOf,
+} = require('../idl.cjs');
 const { checkKeyPath, toKeyPath } = require('./key-path.cjs');
 const { namesOf } = require('./string-list.cjs');
 const { IDBTransaction, queueOf } = require('./transaction.cjs');
@@ -12,15 +22,19 @@ const { IDBTransaction, queueOf } = require('./transaction.cjs');
 const schemaOf = ([handle, name, settings]) => ({ handle, name, ...JSON.parse(settings) });
 const storesOf = (db) => stateOf(db).stores.filter((store) => !store.deleted);
 
-let stateOf;
+function findStore(db, name) {
+  const store = storesOf(db).find((each) => each.name === name);
+  return store ?? raise('NotFoundError', `The database has no object store '${name}'.`);
+}
+
+function upgradeQueueOf(db) {
+  if (!db[STATE].upgrade) raise('InvalidStateError', 'Only an upgrade can change the schema.');
+  const queue = queueOf(db[STATE].upgrade);
+  queue.checkActive();
+  return queue;
+}
 
 class IDBDatabase extends EventTarget {
-  #state;
-
-  static {
-    stateOf = (db) => db.#state;
-  }
-
   constructor(token, connection, name, version) {
     internalOnly(token);
     super();
@@ -28,33 +42,21 @@ class IDBDatabase extends EventTarget {
       ...schemaOf(store),
       indexes: Array.from(host.indexes(store[0]), schemaOf),
     }));
-    this.#state = { connection, name, version, stores, closed: false, upgrade: null, queues: new Set() };
+    this[STATE] = { connection, name, version, stores, closed: false, upgrade: null, queues: new Set() };
   }
 
   get objectStoreNames() {
     return namesOf(storesOf(this));
   }
 
-  #find(name) {
-    const store = storesOf(this).find((each) => each.name === name);
-    return store ?? raise('NotFoundError', `The database has no object store '${name}'.`);
-  }
-
-  #upgradeQueue() {
-    if (!this.#state.upgrade) raise('InvalidStateError', 'Only an upgrade can change the schema.');
-    const queue = queueOf(this.#state.upgrade);
-    queue.checkActive();
-    return queue;
-  }
-
   transaction(...args) {
     required(args, 1, 'transaction');
     const [names, givenMode = 'readonly', options] = args;
-    const { connection, upgrade, closed, queues } = this.#state;
+    const { connection, upgrade, closed, queues } = this[STATE];
     const durability = oneOf(dictionary(options).durability ?? 'default', ['default', 'strict', 'relaxed']);
     if (upgrade) raise('InvalidStateError', 'An upgrade is running.');
     if (closed) raise('InvalidStateError', 'The database connection is closing.');
-    const stores = [...new Set([toKeyPath(names)].flat())].map((name) => this.#find(name));
+    const stores = [...new Set([toKeyPath(names)].flat())].map((name) => findStore(this, name));
     if (stores.length === 0) raise('InvalidAccessError', 'A transaction needs at least one object store.');
     const mode = oneOf(givenMode, ['readonly', 'readwrite']);
     const transaction = new IDBTransaction(INTERNAL, { db: this, mode, durability, scope: () => stores });
@@ -74,7 +76,7 @@ class IDBDatabase extends EventTarget {
   createObjectStore(...args) {
     required(args, 1, 'createObjectStore');
     const [name, options] = [`${args[0]}`, dictionary(args[1])];
-    const queue = this.#upgradeQueue();
+    const queue = upgradeQueueOf(this);
     const keyPath = options.keyPath == null ? null : toKeyPath(options.keyPath);
     if (keyPath !== null) checkKeyPath(keyPath);
     if (this.objectStoreNames.contains(name)) raise('ConstraintError', `The object store '${name}' exists.`);
@@ -83,27 +85,27 @@ class IDBDatabase extends EventTarget {
       raise('InvalidAccessError', 'autoIncrement needs a single key path that is not empty.');
     }
     const store = { name, ...settings, indexes: [], isNew: true };
-    this.#state.stores.push(store);
+    this[STATE].stores.push(store);
     queue.undo.push(() => Object.assign(store, { deleted: true }));
     queue.add(null, () => {
       store.handle = host.createStore(queue.handle, name, JSON.stringify(settings));
     });
-    return this.#state.upgrade.objectStore(name);
+    return this[STATE].upgrade.objectStore(name);
   }
 
   deleteObjectStore(name) {
-    const queue = this.#upgradeQueue();
-    const store = Object.assign(this.#find(`${name}`), { deleted: true });
+    const queue = upgradeQueueOf(this);
+    const store = Object.assign(findStore(this, `${name}`), { deleted: true });
     queue.undo.push(() => Object.assign(store, { deleted: false }));
     queue.add(null, () => host.deleteStore(queue.handle, store.handle));
   }
 
   close() {
-    this.#state.closed = true;
-    host.close(this.#state.connection);
+    this[STATE].closed = true;
+    host.close(this[STATE].connection);
   }
 }
-attributes(IDBDatabase.prototype, stateOf, ['name', 'version']);
+attributes(IDBDatabase.prototype, ['name', 'version']);
 eventHandlers(IDBDatabase.prototype, ['abort', 'close', 'error', 'versionchange']);
 
 /** Makes the versionchange transaction around Java's. */

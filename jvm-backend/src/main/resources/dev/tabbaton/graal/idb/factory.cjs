@@ -2,10 +2,10 @@ const host = require('java:idb');
 const { failure } = require('../dom-exception.cjs');
 const { fire } = require('../dispatch.cjs');
 const { IDBVersionChangeEvent } = require('../event-types.cjs');
-const { INTERNAL, inTask, interfaces, internalOnly, required, unsigned } = require('../idl.cjs');
+const { INTERNAL, inTask, interfaces, internalOnly, required, stateOf, unsigned } = require('../idl.cjs');
 const { IDBDatabase, beginUpgrade, closeByForce, isClosed } = require('./database.cjs');
 const { keyOf } = require('./keys.cjs');
-const { IDBOpenDBRequest, settle, stateOf } = require('./request.cjs');
+const { IDBOpenDBRequest, settle } = require('./request.cjs');
 const { queueOf } = require('./transaction.cjs');
 
 const change = (type, oldVersion, newVersion) => new IDBVersionChangeEvent(type, { oldVersion, newVersion });

@@ -1,11 +1,11 @@
 const host = require('java:idb');
 const { deserialize } = require('../deserialize.cjs');
 const { raise } = require('../dom-exception.cjs');
-const { INTERNAL, dictionary, interfaces, required } = require('../idl.cjs');
+const { INTERNAL, dictionary, interfaces, required, stateOf } = require('../idl.cjs');
 const { canInject, checkKeyPath, evaluate, indexKeys, inject, toKeyPath } = require('./key-path.cjs');
 const { select } = require('./key-range.cjs');
 const { ABOVE, decode, keyOf } = require('./keys.cjs');
-const { Source, ask, checkExists, checkUpgrade, checkWrite, stateOf, valueOfEntry } = require('./source.cjs');
+const { Source, ask, checkExists, checkUpgrade, checkWrite, valueOfEntry } = require('./source.cjs');
 const { namesOf } = require('./string-list.cjs');
 const { serialize } = require('../serialize.cjs');
 
@@ -38,6 +38,28 @@ function storing({ queue, store }, clone, key, overwrite) {
   };
 }
 
+function write(objectStore, args, overwrite) {
+  required(args, 1, overwrite ? 'put' : 'add');
+  const state = checkWrite(objectStore);
+  const { keyPath, autoIncrement } = state.store;
+  let key = args[1] === undefined ? null : keyOf(args[1]);
+  if (key && keyPath !== null) raise('DataError', 'The store has a key path, so it takes no key.');
+  if (!key && keyPath === null && !autoIncrement) raise('DataError', 'The store needs a key.');
+  const clone = cloneFor(state.queue, args[0]);
+  state.queue.checkActive();
+  if (keyPath !== null) {
+    const value = deserialize(clone).data;
+    const found = evaluate(value, keyPath);
+    if (found !== undefined || !autoIncrement || !canInject(value, keyPath)) key = keyOf(found);
+  }
+  return ask(objectStore, storing(state, clone, key, overwrite));
+}
+
+function findIndex(objectStore, name) {
+  const index = indexesOf(stateOf(objectStore).store).find((each) => each.name === `${name}`);
+  return index ?? raise('NotFoundError', `The store has no index '${name}'.`);
+}
+
 class IDBIndex extends Source {
   get objectStore() {
     return stateOf(this).objectStore;
@@ -53,8 +75,6 @@ class IDBIndex extends Source {
 }
 
 class IDBObjectStore extends Source {
-  #opened = new Map();
-
   get transaction() {
     return stateOf(this).transaction;
   }
@@ -67,29 +87,12 @@ class IDBObjectStore extends Source {
     return namesOf(indexesOf(stateOf(this).store));
   }
 
-  #store(args, overwrite) {
-    required(args, 1, overwrite ? 'put' : 'add');
-    const state = checkWrite(this);
-    const { keyPath, autoIncrement } = state.store;
-    let key = args[1] === undefined ? null : keyOf(args[1]);
-    if (key && keyPath !== null) raise('DataError', 'The store has a key path, so it takes no key.');
-    if (!key && keyPath === null && !autoIncrement) raise('DataError', 'The store needs a key.');
-    const clone = cloneFor(state.queue, args[0]);
-    state.queue.checkActive();
-    if (keyPath !== null) {
-      const value = deserialize(clone).data;
-      const found = evaluate(value, keyPath);
-      if (found !== undefined || !autoIncrement || !canInject(value, keyPath)) key = keyOf(found);
-    }
-    return ask(this, storing(state, clone, key, overwrite));
-  }
-
   put(...args) {
-    return this.#store(args, true);
+    return write(this, args, true);
   }
 
   add(...args) {
-    return this.#store(args, false);
+    return write(this, args, false);
   }
 
   delete(...args) {
@@ -104,19 +107,14 @@ class IDBObjectStore extends Source {
     return ask(this, () => void host.delete(queue.handle, store.handle, '', ABOVE));
   }
 
-  #find(name) {
-    const index = indexesOf(stateOf(this).store).find((each) => each.name === `${name}`);
-    return index ?? raise('NotFoundError', `The store has no index '${name}'.`);
-  }
-
   index(name) {
     const state = checkExists(this);
     if (state.queue.state === 'finished') raise('InvalidStateError', 'The transaction has finished.');
-    const index = this.#find(name);
-    if (!this.#opened.has(index)) {
-      this.#opened.set(index, new IDBIndex(INTERNAL, { ...state, objectStore: this }, index, state.store));
+    const index = findIndex(this, name);
+    if (!state.indexes.has(index)) {
+      state.indexes.set(index, new IDBIndex(INTERNAL, { ...state, objectStore: this }, index, state.store));
     }
-    return this.#opened.get(index);
+    return state.indexes.get(index);
   }
 
   createIndex(...args) {
@@ -143,7 +141,7 @@ class IDBObjectStore extends Source {
 
   deleteIndex(name) {
     const { queue, store } = checkUpgrade(this);
-    const index = Object.assign(this.#find(name), { deleted: true });
+    const index = Object.assign(findIndex(this, name), { deleted: true });
     queue.undo.push(() => Object.assign(index, { deleted: false }));
     queue.add(null, () => host.deleteIndex(queue.handle, store.handle, index.handle));
   }

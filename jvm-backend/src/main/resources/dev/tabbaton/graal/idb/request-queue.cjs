@@ -5,7 +5,8 @@ const realm = require('java:realm');
 const { DOMException, failure, raise } = require('../dom-exception.cjs');
 const { Event } = require('../event.cjs');
 const { fire } = require('../dispatch.cjs');
-const { settle, stateOf } = require('./request.cjs');
+const { stateOf } = require('../idl.cjs');
+const { settle } = require('./request.cjs');
 
 class RequestQueue {
   /** One of active, inactive, committing and finished. */
@@ -18,18 +19,18 @@ class RequestQueue {
   /** In an upgrade, these are called before and after its last event. */
   onFinishing;
   onFinished;
-  #target;
-  #pending = [];
-  #started = false;
-  #scheduled = false;
+  target;
+  pending = [];
+  started = false;
+  scheduled = false;
 
   constructor(target) {
-    this.#target = target;
+    this.target = target;
   }
 
   start() {
-    this.#started = true;
-    this.#schedule();
+    this.started = true;
+    this.schedule();
   }
 
   checkActive() {
@@ -39,13 +40,13 @@ class RequestQueue {
   /** `request` is null for a change of schema, whose failure aborts the transaction. */
   add(request, operation) {
     if (request) stateOf(request).readyState = 'pending';
-    this.#pending.push({ request, operation });
+    this.pending.push({ request, operation });
     return request;
   }
 
   deactivate() {
-    if (this.state === 'active') this.state = this.#pending.length > 0 ? 'inactive' : 'committing';
-    this.#schedule();
+    if (this.state === 'active') this.state = this.pending.length > 0 ? 'inactive' : 'committing';
+    this.schedule();
   }
 
   /** Fires an event during which the transaction takes requests. */
@@ -59,17 +60,17 @@ class RequestQueue {
     });
   }
 
-  #schedule() {
-    if (!this.#started || this.#scheduled || this.state === 'finished') return;
-    this.#scheduled = true;
+  schedule() {
+    if (!this.started || this.scheduled || this.state === 'finished') return;
+    this.scheduled = true;
     realm.task(() => {
-      this.#scheduled = false;
-      if (this.state !== 'finished') this.#step();
+      this.scheduled = false;
+      if (this.state !== 'finished') this.step();
     });
   }
 
-  #step() {
-    const { request, operation } = this.#pending.shift() ?? { operation: null };
+  step() {
+    const { request, operation } = this.pending.shift() ?? { operation: null };
     let result;
     try {
       result = operation ? operation() : host.commit(this.handle);
@@ -80,8 +81,8 @@ class RequestQueue {
       return;
     }
     if (request) this.fireActive(request, settle(request, result));
-    else if (operation) this.#schedule();
-    else this.#finish(new Event('complete'));
+    else if (operation) this.schedule();
+    else this.finish(new Event('complete'));
   }
 
   abort(error) {
@@ -90,17 +91,17 @@ class RequestQueue {
     this.error = error;
     host.abort(this.handle);
     for (const step of this.undo.reverse()) step();
-    for (const { request } of this.#pending.splice(0)) {
+    for (const { request } of this.pending.splice(0)) {
       const aborted = failure('AbortError', 'The transaction was aborted.');
       if (request) realm.task(() => fire(request, settle(request, undefined, aborted)));
     }
-    realm.task(() => this.#finish(new Event('abort', { bubbles: true })));
+    realm.task(() => this.finish(new Event('abort', { bubbles: true })));
   }
 
-  #finish(event) {
+  finish(event) {
     this.state = 'finished';
     this.onFinishing?.();
-    fire(this.#target, event, () => {
+    fire(this.target, event, () => {
       this.onFinished?.();
       host.finish(this.handle);
     });

@@ -1,41 +1,33 @@
 const { raise } = require('../dom-exception.cjs');
 const { PARENT } = require('../dispatch.cjs');
 const { EventTarget, eventHandlers } = require('../event-target.cjs');
-const { attributes, interfaces, internalOnly } = require('../idl.cjs');
+const { STATE, attributes, interfaces, internalOnly, stateOf } = require('../idl.cjs');
 
-let stateOf;
+function outcomeOf(request) {
+  if (request[STATE].readyState !== 'done') raise('InvalidStateError', 'The request has not finished.');
+  return request[STATE];
+}
 
 class IDBRequest extends EventTarget {
-  #state;
-
-  static {
-    stateOf = (request) => request.#state;
-  }
-
   constructor(token, source = null, transaction = null) {
     internalOnly(token);
     super();
-    this.#state = { source, transaction, readyState: 'pending', result: undefined, error: null };
-  }
-
-  #finished() {
-    if (this.#state.readyState !== 'done') raise('InvalidStateError', 'The request has not finished.');
-    return this.#state;
+    this[STATE] = { source, transaction, readyState: 'pending', result: undefined, error: null };
   }
 
   get result() {
-    return this.#finished().result;
+    return outcomeOf(this).result;
   }
 
   get error() {
-    return this.#finished().error;
+    return outcomeOf(this).error;
   }
 
   get [PARENT]() {
-    return this.#state.source && this.#state.transaction;
+    return this[STATE].source && this[STATE].transaction;
   }
 }
-attributes(IDBRequest.prototype, stateOf, ['source', 'transaction', 'readyState']);
+attributes(IDBRequest.prototype, ['source', 'transaction', 'readyState']);
 eventHandlers(IDBRequest.prototype, ['success', 'error']);
 
 class IDBOpenDBRequest extends IDBRequest {}
@@ -48,4 +40,4 @@ function settle(request, result, error = null) {
   return error ? new Event('error', { bubbles: true, cancelable: true }) : new Event('success');
 }
 
-module.exports = { ...interfaces({ IDBRequest, IDBOpenDBRequest }), stateOf, settle };
+module.exports = { ...interfaces({ IDBRequest, IDBOpenDBRequest }), settle };

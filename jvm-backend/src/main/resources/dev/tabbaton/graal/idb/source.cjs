@@ -3,7 +3,7 @@
 const host = require('java:idb');
 const { deserialize } = require('../deserialize.cjs');
 const { raise } = require('../dom-exception.cjs');
-const { INTERNAL, internalOnly, oneOf, required, unsigned } = require('../idl.cjs');
+const { INTERNAL, STATE, internalOnly, oneOf, required, stateOf, unsigned } = require('../idl.cjs');
 const { select } = require('./key-range.cjs');
 const { decode } = require('./keys.cjs');
 const { IDBRequest } = require('./request.cjs');
@@ -12,24 +12,43 @@ const DIRECTIONS = ['next', 'nextunique', 'prev', 'prevunique'];
 const valueOfEntry = (entry) => deserialize(entry.value).data;
 const keyOfEntry = (entry) => decode(entry.primaryKey);
 
-let stateOf;
+function askFirst(source, args, project) {
+  required(args, 1, 'get');
+  const { schema } = checkRead(source);
+  const range = select(args[0]);
+  return ask(source, () => Array.from(host.scan(schema.handle, ...range, false, 1), project)[0]);
+}
+
+function askAll(source, first, second, project) {
+  const { query, count, direction = 'next' } = first?.constructor === Object ? first : { query: first, count: second };
+  const limit = unsigned(count ?? 0, 2 ** 32 - 1) || Number.MAX_SAFE_INTEGER;
+  const way = oneOf(direction, DIRECTIONS);
+  const { schema } = checkRead(source);
+  const range = select(query, true);
+  return ask(source, () => {
+    if (way === 'next') return Array.from(host.scan(schema.handle, ...range, false, limit), project);
+    const all = Array.from(host.scan(schema.handle, ...range, false, Number.MAX_SAFE_INTEGER));
+    const entries = all.filter((entry, i) => way === 'prev' || entry.key !== all[i - 1]?.key);
+    return (way === 'nextunique' ? entries : entries.reverse()).slice(0, limit).map(project);
+  });
+}
+
+function askCursor(source, query, direction, withValue) {
+  const way = oneOf(direction, DIRECTIONS);
+  checkRead(source);
+  return require('./cursor.cjs').openCursor(source, select(query, true), way, withValue);
+}
 
 class Source {
-  #state;
-
-  static {
-    stateOf = (source) => source.#state;
-  }
-
   /** `store` is the schema itself, or that of an index's store. */
   constructor(token, owner, schema, store = schema) {
     internalOnly(token);
     const keyPath = Array.isArray(schema.keyPath) ? [...schema.keyPath] : schema.keyPath;
-    this.#state = { ...owner, schema, store, keyPath };
+    this[STATE] = { ...owner, schema, store, keyPath, indexes: new Map() };
   }
 
   get name() {
-    return this.#state.schema.name;
+    return this[STATE].schema.name;
   }
 
   set name(value) {
@@ -46,54 +65,23 @@ class Source {
   }
 
   get keyPath() {
-    return this.#state.keyPath;
-  }
-
-  #first(args, project) {
-    required(args, 1, 'get');
-    const { schema } = checkRead(this);
-    const range = select(args[0]);
-    return ask(this, () => Array.from(host.scan(schema.handle, ...range, false, 1), project)[0]);
-  }
-
-  #all(first, second, project) {
-    const {
-      query,
-      count,
-      direction = 'next',
-    } = first?.constructor === Object ? first : { query: first, count: second };
-    const limit = unsigned(count ?? 0, 2 ** 32 - 1) || Number.MAX_SAFE_INTEGER;
-    const way = oneOf(direction, DIRECTIONS);
-    const { schema } = checkRead(this);
-    const range = select(query, true);
-    return ask(this, () => {
-      if (way === 'next') return Array.from(host.scan(schema.handle, ...range, false, limit), project);
-      const all = Array.from(host.scan(schema.handle, ...range, false, Number.MAX_SAFE_INTEGER));
-      const entries = all.filter((entry, i) => way === 'prev' || entry.key !== all[i - 1]?.key);
-      return (way === 'nextunique' ? entries : entries.reverse()).slice(0, limit).map(project);
-    });
-  }
-
-  #cursor(query, direction, withValue) {
-    const way = oneOf(direction, DIRECTIONS);
-    checkRead(this);
-    return require('./cursor.cjs').openCursor(this, select(query, true), way, withValue);
+    return this[STATE].keyPath;
   }
 
   get(...args) {
-    return this.#first(args, valueOfEntry);
+    return askFirst(this, args, valueOfEntry);
   }
 
   getKey(...args) {
-    return this.#first(args, keyOfEntry);
+    return askFirst(this, args, keyOfEntry);
   }
 
   getAll(query, count) {
-    return this.#all(query, count, valueOfEntry);
+    return askAll(this, query, count, valueOfEntry);
   }
 
   getAllKeys(query, count) {
-    return this.#all(query, count, keyOfEntry);
+    return askAll(this, query, count, keyOfEntry);
   }
 
   count(query) {
@@ -103,11 +91,11 @@ class Source {
   }
 
   openCursor(query, direction = 'next') {
-    return this.#cursor(query, direction, true);
+    return askCursor(this, query, direction, true);
   }
 
   openKeyCursor(query, direction = 'next') {
-    return this.#cursor(query, direction, false);
+    return askCursor(this, query, direction, false);
   }
 }
 
@@ -140,4 +128,4 @@ function ask(source, operation, shownAs = source) {
   return queue.add(new IDBRequest(INTERNAL, shownAs, transaction), operation);
 }
 
-module.exports = { Source, stateOf, checkExists, checkWrite, checkUpgrade, ask, valueOfEntry };
+module.exports = { Source, checkExists, checkWrite, checkUpgrade, ask, valueOfEntry };

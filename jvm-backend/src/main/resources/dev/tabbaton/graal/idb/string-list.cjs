@@ -1,28 +1,26 @@
-const { INTERNAL, interfaces, internalOnly } = require('../idl.cjs');
+const { INTERNAL, STATE, interfaces, internalOnly } = require('../idl.cjs');
 
 class DOMStringList {
-  #names;
-
   constructor(token, names) {
     internalOnly(token);
-    this.#names = names;
+    this[STATE] = names;
     Object.assign(this, names);
   }
 
   get length() {
-    return this.#names.length;
+    return this[STATE].length;
   }
 
   item(index) {
-    return this.#names[index] ?? null;
+    return this[STATE][index] ?? null;
   }
 
   contains(name) {
-    return this.#names.includes(`${name}`);
+    return this[STATE].includes(`${name}`);
   }
 
   [Symbol.iterator]() {
-    return this.#names.values();
+    return this[STATE].values();
   }
 }
 
