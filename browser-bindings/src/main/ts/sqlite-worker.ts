@@ -14,7 +14,7 @@ if (inBrowser() && !('document' in globalThis)) {
     const vfs = { kvvfs: true, opfs: true, 'opfs-vfs': true, 'opfs-wl': true, 'opfs-sahpool': true };
     Object.assign(globalThis, { sqlite3ApiConfig: { disable: { vfs } } });
     const sqlite = await init(wasmUrl ? { locateFile: () => wasmUrl } : {}).catch((error) => {
-      throw new Error(`${wasmUrl ?? 'sqlite3.wasm'} did not load. Check that it is served, or set wasmUrl. (${error})`);
+      throw new Error(`${wasmUrl ?? 'sqlite3.wasm'} did not load (${error}). Check that it is served, or set wasmUrl.`);
     });
     installFunctions(sqlite);
     return sqlite;

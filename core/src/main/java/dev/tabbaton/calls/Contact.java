@@ -230,8 +230,7 @@ final class Contact implements Outbox.Host, ClientSession.Listener {
 
   @Override
   public BatonException timedOut(double timeout) {
-    String why =
-        "Its owner is busy or was suspended. If a migration is running, it must use tx alone.";
+    String why = "Its owner is busy or was suspended. " + protocol.hintForTimeout();
     if (obstacle != null) {
       why = obstacle.getMessage();
     } else if (presence == null) {

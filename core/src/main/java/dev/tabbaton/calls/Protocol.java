@@ -19,4 +19,7 @@ public interface Protocol {
   boolean mayResend(Value request);
 
   void event(Value event);
+
+  /** What a caller should check when an owner that is there does not answer in time. */
+  String hintForTimeout();
 }

@@ -126,5 +126,10 @@ public final class Service extends ClientConnection {
     public void event(Value event) {
       events.emit(event, platform::report);
     }
+
+    @Override
+    public String hintForTimeout() {
+      return "For a slow method, pass a longer timeout.";
+    }
   }
 }

@@ -216,6 +216,11 @@ public final class Database extends ClientConnection implements Queries {
     }
 
     @Override
+    public String hintForTimeout() {
+      return "If a migration is running, it must use tx alone.";
+    }
+
+    @Override
     public void event(Value event) {
       int subject = event.at(1).asInt();
       switch (event.at(0).asInt()) {

@@ -73,7 +73,11 @@ class WatchTest {
     assertThat(children).containsExactly(List.of(), List.of("tab baton"), List.of());
     assertThat(found).containsExactly(List.of(), List.of("tab baton"));
     assertThat(later)
-        .containsExactly("no such table: later", List.of(0L), List.of(1L), List.of(0L));
+        .containsExactly(
+            "no such table: later (in statement: SELECT count(*) FROM later)",
+            List.of(0L),
+            List.of(1L),
+            List.of(0L));
   }
 
   @Simulate(seeds = 6)

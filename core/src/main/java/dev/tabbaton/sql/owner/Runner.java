@@ -47,7 +47,6 @@ final class Runner {
 
   /** Gives the packed results. At {@code stopAt} it throws {@code SQLITE_INTERRUPT}. */
   byte[] run(Job job, double now, double stopAt) {
-
     counters = job.caller.counters;
     connection.setLastInsertRowid(counters.lastRowid());
     packer.start();
@@ -58,11 +57,11 @@ final class Runner {
       try {
         step(job, prepared, job.parameters(i, values), stopAt, i > 0);
       } catch (RuntimeException e) {
-        if (count == 1 || SqlErrors.fromFile(e)) {
+        if (count == 1 ? !SqlErrors.isVague(e) : SqlErrors.fromFile(e)) {
           throw e;
         }
-        String where =
-            " (in statement " + (i + 1) + " of " + count + ": " + prepared.text.excerpt() + ")";
+        String which = count == 1 ? "" : " " + (i + 1) + " of " + count;
+        String where = " (in statement" + which + ": " + prepared.text.excerpt() + ")";
         throw SqlErrors.reworded(SqlErrors.of(e), "", where);
       }
     }

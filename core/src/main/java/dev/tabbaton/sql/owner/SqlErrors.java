@@ -43,6 +43,13 @@ final class SqlErrors {
     return error instanceof SqlException && error.getCause() != null;
   }
 
+  /** Whether it needs its statement quoted. A constraint's message is left for apps to match. */
+  static boolean isVague(RuntimeException error) {
+    return error instanceof SqlException sql
+        && !fromFile(sql)
+        && (sql.sqliteCode().equals("SQLITE_ERROR") || sql.sqliteCode().equals("SQLITE_INTERRUPT"));
+  }
+
   /** The same error with more words. */
   static BatonException reworded(BatonException error, String before, String after) {
     return new BatonException(
