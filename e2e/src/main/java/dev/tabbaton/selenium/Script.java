@@ -19,8 +19,11 @@ final class Script {
         try {
           return JSON.stringify({ value: await expression() }, plain);
         } catch (e) {
-          const thrown = e instanceof Error ? `${e.name}: ${e.message}\\n${e.stack}` : String(e);
-          return JSON.stringify({ thrown });
+          if (!(e instanceof Error)) {
+            return JSON.stringify({ thrown: typeof e === 'object' ? JSON.stringify(e, plain) : String(e) });
+          }
+          const head = `${e.name}: ${e.message}\\n`;
+          return JSON.stringify({ thrown: head + `${e.stack}`.replace(head, '') });
         }
       })""";
 

@@ -118,7 +118,7 @@ public final class SeleniumTab implements Tab {
     return Base64.getDecoder().decode(Waits.get("a screenshot", running().screenshot()));
   }
 
-  /** The tab's console messages and uncaught errors so far, each as {@code level: text}. */
+  @Override
   public List<String> console() {
     return List.copyOf(page.console());
   }

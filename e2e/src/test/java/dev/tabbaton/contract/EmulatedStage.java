@@ -9,6 +9,7 @@ import dev.tabbaton.emulator.model.Profile;
 import dev.tabbaton.platform.Platform;
 import dev.tabbaton.testing.Tab;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -123,6 +124,11 @@ final class EmulatedStage implements Stage {
     @Override
     public void back() {
       tab.back();
+    }
+
+    @Override
+    public List<String> console() {
+      throw new UnsupportedOperationException("This tab runs Java.");
     }
   }
 }

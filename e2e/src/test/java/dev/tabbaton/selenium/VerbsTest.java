@@ -35,6 +35,7 @@ class VerbsTest {
     assertThatThrownBy(() -> tab.eval("Promise.reject(new RangeError('too far'))"))
         .isInstanceOf(ScriptException.class)
         .hasMessageContaining("RangeError: too far");
+    assertThatThrownBy(() -> tab.eval("Promise.reject({ why: 'no' })")).hasMessageContaining("why");
     assertThatThrownBy(() -> tab.eval("1 +")).hasMessageContaining("SyntaxError");
     assertThatThrownBy(() -> browser.open("missing.js")).hasMessageContaining("missing.js");
   }

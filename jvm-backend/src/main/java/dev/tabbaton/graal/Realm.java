@@ -11,10 +11,7 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import java.util.stream.StreamSupport;
 import org.graalvm.polyglot.PolyglotException;
-import org.graalvm.polyglot.SourceSection;
 import org.graalvm.polyglot.Value;
 import org.jspecify.annotations.Nullable;
 
@@ -170,26 +167,15 @@ final class Realm {
     }
   }
 
-  private static String describe(PolyglotException.StackFrame frame) {
-    SourceSection place = frame.getSourceLocation();
-    String where =
-        place == null ? "" : " (" + place.getSource().getName() + ":" + place.getStartLine() + ")";
-    return "\n    at " + frame.getRootName() + where;
-  }
-
   private AssertionError explain(PolyglotException stop, Watchdog.Watch watch) {
     if (failure instanceof AssertionError error) {
       return error;
     }
-    String stack =
-        StreamSupport.stream(stop.getPolyglotStackTrace().spliterator(), false)
-            .filter(PolyglotException.StackFrame::isGuestFrame)
-            .limit(30)
-            .map(Realm::describe)
-            .collect(Collectors.joining());
+    String place = watch.stoppedAt();
+    String stack = place == null || place.isEmpty() ? Places.stackOf(stop) : place;
     Throwable cause = requireNonNullElse(failure, stop);
     String what =
-        watch.hasExpired()
+        place != null
             ? " ran one task for "
                 + site.watchdog.limit().toMillis()
                 + " ms. It may loop for ever; if it is only slow, raise limitTasksTo()."

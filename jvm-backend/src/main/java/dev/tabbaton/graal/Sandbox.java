@@ -18,7 +18,7 @@ final class Sandbox {
       HAS_WASM ? new String[] {"js", "wasm"} : new String[] {"js"};
 
   /** One engine for all browsers, so that each script is parsed once. */
-  private static final Engine ENGINE =
+  static final Engine ENGINE =
       Engine.newBuilder(LANGUAGES)
           .option("engine.WarnInterpreterOnly", "false")
           .in(InputStream.nullInputStream())

@@ -113,9 +113,7 @@ public final class ScriptTab implements Tab, Trap.Located {
     awaitLoad();
   }
 
-  /**
-   * The console messages and uncaught errors of the tab and its workers, as {@code level: text}.
-   */
+  @Override
   public List<String> console() {
     return List.copyOf(pages.site.consoleOf(tab));
   }

@@ -14,14 +14,15 @@ final class Watchdog implements AutoCloseable {
     private final org.graalvm.polyglot.Context script;
     private final @Nullable Watch outer = innermost;
     private long ticks;
-    private volatile boolean expired;
+    private volatile @Nullable String place;
 
     private Watch(org.graalvm.polyglot.Context script) {
       this.script = script;
     }
 
-    boolean hasExpired() {
-      return expired;
+    /** Null until its time is up. Empty if the script could not be located. */
+    @Nullable String stoppedAt() {
+      return place;
     }
 
     void end() {
@@ -73,8 +74,11 @@ final class Watchdog implements AutoCloseable {
   private void tick() {
     Watch watch = innermost;
     if (watch != null && ++watch.ticks * TICK_MILLIS > limit.toMillis()) {
-      watch.expired = true;
-      watch.script.close(true);
+      String place = Places.locate(watch.script);
+      if (watch == innermost) {
+        watch.place = place;
+        watch.script.close(true);
+      }
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.tabbaton.testing;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,4 +39,7 @@ public interface Tab {
   void navigateAway();
 
   void back();
+
+  /** The messages and uncaught errors of the tab and its workers, each as {@code level: text}. */
+  List<String> console();
 }

@@ -8,11 +8,25 @@ function show(value, depth = 0) {
   if (value instanceof Error) return require('./errors.cjs').describe(value);
   const tag = Object.prototype.toString.call(value);
   if (depth > 3) return tag;
-  if (Array.isArray(value)) return `[${value.map((each) => show(each, depth + 1)).join(', ')}]`;
-  if (tag !== '[object Object]') return String(value);
-  return `{${Object.entries(value)
-    .map(([key, each]) => `${key}: ${show(each, depth + 1)}`)
-    .join(', ')}}`;
+  const inner = (each) => show(each, depth + 1);
+  if (Array.isArray(value)) return `[${value.map(inner).join(', ')}]`;
+  if (value instanceof Set) return `Set {${[...value].map(inner).join(', ')}}`;
+  if (value instanceof Map) return `Map {${[...value].map((entry) => entry.map(inner).join(': ')).join(', ')}}`;
+  const fields = (entries) => `{${entries.map(([key, each]) => `${key}: ${inner(each)}`).join(', ')}}`;
+  if (tag === '[object Object]') return fields(Object.entries(value));
+  const text = String(value);
+  return text === tag && depth === 0 ? `${tag.slice('[object '.length, -1)} ${fields(attributesOf(value))}` : text;
+}
+
+/** Those of a browser's object that can be read now. */
+function attributesOf(object) {
+  const entries = [];
+  for (const key in object) {
+    try {
+      if (typeof object[key] !== 'function') entries.push([key, object[key]]);
+    } catch {}
+  }
+  return entries;
 }
 
 function format([first = '', ...rest]) {

@@ -12,8 +12,10 @@ class Location {
 interfaces({ Location });
 missingMembers(Location.prototype, 'location', ['assign', 'reload', 'replace']);
 
+const location = new Location();
 for (const name of ['href', 'origin', 'protocol', 'host', 'hostname', 'port', 'pathname', 'search', 'hash']) {
-  Object.defineProperty(Location.prototype, name, {
+  Object.defineProperty(location, name, {
+    enumerable: true,
     get: () => parts[name],
     set() {
       throw notEmulated(`Setting location.${name}`);
@@ -21,4 +23,4 @@ for (const name of ['href', 'origin', 'protocol', 'host', 'hostname', 'port', 'p
   });
 }
 
-module.exports = { location: new Location(), origin: parts.origin };
+module.exports = { location, origin: parts.origin };

@@ -85,8 +85,35 @@ class SandboxTest extends InBrowser {
 
     assertThatThrownBy(() -> browser.open("spin.js"))
         .isInstanceOf(AssertionError.class)
-        .hasMessageContainingAll("tab B", "may loop for ever", "at spin", "spin.js:4");
+        .hasMessageContainingAll("tab B", "may loop for ever", "at spin", "spin.js:2");
     assertThat(other.eval("1 + 1")).isEqualTo(2L);
+  }
+
+  @Test
+  void anEndlessLoopIsLocatedEveryTime() {
+    write("count.js", "globalThis.count = function count() {\n  for (let i = 0; ; ) i++;\n};");
+    for (int run = 0; run < 5; run++) {
+      Tab tab = browser.limitTasksTo(Duration.ofMinutes(1)).open("count.js");
+      browser.limitTasksTo(Duration.ofMillis(500));
+
+      assertThatThrownBy(() -> tab.eval("count()"))
+          .hasMessageEndingWith("at count (https://app.test/count.js:2)");
+    }
+  }
+
+  @Test
+  void theConsoleShowsWhatIsInsideCollectionsAndTheBrowsersObjects() {
+    Tab tab = blank();
+
+    tab.eval("console.log(new Map([[1, { a: 2 }]]), new Set(['x']), new URL('https://a.test/'))");
+    tab.eval("navigator.locks.request('l', (lock) => console.log(lock))");
+
+    assertThat(tab.console())
+        .containsExactly(
+            "log: Map {1: {a: 2}} Set {\"x\"} https://a.test/",
+            "log: Lock {name: \"l\", mode: \"exclusive\"}");
+    assertThat(tab.eval("JSON.parse(JSON.stringify(location)).origin"))
+        .isEqualTo("https://app.test");
   }
 
   @Test
