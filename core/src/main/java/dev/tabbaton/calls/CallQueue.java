@@ -2,6 +2,7 @@ package dev.tabbaton.calls;
 
 import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.BatonException.Code;
+import dev.tabbaton.async.Queues;
 import dev.tabbaton.platform.Clock;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -91,7 +92,7 @@ public final class CallQueue {
 
   /** Whether any of the session's calls matched. */
   boolean drop(Session session, Predicate<Call> which) {
-    boolean dropped = session.queued.removeIf(which);
+    boolean dropped = Queues.removeIf(session.queued, which);
     if (session.queued.isEmpty()) {
       turns.remove(session);
     }

@@ -4,6 +4,7 @@ import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.BatonException.Applied;
 import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.async.Promise;
+import dev.tabbaton.async.Queues;
 import dev.tabbaton.async.Signal;
 import dev.tabbaton.async.Wait;
 import dev.tabbaton.platform.Clock;
@@ -243,7 +244,7 @@ final class Outbox {
         alarm.ringBy(call.deadline);
       }
     }
-    waiting.removeIf(call -> call.result.isSettled());
+    Queues.removeIf(waiting, call -> call.result.isSettled());
   }
 
   private void abandon(PendingCall call, Throwable why) {
