@@ -8,7 +8,10 @@ export interface Connection extends AsyncDisposable {
   readonly status: Status;
   /** Why the status is 'failed' or 'outdated'. */
   readonly error?: Error;
-  /** Resolves once an owner has answered and migrations have run. Awaiting it is optional. */
+  /**
+   * Resolves once an owner has answered and migrations have run. Awaiting it is optional. If no owner answers in time
+   * it rejects, and should one answer later, this is a new promise.
+   */
   readonly ready: Promise<void>;
   /** Called when the status changes. */
   subscribe(listener: () => void): Unsubscribe;
@@ -44,11 +47,24 @@ export function checkConnectionOptions(options: { worker?: unknown; timeout?: un
 
 /** Makes `methods` a connection. */
 export function connection<T extends object>(java: JavaConnection, methods: T): T & Connection {
-  const ready = java.ready();
-  ready.catch(() => {}); // Every call gets the same error, so ignoring this one is no fault.
+  let rejected = false;
+  function ask(): Promise<void> {
+    rejected = false;
+    const asked = java.ready();
+    // Every call gets the same error, so ignoring this one is no fault.
+    asked.catch(() => {
+      rejected = true;
+    });
+    return asked;
+  }
+  let ready = ask();
   const handle = {
+    close: () => java.close(),
     ...methods,
-    ready,
+    get ready() {
+      if (rejected && ['owner', 'follower'].includes(java.status())) ready = ask();
+      return ready;
+    },
     get status() {
       return java.status();
     },
@@ -59,7 +75,6 @@ export function connection<T extends object>(java: JavaConnection, methods: T): 
       checkFunction(listener, 'The listener');
       return java.subscribe(listener);
     },
-    close: () => java.close(),
   };
   return disposable(handle) as T & Connection;
 }

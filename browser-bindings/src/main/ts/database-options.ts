@@ -1,6 +1,7 @@
 import { checkDuration, checkKeys, checkObject, mustBe } from './checks.js';
 import { checkConnectionOptions } from './connection.js';
-import { type JavaQueries, type Queries, queries } from './queries.js';
+import type { JavaQueries, Queries } from './queries.js';
+import { runWork } from './transaction-work.js';
 
 export type Migration = string | ((tx: Queries) => Promise<void>);
 
@@ -24,7 +25,7 @@ function startWorker(): Worker {
 
 function migration(step: Migration, index: number): (tx: JavaQueries) => Promise<void> {
   if (typeof step === 'string') return (tx) => tx.exec(step);
-  if (typeof step === 'function') return (tx) => step(queries(tx));
+  if (typeof step === 'function') return (tx) => runWork(tx, step);
   throw mustBe(`Migration ${index}`, 'a string of SQL or a function', step);
 }
 

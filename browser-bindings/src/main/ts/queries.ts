@@ -61,13 +61,15 @@ export function checked<T>(options: Wait | undefined, call: () => Promise<T>): P
   }
 }
 
-export function queries(java: JavaQueries): Queries {
+/** The promise of each call passes through `track`. */
+export function queries(java: JavaQueries, track = <T>(answer: Promise<T>) => answer): Queries {
+  const call = <T>(options: Wait | undefined, make: () => Promise<T>) => track(checked(options, make));
   return {
-    query: (sql, params, options) => checked(options, () => java.query(checkSql(sql), copyParams(params), options)),
-    values: (sql, params, options) => checked(options, () => java.values(checkSql(sql), copyParams(params), options)),
-    run: (sql, params, options) => checked(options, () => java.run(checkSql(sql), copyParams(params), options)),
-    exec: (script, options) => checked(options, () => java.exec(checkSql(script), options)),
+    query: (sql, params, options) => call(options, () => java.query(checkSql(sql), copyParams(params), options)),
+    values: (sql, params, options) => call(options, () => java.values(checkSql(sql), copyParams(params), options)),
+    run: (sql, params, options) => call(options, () => java.run(checkSql(sql), copyParams(params), options)),
+    exec: (script, options) => call(options, () => java.exec(checkSql(script), options)),
     batch: (statements: readonly Statement[], options?: Wait & { rows?: 'arrays' }) =>
-      checked(options, () => java.batch(flatten(statements), options?.rows === 'arrays', options)),
+      call(options, () => java.batch(flatten(statements), options?.rows === 'arrays', options)),
   };
 }

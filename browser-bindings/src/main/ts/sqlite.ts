@@ -1,11 +1,12 @@
 import { checkFunction, checkName, mustBe } from './checks.js';
-import { type Connection, connection, ignore, onServer, refuse } from './connection.js';
+import { type Connection, connection, onServer, refuse } from './connection.js';
 import { type DatabaseOptions, readOptions } from './database-options.js';
-import { inBrowser } from './environment.js';
+import { inBrowser, unavailable } from './environment.js';
 import * as java from './java/sqlite.js';
 import { copyParams, type Params, type Value } from './parameters.js';
 import { checked, checkSql, type Queries, queries } from './queries.js';
 import { startBroker } from './start-broker.js';
+import { runWork } from './transaction-work.js';
 import type { Unsubscribe, Wait } from './types.js';
 
 export type { Connection, Status } from './connection.js';
@@ -47,7 +48,13 @@ const serverDatabase: java.Database = {
   connection: () => onServer,
   queries: () => ({ query: refuse, values: refuse, run: refuse, exec: refuse, batch: refuse }),
   transaction: refuse,
-  watch: ignore,
+  watch(_sql, _params, _listener, onError) {
+    let stopped = false;
+    queueMicrotask(() => stopped || onError(unavailable()));
+    return () => {
+      stopped = true;
+    };
+  },
   exportFile: refuse,
   importFile: refuse,
   importPool: refuse,
@@ -64,19 +71,33 @@ export function openDatabase(name: string, options: DatabaseOptions = {}): Datab
   checkName(name, "A database's name");
   const read = readOptions(options);
   const db = inBrowser() ? java.open(name, read, startBroker) : serverDatabase;
-  return connection(db.connection(), {
+  const life = db.connection();
+  let closedHere = false;
+  const close = () => {
+    closedHere = true;
+    return life.close();
+  };
+  /** A watch with no `onError`. A server must not crash for it, and closing the handle is no surprise. */
+  const report = (error: Error) => (inBrowser() ? closedHere || reportError(error) : console.warn(error.message));
+  return connection(life, {
+    close,
     ...queries(db.queries()),
     name,
     transaction: <T>(work: (tx: Queries) => Promise<T>, wait?: TransactionOptions) =>
       checked(wait, () => {
         checkFunction(work, "A transaction's work");
-        return db.transaction((tx) => work(queries(tx)), wait?.rebuild === true, wait);
+        return db.transaction((tx) => runWork(tx, work), wait?.rebuild === true, wait);
       }),
     watch(sql: string, ...rest: unknown[]) {
       const [params, listener, onError] = typeof rest[0] === 'function' ? [null, ...rest] : rest;
       checkFunction(listener, 'The listener');
       if (onError !== undefined) checkFunction(onError, '"onError"');
-      return db.watch(checkSql(sql), copyParams(params as Params), listener, onError ?? ((e: Error) => reportError(e)));
+      return db.watch(
+        checkSql(sql),
+        copyParams(params as Params),
+        listener,
+        (onError as OnError | undefined) ?? report,
+      );
     },
     export: (wait?: Wait) => checked(wait, () => db.exportFile(wait)),
     import: (file: Blob | Uint8Array, wait?: Wait) => checked(wait, () => db.importFile(toBlob(file), wait)),

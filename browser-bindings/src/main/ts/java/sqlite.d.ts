@@ -6,7 +6,7 @@ export interface Database {
   connection(): JavaConnection;
   queries(): JavaQueries;
   transaction<T>(work: (tx: JavaQueries) => Promise<T>, rebuild: boolean, options?: Wait): Promise<T>;
-  watch(sql: string, params: unknown, listener: unknown, onError: unknown): Unsubscribe;
+  watch(sql: string, params: unknown, listener: unknown, onError: (error: Error) => void): Unsubscribe;
   exportFile(options?: Wait): Promise<Blob>;
   importFile(file: Blob, options?: Wait): Promise<void>;
   importPool(folder: string, path: string, options?: Wait): Promise<void>;

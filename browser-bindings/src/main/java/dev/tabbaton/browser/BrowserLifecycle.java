@@ -1,7 +1,9 @@
 package dev.tabbaton.browser;
 
+import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Subscription;
 import dev.tabbaton.platform.Lifecycle;
+import dev.tabbaton.platform.Value;
 import java.util.function.Consumer;
 import org.teavm.jso.JSBody;
 import org.teavm.jso.JSObject;
@@ -42,6 +44,21 @@ final class BrowserLifecycle implements Lifecycle {
   public boolean isVisible() {
     return isPage() && Js.text(Js.get(window(), "document"), "visibilityState").equals("visible");
   }
+
+  @Override
+  public Promise<Boolean> isInService() {
+    return Promises.fromPlatform(inService()).map(Value::asBoolean);
+  }
+
+  /** Firefox does not tell a service worker its own state, but only an active one has clients. */
+  @JSBody(
+      script =
+          """
+          if (typeof ServiceWorkerGlobalScope === 'undefined') return true;
+          if (self.serviceWorker) return self.serviceWorker.state.startsWith('activat');
+          return clients.matchAll().then(function(controlled) { return controlled.length > 0; });
+          """)
+  private static native JSObject inService();
 
   /** Desktop browsers do not cache a page that listens for {@code unload}. */
   @Override

@@ -1,12 +1,16 @@
 package dev.tabbaton.browser;
 
+import dev.tabbaton.async.Promise;
 import dev.tabbaton.platform.Blob;
 import dev.tabbaton.platform.Value;
 import dev.tabbaton.platform.Values;
+import dev.tabbaton.platform.Values.ListValue;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.teavm.jso.JSBody;
 import org.teavm.jso.JSByRef;
+import org.teavm.jso.JSFunctor;
 import org.teavm.jso.JSObject;
 
 /** Makes JavaScript values. */
@@ -69,6 +73,12 @@ final class BrowserValues implements Values {
   }
 
   @Override
+  public Promise<Blob> gather(Supplier<Promise<byte[]>> next) {
+    return Promises.fromPlatform(blobOfStream(() -> Promises.toJs(next, this::bytes)))
+        .map(Value::asBlob);
+  }
+
+  @Override
   public Value snapshot(Value value) {
     return JsValue.wrap(Snapshots.take(JsValue.unwrap(value)));
   }
@@ -115,6 +125,23 @@ final class BrowserValues implements Values {
 
   @JSBody(params = "parts", script = "return new Blob(parts);")
   private static native JSObject newBlob(JSObject parts);
+
+  @JSFunctor
+  private interface Chunks extends JSObject {
+    JSObject next();
+  }
+
+  /** Unlike the constructor of Blob, this never needs all the bytes in memory. */
+  @JSBody(
+      params = "next",
+      script =
+          """
+          var source = {pull: function(stream) {
+            return next().then(function(chunk) { if (chunk.length) stream.enqueue(chunk); else stream.close(); });
+          }};
+          return new Response(new ReadableStream(source)).blob();
+          """)
+  private static native JSObject blobOfStream(Chunks next);
 
   @JSBody(script = "return new TextDecoder('utf-8', {ignoreBOM: true});")
   private static native JSObject newDecoder();

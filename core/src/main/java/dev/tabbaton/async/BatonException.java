@@ -29,6 +29,8 @@ public final class BatonException extends RuntimeException {
     UNKNOWN
   }
 
+  boolean caught;
+
   private final Code code;
   private final @Nullable Applied applied;
   private final @Nullable String sqliteCode;
@@ -52,6 +54,11 @@ public final class BatonException extends RuntimeException {
 
   public Code code() {
     return code;
+  }
+
+  /** Whether a promise has given it to {@link Promise#recover} or {@link Promise#listen}. */
+  public boolean wasCaught() {
+    return caught;
   }
 
   /** Null unless the call could have changed data. */

@@ -66,7 +66,7 @@ public final class Promise<T extends @Nullable Object> {
     do {
       turn = attempt(step);
     } while (Boolean.TRUE.equals(turn.value));
-    turn.listen(
+    turn.observe(
         again -> {
           if (again) {
             loop(step, end);
@@ -93,6 +93,18 @@ public final class Promise<T extends @Nullable Object> {
 
   /** Ends a chain. What a callback throws goes to whoever settled the promise. */
   public void listen(Consumer<? super T> onValue, Consumer<Throwable> onError) {
+    observe(
+        onValue,
+        cause -> {
+          if (cause instanceof BatonException ours) {
+            ours.caught = true;
+          }
+          onError.accept(cause);
+        });
+  }
+
+  /** As {@link #listen}, for code that passes an error on and so has not caught it. */
+  private void observe(Consumer<? super T> onValue, Consumer<Throwable> onError) {
     whenSettled(
         (result, cause) -> {
           if (cause == null) {
@@ -114,7 +126,7 @@ public final class Promise<T extends @Nullable Object> {
 
   public <R extends @Nullable Object> Promise<R> then(Function<? super T, Promise<R>> next) {
     Promise<R> chained = new Promise<>();
-    listen(result -> attempt(() -> next.apply(result)).forwardTo(chained), chained::reject);
+    observe(result -> attempt(() -> next.apply(result)).forwardTo(chained), chained::reject);
     return chained;
   }
 

@@ -12,15 +12,16 @@ public final class Call {
   private final Session session;
   private final double sequence;
   private final double deadline;
-  private final double firstSentAt;
+  private final double stamp;
   private final Value request;
   private boolean mayHaveRun;
+  private boolean isolated;
 
-  Call(Session session, double sequence, double deadline, double sentAt, Value request) {
+  Call(Session session, double sequence, double deadline, double stamp, Value request) {
     this.session = session;
     this.sequence = sequence;
     this.deadline = deadline;
-    this.firstSentAt = sentAt;
+    this.stamp = stamp;
     this.request = request;
     mayHaveRun = isResent();
   }
@@ -44,12 +45,21 @@ public final class Call {
 
   /** Whether it was sent in an earlier session too. */
   public boolean isResent() {
-    return firstSentAt != 0;
+    return stamp != 0;
   }
 
-  /** On {@code Clock.wallTime}, if it {@link #isResent}. */
-  public double firstSentAt() {
-    return firstSentAt;
+  /** The {@link Protocol#stamp} from when it was first sent, if it {@link #isResent}. */
+  public double stamp() {
+    return stamp;
+  }
+
+  /** Notes that it has to run apart from other calls. */
+  public void isolate() {
+    isolated = true;
+  }
+
+  public boolean isIsolated() {
+    return isolated;
   }
 
   /** The handler has made sure that no earlier session applied it. */

@@ -6,6 +6,7 @@ import dev.tabbaton.async.Queues;
 import dev.tabbaton.platform.Clock;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -15,12 +16,17 @@ public final class CallQueue {
   private static final String EARLIER_CALLS = "Earlier calls took too long.";
 
   private final ArrayDeque<Session> turns = new ArrayDeque<>();
+
+  /** Sessions whose next call waits for a confirmation, and which meanwhile take no turns. */
+  private final List<Session> parked = new ArrayList<>();
+
   private final Clock clock;
   private final String label;
   private final Runnable flush;
   private final Consumer<Call> nameSuspect;
   private final Alarm alarm;
   private @Nullable Call named;
+  private boolean paused;
   private String inTheWay = EARLIER_CALLS;
   private double earliest = Double.POSITIVE_INFINITY;
 
@@ -41,7 +47,7 @@ public final class CallQueue {
    * the page has heard its name, since a worker's last words can be lost with it.
    */
   public @Nullable Call peek(double now) {
-    while (named == null && !turns.isEmpty()) {
+    while (!paused && named == null && !turns.isEmpty()) {
       Call call = turns.getFirst().queued.getFirst();
       if (call.deadline() <= now) {
         remove();
@@ -62,10 +68,39 @@ public final class CallQueue {
     session.queued.removeFirst();
     if (!session.queued.isEmpty()) {
       turns.add(session);
-    } else if (turns.isEmpty()) {
+    } else if (turns.isEmpty() && parked.isEmpty()) {
       earliest = Double.POSITIVE_INFINITY;
       inTheWay = EARLIER_CALLS;
     }
+  }
+
+  /** Makes a call that was taken out, and has left nothing behind, the next one again. */
+  public void putBack(Call call) {
+    Session session = call.session();
+    session.queued.addFirst(call);
+    parked.remove(session);
+    turns.remove(session);
+    turns.addFirst(session);
+    earliest = Math.min(earliest, call.deadline());
+  }
+
+  /** Holds back the next call's session until it confirms up to this sequence number. */
+  public void parkUntilConfirmed(double sequence) {
+    Session session = turns.removeFirst();
+    parked.add(session);
+    session.remind(sequence);
+    alarm.ringBy(earliest);
+  }
+
+  void unpark(Session session) {
+    if (parked.remove(session)) {
+      turns.add(session);
+    }
+  }
+
+  /** While it is paused, {@link #peek} gives nothing. */
+  void setPaused(boolean pause) {
+    paused = pause;
   }
 
   /** The handler cannot run calls for now. Those that run out of time are told {@code why}. */
@@ -95,6 +130,7 @@ public final class CallQueue {
     boolean dropped = Queues.removeIf(session.queued, which);
     if (session.queued.isEmpty()) {
       turns.remove(session);
+      parked.remove(session);
     }
     return dropped;
   }
@@ -106,7 +142,9 @@ public final class CallQueue {
   private void expire() {
     double now = clock.now();
     earliest = Double.POSITIVE_INFINITY;
-    for (Session session : new ArrayList<>(turns)) {
+    List<Session> waiting = new ArrayList<>(turns);
+    waiting.addAll(parked);
+    for (Session session : waiting) {
       for (Call call : session.queued) {
         if (call.deadline() <= now) {
           timeOut(call);

@@ -28,8 +28,14 @@ final class Candidate {
     /** The open failed, or the files of {@code epoch} went. */
     void stopped(Throwable why, @Nullable String epoch);
 
-    /** The worker died or hung, in the call of {@code client} if that is known. */
-    void crashed(boolean hadOpened, @Nullable String client, double sequence);
+    /** A file failed before the worker of {@code term} had finished opening. */
+    void heldUp(String term, Value error);
+
+    /**
+     * The worker died or hung, or stopped for a file's {@code error}. It was in the call of {@code
+     * client}, if that is known.
+     */
+    void crashed(boolean hadOpened, @Nullable String client, double sequence, Value error);
   }
 
   /** Long enough to fetch the worker and its wasm over a poor network. */
@@ -118,10 +124,10 @@ final class Candidate {
   }
 
   /** Ends the bid, after giving a worker that serves a moment to close in good order. */
-  Promise<Void> retire() {
+  Promise<Void> retire(@Nullable String leaver) {
     if (stage == Stage.SERVING) {
       stage = Stage.STOPPING;
-      post(control(Wire.STOP));
+      post(control(Wire.STOP).add(leaver));
       timer = platform.clock().after(STOP_LIMIT, this::end);
     } else if (stage != Stage.STOPPING) {
       end();
@@ -200,7 +206,8 @@ final class Candidate {
         suspectSequence = message.at(3).asNumber();
         post(control(Wire.NOTED));
       }
-      case Wire.STOPPED -> stopped(message.at(2), Errors.textOrNull(message.at(3)));
+      case Wire.STOPPED ->
+          stopped(message.at(2), Errors.textOrNull(message.at(3)), message.at(4).asBoolean());
       default -> {}
     }
   }
@@ -215,9 +222,12 @@ final class Candidate {
             .add(listener.knownEpoch()));
   }
 
-  private void stopped(Value error, @Nullable String epoch) {
-    if (stage == Stage.STOPPING || error.isNull()) {
-      crash();
+  private void stopped(Value error, @Nullable String epoch, boolean fileFailed) {
+    if (fileFailed && stage == Stage.OPENING) {
+      end();
+      listener.heldUp(term, error);
+    } else if (fileFailed || stage == Stage.STOPPING || error.isNull()) {
+      crash(error);
     } else if (stage == Stage.STARTING) {
       cannotStart(Errors.decode(error));
     } else {
@@ -227,10 +237,14 @@ final class Candidate {
   }
 
   private void crash() {
+    crash(platform.values().nothing());
+  }
+
+  private void crash(Value error) {
     Stage was = stage;
     end();
     if (was != Stage.STOPPING) {
-      listener.crashed(was == Stage.SERVING, suspect, suspectSequence);
+      listener.crashed(was == Stage.SERVING, suspect, suspectSequence, error);
     }
   }
 

@@ -1,10 +1,25 @@
 package dev.tabbaton.calls;
 
+import dev.tabbaton.async.Promise;
 import dev.tabbaton.files.Epoch;
 import dev.tabbaton.platform.Clock;
 
-/** Holds replies back unless the files were seen to exist within the last second. */
+/**
+ * Holds replies back unless the files were seen to exist at most a second before they were made. A
+ * check speaks only for the moment at which it began, however late its answer comes.
+ */
 final class ClearingGuard {
+  /** What the guard acts on. */
+  interface Host {
+    /** Sends the replies so far. */
+    void send();
+
+    /** While this is set, no call should run: its reply would outdate the check under way. */
+    void setPaused(boolean paused);
+
+    void cleared();
+  }
+
   /** From this age a check runs beside the calls, so that a busy owner never waits for one. */
   private static final double REFRESH = 400;
 
@@ -12,59 +27,77 @@ final class ClearingGuard {
 
   private final Clock clock;
   private final Epoch epoch;
-  private final Runnable send;
-  private final Runnable onCleared;
+  private final Host host;
+
+  /** When the latest check that found the files began. */
   private double seenAt;
+
+  /** The replies that are held need a check that began no earlier than this. */
+  private double neededAt;
+
   private boolean refreshing;
   private boolean holding;
 
-  ClearingGuard(Clock clock, Epoch epoch, Runnable send, Runnable onCleared) {
+  ClearingGuard(Clock clock, Epoch epoch, Host host) {
     this.clock = clock;
     this.epoch = epoch;
-    this.send = send;
-    this.onCleared = onCleared;
+    this.host = host;
     seenAt = clock.now();
   }
 
   /** Sends now, or after a check. */
   void release() {
-    double age = clock.now() - seenAt;
-    if (age > STALE) {
-      releaseAfterCheck();
-    } else if (!holding) {
-      send.run();
-      if (age > REFRESH && !refreshing) {
-        refreshing = true;
-        check(() -> refreshing = false);
-      }
+    double now = clock.now();
+    if (holding || now - seenAt > STALE) {
+      holdUntilSeenAt(now - STALE);
+      return;
+    }
+    host.send();
+    if (now - seenAt > REFRESH && !refreshing) {
+      refreshing = true;
+      check().always(() -> refreshing = false);
     }
   }
 
+  /** Sends after a check that begins now or later. */
   void releaseAfterCheck() {
+    holdUntilSeenAt(clock.now());
+  }
+
+  private void holdUntilSeenAt(double time) {
+    neededAt = Math.max(neededAt, time);
     if (!holding) {
       holding = true;
-      check(
-          () -> {
-            holding = false;
-            send.run();
-          });
+      check().always(() -> sendOrCheckAgain(false));
     }
   }
 
-  /** Runs {@code then} if the files are there. */
-  void check(Runnable then) {
+  private void sendOrCheckAgain(boolean paused) {
+    if (seenAt < neededAt) {
+      host.setPaused(true);
+      check().always(() -> sendOrCheckAgain(true));
+      return;
+    }
+    holding = false;
+    host.send();
+    if (paused) {
+      host.setPaused(false);
+    }
+  }
+
+  /** Resolves if the files are there. Otherwise it tells the host, and never settles. */
+  Promise<Void> check() {
     double began = clock.now();
-    epoch
+    return epoch
         .isCurrent()
-        .listen(
+        .then(
             current -> {
-              if (current) {
-                seenAt = Math.max(seenAt, began);
-                then.run();
-              } else {
-                onCleared.run();
+              if (!current) {
+                host.cleared();
+                return new Promise<>();
               }
-            },
-            impossible -> {});
+              seenAt = Math.max(seenAt, began);
+              return Promise.done();
+            });
   }
 }

@@ -37,6 +37,8 @@ public final class Client implements Connection {
     if (locks == null || platform.files() == null) {
       fail(StorageErrors.unsupported(label()));
       return;
+    } else if (contact.hasLeft()) {
+      return;
     }
     standing.beReadyWithin(setup.timeout(), () -> contact.timedOut(setup.timeout()));
     contact.join(locks);
@@ -51,6 +53,16 @@ public final class Client implements Connection {
     }
     contact.scheduleCheck();
     return contact.outbox.add(request, wait, delivery);
+  }
+
+  /** The session's start has work to do that no deadline may end, {@link #ready}'s included. */
+  public void allowTime() {
+    standing.allowTime();
+  }
+
+  /** Why it takes no more calls, if it does not. */
+  public @Nullable Throwable refusal() {
+    return standing.refusal();
   }
 
   /** Tells the current owner's handler, if there is one. */
@@ -110,7 +122,7 @@ public final class Client implements Connection {
 
   @Override
   public Promise<Void> ready() {
-    return standing.ready;
+    return standing.ready();
   }
 
   @Override
@@ -118,10 +130,13 @@ public final class Client implements Connection {
     return standing.subscribe(listener);
   }
 
-  /** Leaves if it refuses new calls, and the last of its work is over. */
+  /**
+   * Leaves if it refuses new calls, and the last of its work is over. A migration that no call is
+   * waiting for is given up.
+   */
   void leaveIfDone() {
     Throwable refusal = standing.refusal();
-    if (refusal != null && holds == 0 && contact.outbox.isEmpty()) {
+    if (refusal != null && holds == 0 && !contact.outbox.hasLastingCalls()) {
       leave(refusal);
     }
   }

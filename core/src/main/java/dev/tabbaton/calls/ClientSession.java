@@ -93,6 +93,7 @@ final class ClientSession {
             outbox.answer(message.at(at++).asNumber(), null, Errors.decode(message.at(at++)));
         case Wire.EVENT -> listener.event(message.at(at++));
         case Wire.WELCOME -> listener.welcomed(message.at(at++).asString(), message.at(at++));
+        case Wire.REMIND -> outbox.scheduleFlush();
         default -> listener.farewell();
       }
     }

@@ -11,7 +11,10 @@ public interface Connection {
   /** Why the status is {@code FAILED} or {@code OUTDATED}. */
   @Nullable Throwable error();
 
-  /** Resolves once an owner has answered and migrations have run. Calls need not wait for it. */
+  /**
+   * Resolves once an owner has answered and migrations have run. Calls need not wait for it. If no
+   * owner answers in time it rejects, and should one answer later, this gives a new promise.
+   */
   Promise<Void> ready();
 
   /** Calls {@code listener} when the status changes. */

@@ -40,7 +40,7 @@ final class Contact implements Outbox.Host, ClientSession.Listener {
     this.client = client;
     this.standing = standing;
     id = platform.randomId();
-    outbox = new Outbox(platform.clock(), this);
+    outbox = new Outbox(platform.clock(), this, protocol);
     check = new Alarm(platform.clock(), this::checkOwner);
   }
 
@@ -49,18 +49,12 @@ final class Contact implements Outbox.Host, ClientSession.Listener {
     presence = new Presence(platform, locks, setup, client, this);
   }
 
-  /**
-   * Says farewell and lets go of everything, for good. Unanswered calls reject with {@code why}.
-   */
+  /** Lets go of everything, for good. Unanswered calls reject with {@code why}. */
   Promise<Void> leave(Throwable why) {
     leftBecause = why;
     check.cancel();
-    if (session != null && session.isWelcomed() && outbox.isEmpty()) {
-      session.link.add(Wire.FAREWELL);
-      session.link.flush();
-    }
     Presence was = presence;
-    return (was == null ? Promise.done() : was.retire())
+    return (was == null ? Promise.done() : was.retire(outbox.hasLastingCalls() ? null : id))
         .then(
             retired -> {
               lifecycle.cancel();
@@ -108,7 +102,11 @@ final class Contact implements Outbox.Host, ClientSession.Listener {
       if (inTheWay == null || hasOwner()) {
         greet();
       }
-      obstacle = inTheWay;
+      // A file's error explains more than what each new attempt to open it is waiting for.
+      if (!BatonException.is(obstacle, Code.STORAGE_UNAVAILABLE)
+          || BatonException.is(inTheWay, Code.STORAGE_UNAVAILABLE)) {
+        obstacle = inTheWay;
+      }
     }
   }
 
@@ -118,10 +116,13 @@ final class Contact implements Outbox.Host, ClientSession.Listener {
     }
   }
 
-  void workerCrashed(@Nullable String suspect, double sequence) {
+  void workerCrashed(@Nullable String suspect, double sequence, Value fileError) {
     String message = "This call has brought down two workers of " + setup.topic().label() + ".";
     outbox.crashed(
-        id.equals(suspect) ? sequence : 0, new BatonException(Code.WORKER_FAILED, message));
+        id.equals(suspect) ? sequence : 0,
+        fileError.isNull()
+            ? new BatonException(Code.WORKER_FAILED, message)
+            : (BatonException) Errors.decode(fileError));
   }
 
   private void onLifecycle(Lifecycle.Event event, LockManager locks) {
@@ -151,7 +152,7 @@ final class Contact implements Outbox.Host, ClientSession.Listener {
                     "Lost touch with the owner of "
                         + setup.topic().label()
                         + ": it left, or this tab slept.");
-        outbox.disconnect(protocol, why, orderly);
+        outbox.disconnect(why, orderly);
         protocol.disconnected(why);
         standing.disconnected();
       }
@@ -167,7 +168,7 @@ final class Contact implements Outbox.Host, ClientSession.Listener {
 
   private void checkOwner() {
     outbox.scheduleFlush(); // It confirms the last answers, so that the owner can forget them.
-    if (!outbox.isEmpty() || !standing.ready.isSettled()) {
+    if (!outbox.isEmpty() || !standing.ready().isSettled()) {
       if (session != null) {
         session.checkOwner();
       }

@@ -4,7 +4,10 @@ package dev.tabbaton.calls;
 public enum Delivery {
   /** In its turn, and again to the next owner if the protocol allows. */
   IN_ORDER,
-  /** The same, and later calls in order are held back until it settles. */
+  /** The same, for a call that the library makes by itself. It is not refused for want of room. */
+  BACKGROUND,
+
+  /** As {@link #IN_ORDER}, and later calls in order are held back until it settles. */
   BARRIER,
   /** Ahead of calls that are held back, and only within the current session. */
   THIS_SESSION,

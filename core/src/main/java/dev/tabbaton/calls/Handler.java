@@ -19,10 +19,16 @@ public interface Handler {
   /** The caller stopped waiting for a call that is no longer in the queue. */
   default void cancel(Session session, double sequence) {}
 
+  /** {@link Session#confirmed} has grown. */
+  default void confirmed(Session session) {}
+
   default void event(Session session, Value event) {}
 
-  /** The session is over. Unless it left {@code forGood}, its client may come back. */
-  default void dropped(Session session, boolean forGood) {}
+  /** The session is over. Its client may come back. */
+  default void dropped(Session session) {}
+
+  /** This client has no session, and will not come back. */
+  default void left(String client) {}
 
   /** Runs no more calls, and resolves when the last one that it began has its answer. */
   Promise<Void> close();

@@ -24,7 +24,7 @@ final class Outbox {
     /** A message is about to leave. */
     void sending();
 
-    /** The last call has settled. */
+    /** The last lasting call has settled. */
     void drained();
   }
 
@@ -35,6 +35,7 @@ final class Outbox {
 
   private final Clock clock;
   private final Host host;
+  private final Protocol protocol;
   private final ArrayDeque<PendingCall> waiting = new ArrayDeque<>();
   private final ArrayDeque<PendingCall> sent = new ArrayDeque<>();
   private final Runnable flush = this::flush;
@@ -53,10 +54,12 @@ final class Outbox {
   private boolean flowing;
   private boolean flushScheduled;
   private int unsettled;
+  private int unsettledOfSession;
   private double lastSequence;
   private double confirmed;
 
-  Outbox(Clock clock, Host host) {
+  Outbox(Clock clock, Host host, Protocol protocol) {
+    this.protocol = protocol;
     this.clock = clock;
     this.host = host;
     alarm = new Alarm(clock, this::expire);
@@ -66,21 +69,27 @@ final class Outbox {
     return unsettled == 0;
   }
 
+  /** Whether any call is unsettled that could outlive the session. */
+  boolean hasLastingCalls() {
+    return unsettled > unsettledOfSession;
+  }
+
   Promise<Value> add(Value request, Wait wait, Delivery delivery) {
     // A commit is let through, as the calls that fill the outbox may be waiting behind it.
-    if (unsettled >= MAX_PENDING && delivery != Delivery.AHEAD) {
+    if (unsettled >= MAX_PENDING && delivery != Delivery.AHEAD && delivery != Delivery.BACKGROUND) {
       return Promise.rejected(full);
     }
     double now = clock.now();
     PendingCall call = new PendingCall(request, delivery, wait.timeout(), now);
     unsettled++;
+    unsettledOfSession += delivery == Delivery.THIS_SESSION ? 1 : 0;
     Signal signal = wait.signal();
     if (signal != null) {
       call.onAbort = signal.onAbort(reason -> abandon(call, reason));
     }
     if (!call.result.isSettled()) {
       if (delivery.goesAhead() && link != null) {
-        send(link, call, now, clock.wallTime());
+        send(link, call, now);
       } else {
         waiting.add(call);
       }
@@ -93,6 +102,7 @@ final class Outbox {
   /** A session began. Only calls that go ahead use it, until {@link #flow}. */
   void connect(Link session) {
     link = session;
+    confirmed = 0;
   }
 
   void flow() {
@@ -105,7 +115,7 @@ final class Outbox {
    *
    * @param orderly the owner said that it did not run what it has not answered
    */
-  void disconnect(Protocol protocol, BatonException why, boolean orderly) {
+  void disconnect(BatonException why, boolean orderly) {
     link = null;
     barrier = null;
     flowing = false;
@@ -182,7 +192,6 @@ final class Outbox {
       return;
     }
     double now = clock.now();
-    double wallTime = clock.wallTime();
     while (flowing && sent.size() < WINDOW && !waiting.isEmpty()) {
       if (barrier != null && !barrier.result.isSettled()) {
         break;
@@ -190,7 +199,7 @@ final class Outbox {
       PendingCall call = waiting.removeFirst();
       barrier = call.delivery == Delivery.BARRIER ? call : null;
       if (!call.result.isSettled()) {
-        send(session, call, now, wallTime);
+        send(session, call, now);
       }
     }
     double settledUpTo = settledUpTo();
@@ -204,7 +213,7 @@ final class Outbox {
     }
   }
 
-  private void send(Link session, PendingCall call, double now, double wallTime) {
+  private void send(Link session, PendingCall call, double now) {
     if (call.sequence == 0) {
       call.sequence = ++lastSequence;
     }
@@ -212,11 +221,11 @@ final class Outbox {
         .add(Wire.CALL)
         .add(call.sequence)
         .add(call.ownersDeadline() - now)
-        .add(call.sends == 0 ? 0 : call.firstSentAt)
+        .add(call.sends == 0 ? 0 : call.stamp)
         .add(call.crashes)
         .add(call.request);
     if (call.sends++ == 0) {
-      call.firstSentAt = wallTime;
+      call.stamp = protocol.stamp();
     }
     sent.add(call);
   }
@@ -260,13 +269,14 @@ final class Outbox {
       return;
     }
     unsettled--;
+    unsettledOfSession -= call.delivery == Delivery.THIS_SESSION ? 1 : 0;
     call.onAbort.cancel();
     if (error == null) {
       call.result.resolve(value);
     } else {
       call.result.reject(error);
     }
-    if (unsettled == 0) {
+    if (!hasLastingCalls()) {
       host.drained();
     }
   }

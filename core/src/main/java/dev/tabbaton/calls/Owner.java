@@ -19,6 +19,7 @@ final class Owner {
   private final LockManager locks;
   private final String term;
   private final Term tenure;
+  private boolean halted;
 
   Owner(Platform platform, LockManager locks, String term, Topic topic, Term tenure) {
     this.platform = platform;
@@ -37,7 +38,7 @@ final class Owner {
         if (known.number >= number) {
           return false;
         }
-        guarded(() -> drop(known, false, handler), handler);
+        guarded(() -> drop(known, handler), handler);
         break;
       }
     }
@@ -55,7 +56,7 @@ final class Owner {
     sessions.add(session);
     deathWatch
         .granted()
-        .listen(dead -> guarded(() -> drop(session, false, handler), handler), platform::report);
+        .listen(dead -> guarded(() -> drop(session, handler), handler), platform::report);
     guarded(
         () -> {
           Value information = handler.welcome(session, hello.at(Lobby.BODY + 3));
@@ -78,6 +79,35 @@ final class Owner {
   /** The page knows which call is about to run. */
   void noted(Handler handler) {
     guarded(queue::admitSuspect, handler);
+  }
+
+  /** Stops running queued calls, or goes on. */
+  void setPaused(boolean paused, Handler handler) {
+    queue.setPaused(paused);
+    if (!paused) {
+      guarded(() -> {}, handler);
+    }
+  }
+
+  /** The client will not come back. */
+  void left(String client, Handler handler) {
+    guarded(
+        () -> {
+          for (Session session : new ArrayList<>(sessions)) {
+            if (session.client().equals(client)) {
+              drop(session, handler);
+            }
+          }
+          handler.left(client);
+        },
+        handler);
+  }
+
+  /** Takes in no more messages. The replies so far can still be sent. */
+  void halt() {
+    halted = true;
+    queue.setPaused(true);
+    queue.close();
   }
 
   private void nameSuspect(Call call) {
@@ -105,7 +135,7 @@ final class Owner {
     for (Session session : new ArrayList<>(sessions)) {
       session.say(Wire.FAREWELL);
       session.flush();
-      drop(session, false, handler);
+      drop(session, handler);
     }
   }
 
@@ -121,6 +151,9 @@ final class Owner {
   }
 
   private void guarded(Runnable step, Handler handler) {
+    if (halted) {
+      return;
+    }
     try {
       step.run();
       handler.work();
@@ -137,33 +170,36 @@ final class Owner {
         case Wire.CALL -> {
           double sequence = message.at(at++).asNumber();
           double left = message.at(at++).asNumber();
-          double firstSentAt = message.at(at++).asNumber();
+          double stamp = message.at(at++).asNumber();
           int crashes = message.at(at++).asInt();
-          Call call = new Call(session, sequence, now + left, firstSentAt, message.at(at++));
+          Call call = new Call(session, sequence, now + left, stamp, message.at(at++));
           call.suspect = crashes > 0;
           if (!handler.intercept(call)) {
             queue.add(call);
           }
         }
-        case Wire.CONFIRM -> session.confirm(message.at(at++).asNumber());
+        case Wire.CONFIRM -> {
+          session.confirm(message.at(at++).asNumber());
+          queue.unpark(session);
+          handler.confirmed(session);
+        }
         case Wire.CANCEL -> {
           double sequence = message.at(at++).asNumber();
           if (!queue.drop(session, call -> call.sequence() == sequence)) {
             handler.cancel(session, sequence);
           }
         }
-        case Wire.EVENT -> handler.event(session, message.at(at++));
-        default -> drop(session, true, handler);
+        default -> handler.event(session, message.at(at++));
       }
     }
   }
 
-  private void drop(Session session, boolean forGood, Handler handler) {
+  private void drop(Session session, Handler handler) {
     if (sessions.remove(session)) {
       session.link.close();
       session.deathWatch.release();
       queue.drop(session, call -> true);
-      handler.dropped(session, forGood);
+      handler.dropped(session);
     }
   }
 }

@@ -54,7 +54,11 @@ public final class OwnerWorker {
                   new BatonException(Code.WORKER_FAILED, PlatformException.describe(error));
               platform
                   .parent()
-                  .post(Wire.control(values, Wire.STOPPED).add(Errors.encode(values, why)));
+                  .post(
+                      Wire.control(values, Wire.STOPPED)
+                          .add(Errors.encode(values, why))
+                          .add(values.nothing())
+                          .add(values.bool(false)));
             });
   }
 
@@ -107,7 +111,7 @@ public final class OwnerWorker {
     } else if (type == Wire.NOTED) {
       tenure.noted();
     } else if (type == Wire.STOP) {
-      tenure.stop();
+      tenure.stop(Errors.textOrNull(message.at(2)));
     } else if (port != null) {
       tenure.attach(message.at(2).asString(), port);
     }

@@ -23,7 +23,7 @@ final class PendingCall {
   /** How many owners may have run it. */
   int sends;
 
-  double firstSentAt;
+  double stamp;
   int crashes;
 
   PendingCall(Value request, Delivery delivery, double timeout, double now) {

@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 final class Presence implements Lobby.Listener, Candidate.Listener {
   private static final int B = Lobby.BODY;
   private static final double VACANCY_POLL = 100;
+  private static final double FIRST_BACK_OFF = 50;
+  private static final double LONGEST_BACK_OFF = 10_000;
 
   private final Platform platform;
   private final LockManager locks;
@@ -36,9 +38,11 @@ final class Presence implements Lobby.Listener, Candidate.Listener {
   private final LockManager.Request lock;
   private final List<Subscription> meetings = new ArrayList<>();
   private final Alarm vacancyCheck;
+  private final Alarm nextBid;
   private @Nullable Lobby lobby;
   private @Nullable Candidate candidate;
   private @Nullable BatonException startFailure;
+  private double backOff = FIRST_BACK_OFF;
   private boolean crashedOpening;
   private boolean over;
 
@@ -50,6 +54,7 @@ final class Presence implements Lobby.Listener, Candidate.Listener {
     this.client = client;
     this.contact = contact;
     vacancyCheck = new Alarm(platform.clock(), this::checkVacancy);
+    nextBid = new Alarm(platform.clock(), this::bid);
     lockName = setup.topic().clientLock(platform.randomId());
     lock = locks.request(lockName, Mode.EXCLUSIVE, Policy.WAIT);
     lock.granted()
@@ -120,10 +125,13 @@ final class Presence implements Lobby.Listener, Candidate.Listener {
     }
   }
 
-  /** Ends the bid in good order, and makes no other. */
-  Promise<Void> retire() {
+  /** Ends the bid in good order, and makes no other. {@code leaver} will send no call again. */
+  Promise<Void> retire(@Nullable String leaver) {
+    if (lobby != null && leaver != null) {
+      lobby.post(lobby.start(Wire.LEFT).add(leaver));
+    }
     over = true;
-    return candidate == null ? Promise.done() : candidate.retire();
+    return candidate == null ? Promise.done() : candidate.retire(leaver);
   }
 
   /** Lets go of everything within this task. */
@@ -136,6 +144,7 @@ final class Presence implements Lobby.Listener, Candidate.Listener {
       lobby.close();
     }
     vacancyCheck.cancel();
+    nextBid.cancel();
     meetings.forEach(Subscription::cancel);
     return lock.release();
   }
@@ -150,14 +159,17 @@ final class Presence implements Lobby.Listener, Candidate.Listener {
       case Wire.OBSTACLE ->
           contact.ownerChanged(first.asString(), (BatonException) Errors.decode(second));
       case Wire.FAILED -> contact.ownerFailed(Errors.decode(first), Errors.textOrNull(second));
-      case Wire.CRASHED -> contact.workerCrashed(Errors.textOrNull(first), second.asNumber());
+      case Wire.CRASHED ->
+          contact.workerCrashed(Errors.textOrNull(first), second.asNumber(), message.at(B + 2));
       case Wire.MEET -> {
         Candidate owner = candidate;
         if (owner != null && owns(first.asString())) {
           meet(second.asString(), port -> owner.handOver(second.asString(), port));
         }
       }
-      case Wire.DELETE -> client.close();
+      case Wire.DELETE ->
+          client.finish(
+              new BatonException(Code.CLOSED, "The " + setup.topic().label() + " was deleted."));
       default -> {}
     }
   }
@@ -236,7 +248,18 @@ final class Presence implements Lobby.Listener, Candidate.Listener {
   }
 
   @Override
-  public void crashed(boolean hadOpened, @Nullable String suspect, double sequence) {
+  public void heldUp(String term, Value error) {
+    candidate = null;
+    if (lobby != null) {
+      lobby.post(lobby.start(Wire.OBSTACLE).add(term).add(error));
+    }
+    contact.ownerChanged(term, (BatonException) Errors.decode(error));
+    nextBid.ringBy(platform.clock().now() + backOff);
+    backOff = Math.min(2 * backOff, LONGEST_BACK_OFF);
+  }
+
+  @Override
+  public void crashed(boolean hadOpened, @Nullable String suspect, double sequence, Value error) {
     if (!hadOpened && crashedOpening) {
       String message =
           "Two workers died or hung while opening "
@@ -246,11 +269,12 @@ final class Presence implements Lobby.Listener, Candidate.Listener {
       return;
     }
     crashedOpening = !hadOpened;
+    backOff = FIRST_BACK_OFF;
     candidate = null;
     if (lobby != null) {
-      lobby.post(lobby.start(Wire.CRASHED).add(suspect).add(sequence));
+      lobby.post(lobby.start(Wire.CRASHED).add(suspect).add(sequence).add(error));
     }
-    contact.workerCrashed(suspect, sequence);
+    contact.workerCrashed(suspect, sequence, error);
     bid();
   }
 

@@ -18,6 +18,11 @@ public interface Protocol {
   /** Whether a call that the last owner may have run can go to the next. */
   boolean mayResend(Value request);
 
+  /** A number above 0. A call that is sent again carries the one from when it was first sent. */
+  default double stamp() {
+    return 1;
+  }
+
   void event(Value event);
 
   /** What a caller should check when an owner that is there does not answer in time. */

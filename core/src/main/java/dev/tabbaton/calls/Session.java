@@ -22,6 +22,7 @@ public final class Session {
   private final List<Session> unflushed;
   private @Nullable Object attachment;
   private double confirmed;
+  private double remindedOf;
   private boolean hasNews;
 
   Session(
@@ -53,6 +54,19 @@ public final class Session {
   /** The client will never again send a call up to this sequence number. */
   public double confirmed() {
     return confirmed;
+  }
+
+  /** Asks the client to confirm up to this call, which has been answered. It asks only once. */
+  public void remind(double sequence) {
+    if (sequence > Math.max(remindedOf, confirmed)) {
+      remindedOf = sequence;
+      say(Wire.REMIND);
+    }
+  }
+
+  /** Whether it was asked to confirm up to this call, and has not yet. */
+  public boolean wasRemindedInVain(double sequence) {
+    return confirmed < sequence && sequence <= remindedOf;
   }
 
   public void emit(Value event) {

@@ -11,12 +11,15 @@ import org.jspecify.annotations.Nullable;
 
 /** What a connection shows of itself: its status, whether it is ready, and why it has ended. */
 final class Standing {
-  final Promise<Void> ready = new Promise<>();
   private final Platform platform;
   private final Listeners<Status> listeners = new Listeners<>();
+  private Promise<Void> ready = new Promise<>();
+  private Runnable startReadyTimer = () -> {};
   private Subscription readyTimer = Subscription.NONE;
   private Status status = Status.CONNECTING;
   private @Nullable Throwable refusal;
+  private boolean untimed;
+  private boolean late;
 
   Standing(Platform platform) {
     this.platform = platform;
@@ -36,16 +39,41 @@ final class Standing {
   }
 
   void beReadyWithin(double timeout, Supplier<BatonException> otherwise) {
-    readyTimer = platform.clock().after(timeout, () -> ready.reject(otherwise.get()));
+    Runnable giveUp =
+        () -> {
+          late = true;
+          ready.reject(otherwise.get());
+        };
+    startReadyTimer = () -> readyTimer = platform.clock().after(timeout, giveUp);
+    startReadyTimer.run();
+  }
+
+  /** One that has missed its deadline is replaced once the connection works after all. */
+  Promise<Void> ready() {
+    return ready;
+  }
+
+  /** Takes away the deadline of {@link #ready}, until this session ends. */
+  void allowTime() {
+    untimed = true;
+    readyTimer.cancel();
   }
 
   void connected(boolean isOwner) {
     readyTimer.cancel();
+    if (late && refusal == null) {
+      late = false;
+      ready = new Promise<>();
+    }
     move(isOwner ? Status.OWNER : Status.FOLLOWER);
     ready.resolve(null);
   }
 
   void disconnected() {
+    if (untimed && !ready.isSettled()) {
+      startReadyTimer.run();
+    }
+    untimed = false;
     move(Status.CONNECTING);
   }
 

@@ -11,6 +11,7 @@ import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.Port;
 import dev.tabbaton.platform.Value;
 import dev.tabbaton.platform.Values;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A worker's term from start to end: the files lock, the files, the handler, and letting go. */
-final class Tenure implements Term, Lobby.Listener {
+final class Tenure implements Term, Lobby.Listener, ClearingGuard.Host {
   /** For this long after the open, its check of the files still serves for a tab that joins. */
   private static final double FRESH = 100;
 
@@ -32,19 +33,21 @@ final class Tenure implements Term, Lobby.Listener {
   private final Owner owner;
   private final Opening opening;
 
-  /** Each client's latest hello from before the open. */
+  /** Each client's latest hello from while the files were not open. */
   private final Map<String, Value> early = new LinkedHashMap<>();
 
   private @Nullable FileSet files;
   private @Nullable String epoch;
-  private @Nullable Open open;
+  private @Nullable ClearingGuard guard;
+  private @Nullable Handler handler;
+  private @Nullable BatonException fileFailure;
   private @Nullable Departure departure;
 
   private double beatAt;
   private double openedAt;
+  private boolean reopening;
+  private boolean aborted;
   private boolean over;
-
-  private record Open(Handler handler, String epoch, ClearingGuard guard) {}
 
   Tenure(Platform platform, Topic topic, String term, int version) {
     this.platform = platform;
@@ -63,44 +66,57 @@ final class Tenure implements Term, Lobby.Listener {
             taken -> {
               files = taken.files();
               epoch = taken.epoch().id();
+              guard = new ClearingGuard(platform.clock(), taken.epoch(), this);
+              taken.files().broken().listen(this::fileFailed, platform::report);
               // The last owner may have died between a write and its flush. A power cut could then
               // take that write away from under later ones, and SQLite would discard its whole log.
               taken.files().flush();
-              ClearingGuard guard =
-                  new ClearingGuard(platform.clock(), taken.epoch(), owner::flush, this::cleared);
-              guard.releaseAfterCheck();
-              return resource
-                  .open(this)
-                  .map(handler -> new Open(handler, taken.epoch().id(), guard));
+              guard().releaseAfterCheck();
+              return resource.open(this);
             })
-        .listen(this::serve, error -> end(error, null));
+        .listen(
+            this::serve,
+            error -> {
+              if (isSound()) {
+                end(error, null);
+              }
+            });
   }
 
-  private void serve(Open opened) {
-    if (over) {
+  private void serve(Handler opened) {
+    if (over || !isSound()) {
       return;
     }
-    open = opened;
+    handler = opened;
     openedAt = platform.clock().now();
     opening.end();
     post(Wire.control(platform.values(), Wire.OPENED));
-    early.values().forEach(hello -> hear(Wire.HELLO, hello));
+    admitEarly();
+  }
+
+  private void admitEarly() {
+    List<Value> hellos = new ArrayList<>(early.values());
     early.clear();
+    hellos.forEach(hello -> hear(Wire.HELLO, hello));
   }
 
   @Override
   public void hear(int type, Value message) {
-    if (type != Wire.HELLO || over) {
+    if (type == Wire.LEFT && handler != null && !over) {
+      owner.left(message.at(Lobby.BODY).asString(), handler);
+    } else if (type != Wire.HELLO || over || aborted) {
       return;
     } else if (departure != null) {
       departure.hear(message);
-    } else if (open == null) {
+    } else if (handler == null || reopening) {
       early.put(message.at(Lobby.BODY).asString(), message);
-      opening.explainSoon();
-    } else if (owner.admit(message, open.epoch, open.handler)) {
+      if (handler == null) {
+        opening.explainSoon();
+      }
+    } else if (owner.admit(message, Objects.requireNonNull(epoch), handler)) {
       // A tab opened just after site data was cleared must not join the deleted files.
       if (platform.clock().now() - openedAt > FRESH) {
-        open.guard.releaseAfterCheck();
+        guard().releaseAfterCheck();
       }
       flush();
     }
@@ -116,25 +132,63 @@ final class Tenure implements Term, Lobby.Listener {
   }
 
   void noted() {
-    if (open != null) {
-      owner.noted(open.handler);
+    if (handler != null) {
+      owner.noted(handler);
     }
   }
 
-  /** Hands over in good order. */
-  void stop() {
-    if (open != null) {
+  /** Hands over in good order. {@code leaver} is a client that will not return. */
+  void stop(@Nullable String leaver) {
+    Handler serving = handler;
+    if (serving != null && departure == null && !aborted) {
       Departure leaving = new Departure(owner.sessions);
       departure = leaving;
-      Promise.attempt(open.handler::close)
+      if (leaver != null) {
+        owner.left(leaver, serving);
+      }
+      Promise.attempt(serving::close)
           .then(closed -> dismissAll())
           .then(dismissed -> leaving.await(platform.clock()))
           .listen(heard -> end(null, null), this::abort);
     }
   }
 
-  private void cleared() {
+  /** The handles may be dead for good, so another worker has to open the files anew. */
+  private void fileFailed(BatonException why) {
+    fileFailure = why;
+    guard().releaseAfterCheck();
+    // A microtask later, as this is heard in the middle of the handler's work.
+    platform
+        .clock()
+        .microtask(
+            () -> {
+              if (handler == null) {
+                abort(why);
+              } else {
+                stop(null);
+              }
+            });
+  }
+
+  @Override
+  public void cleared() {
     end(StorageErrors.cleared(topic.label()), epoch);
+  }
+
+  @Override
+  public void send() {
+    owner.flush();
+  }
+
+  @Override
+  public void setPaused(boolean paused) {
+    if (handler != null && !over) {
+      owner.setPaused(paused, handler);
+    }
+  }
+
+  private ClearingGuard guard() {
+    return Objects.requireNonNull(guard);
   }
 
   private void end(@Nullable Throwable why, @Nullable String ofEpoch) {
@@ -148,10 +202,12 @@ final class Tenure implements Term, Lobby.Listener {
       files.close();
     }
     Values values = platform.values();
+    Throwable reason = why == null ? fileFailure : why;
     post(
         Wire.control(values, Wire.STOPPED)
-            .add(why == null ? values.nothing() : Errors.encode(values, why))
-            .add(ofEpoch));
+            .add(reason == null ? values.nothing() : Errors.encode(values, reason))
+            .add(ofEpoch)
+            .add(values.bool(why == null && fileFailure != null)));
     opening.end();
     lobby.close();
     owner.silence();
@@ -163,18 +219,53 @@ final class Tenure implements Term, Lobby.Listener {
 
   @Override
   public void abort(Throwable why) {
-    if (BatonException.is(why, Code.STORAGE_CLEARED)) {
-      cleared();
-    } else if (!over) {
-      platform.report(why);
-      end(null, null);
+    if (aborted || over) {
+      return;
     }
+    aborted = true;
+    owner.halt();
+    if (fileFailure == null && !(why instanceof BatonException)) {
+      platform.report(why);
+    }
+    guard()
+        .check()
+        .always(
+            () -> {
+              owner.flush();
+              end(null, null);
+            });
+  }
+
+  @Override
+  public boolean isSound() {
+    return fileFailure == null && !aborted;
+  }
+
+  @Override
+  public Promise<Void> reopenCutFiles() {
+    if (files().cut() == 0) {
+      return Promise.done();
+    }
+    reopening = true;
+    // The first check is because Chromium never returns from closing a cleared file. The second is
+    // because opening one makes it anew, empty.
+    return guard()
+        .check()
+        .then(
+            there -> files().reopenCut(Objects.requireNonNull(platform.files()), platform.clock()))
+        .then(reopened -> guard().check())
+        .then(
+            same -> {
+              reopening = false;
+              admitEarly();
+              return Promise.done();
+            });
   }
 
   @Override
   public void flush() {
-    if (open != null && owner.hasNews()) {
-      open.guard.release();
+    if (handler != null && owner.hasNews()) {
+      guard().release();
     }
   }
 
@@ -187,17 +278,20 @@ final class Tenure implements Term, Lobby.Listener {
 
   @Override
   public Promise<Void> dismissAll() {
-    Open was = Objects.requireNonNull(open);
-    Promise<Void> dismissed = new Promise<>();
-    was.guard.check(
-        () -> {
-          if (departure != null) {
-            departure.count();
-          }
-          owner.dismiss(was.handler);
-          dismissed.resolve(null);
-        });
-    return dismissed;
+    return guard()
+        .check()
+        .then(
+            there -> {
+              if (departure != null) {
+                departure.count();
+              }
+              // A farewell would promise that no unanswered call has left anything behind.
+              if (aborted) {
+                return new Promise<>();
+              }
+              owner.dismiss(Objects.requireNonNull(handler));
+              return Promise.done();
+            });
   }
 
   @Override

@@ -30,9 +30,15 @@ public interface Term {
   /** Ends every session in good order, and each client says hello again. Run no call meanwhile. */
   Promise<Void> dismissAll();
 
+  /** Does {@link FileSet#reopenCut}. Use no file meanwhile. */
+  Promise<Void> reopenCutFiles();
+
+  /** False once a file has failed or the term was aborted. It then ends by itself. */
+  boolean isSound();
+
   /**
    * Ends the term after an error that leaves the handler's state in doubt. The next owner recovers
-   * from the files, unless they were cleared.
+   * from the files, unless they were cleared. An error that is not the library's own is reported.
    */
   void abort(Throwable why);
 }

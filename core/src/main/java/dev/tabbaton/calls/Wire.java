@@ -11,7 +11,7 @@ import dev.tabbaton.platform.Values.ListValue;
  */
 final class Wire {
   /** Raise it with any change to these messages, or to a handler's requests and replies. */
-  static final int VERSION = 1;
+  static final int VERSION = 2;
 
   // In the lobby, after [VERSION, the app's version or -1, whether the sender can own]. That start
   // and the first two types are the same in every version, so that the newer tab can win.
@@ -31,7 +31,10 @@ final class Wire {
   /** [error, epoch or null]: the open failed, or that epoch's files are gone. */
   static final int FAILED = 4;
 
-  /** [client or null, sequence number]: the worker died or hung, in this call if that is known. */
+  /**
+   * [client or null, sequence number, error or null]: the worker died or hung, or a file failed
+   * with that error. It was in this call, if that is known.
+   */
   static final int CRASHED = 5;
 
   /** [term, session]: asks the owner's page to fetch a direct port. */
@@ -40,11 +43,17 @@ final class Wire {
   /** []: the resource is about to be deleted. */
   static final int DELETE = 7;
 
+  /**
+   * [client]: it has closed, and will never send a call again. This is said here because its
+   * session ends when its lock is freed, which can overtake a message.
+   */
+  static final int LEFT = 8;
+
   // In a session, after [term, message number], any number of these.
 
   /**
-   * [sequence number, milliseconds left, when it was first sent or 0 if never, how many workers
-   * went down while it was unanswered, request].
+   * [sequence number, milliseconds left, its stamp if it was sent before or else 0, how many
+   * workers went down while it was unanswered, request].
    */
   static final int CALL = 0;
 
@@ -54,7 +63,7 @@ final class Wire {
   /** [sequence number]: no call up to this one will be sent again. */
   static final int CONFIRM = 2;
 
-  /** []: from a client, it will not return; from an owner, it has answered all that it ran. */
+  /** []: the owner has answered all that it ran. */
   static final int FAREWELL = 3;
 
   /** [epoch, the handler's information]. */
@@ -69,6 +78,9 @@ final class Wire {
   /** [value], in either direction, for the handler or its client. */
   static final int EVENT = 7;
 
+  /** []: the owner is waiting for a {@link #CONFIRM}. */
+  static final int REMIND = 8;
+
   // Between a page and its worker, after [VERSION].
 
   /**
@@ -82,7 +94,10 @@ final class Wire {
   /** To the worker, []: answer with {@link #ALIVE}. */
   static final int PING = 2;
 
-  /** To the worker, []: say farewell, close the files and answer with {@link #STOPPED}. */
+  /**
+   * To the worker, [the page's client if it has {@link #LEFT}, or null]: say farewell, close the
+   * files and answer with {@link #STOPPED}.
+   */
   static final int STOP = 3;
 
   /** []: it is warm, and can take over. */
@@ -100,7 +115,10 @@ final class Wire {
   /** []: it lives. */
   static final int ALIVE = 8;
 
-  /** [error or null, epoch or null]: it has closed its files, for this reason. */
+  /**
+   * [error or null, epoch or null, whether a file failed]: it has closed its files, for this
+   * reason. After a file has failed, another worker may do better.
+   */
   static final int STOPPED = 9;
 
   /** To the worker, first of all, [configuration]: warm up, and answer with {@link #READY}. */

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class FileSet {
   private final Map<String, OwnedFile> files = new LinkedHashMap<>();
   private final Promise<FileSet> opened = new Promise<>();
+  private final Promise<BatonException> broken = new Promise<>();
   private int missing;
   private @Nullable Throwable failure;
 
@@ -41,7 +42,7 @@ public final class FileSet {
           .open(path)
           .listen(
               file -> {
-                files.put(name, new OwnedFile(file, path));
+                files.put(name, new OwnedFile(file, path, broken::resolve));
                 oneSettled();
               },
               error -> {
@@ -71,6 +72,53 @@ public final class FileSet {
       throw new BatonException(Code.MISUSE, "\"" + name + "\" is not one of the declared files.");
     }
     return file;
+  }
+
+  /**
+   * Resolves, from inside the operation, with the first I/O error of any of the files. Their
+   * handles may then be dead, and what was written to them since the last flush may be lost.
+   */
+  public Promise<BatonException> broken() {
+    return broken;
+  }
+
+  /** The bytes that were cut off the files, for which {@link #reopenCut} would return the quota. */
+  public long cut() {
+    long cut = 0;
+    for (OwnedFile file : files.values()) {
+      cut += file.cut;
+    }
+    return cut;
+  }
+
+  /**
+   * Chromium charges a file for the largest size that its handle has seen, until that is closed.
+   * Use none of the files meanwhile.
+   */
+  public Promise<Void> reopenCut(FileSystem system, Clock clock) {
+    Promise<Void> all = Promise.done();
+    for (OwnedFile file : files.values()) {
+      if (file.cut > 0) {
+        all = all.then(previous -> reopen(file, system, clock));
+      }
+    }
+    return all;
+  }
+
+  private Promise<Void> reopen(OwnedFile file, FileSystem system, Clock clock) {
+    file.flush();
+    file.close();
+    return Ghosts.outwait(clock, new Signal(), () -> system.open(file.path))
+        .then(
+            handle -> {
+              file.resume(handle);
+              return Promise.done();
+            })
+        .recover(
+            error -> {
+              broken.resolve(StorageErrors.unavailable(error, "open", file.path));
+              return Promise.rejected(error);
+            });
   }
 
   public void flush() {

@@ -4,16 +4,30 @@ import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.platform.PlatformException;
 import dev.tabbaton.platform.SyncFile;
+import java.util.function.Consumer;
 
 /** An open file whose writes store every byte or throw, and whose errors are all typed. */
 public final class OwnedFile implements SyncFile {
-  private final SyncFile file;
-  private final String path;
+  final String path;
+
+  /** The bytes that were cut off since its handle was opened. */
+  long cut;
+
+  private final Consumer<BatonException> onFailure;
+  private SyncFile file;
   private boolean closed;
 
-  OwnedFile(SyncFile file, String path) {
+  OwnedFile(SyncFile file, String path, Consumer<BatonException> onFailure) {
     this.file = file;
     this.path = path;
+    this.onFailure = onFailure;
+  }
+
+  /** Goes on with a new handle, after {@link #close}. */
+  void resume(SyncFile reopened) {
+    file = reopened;
+    closed = false;
+    cut = 0;
   }
 
   @Override
@@ -53,22 +67,21 @@ public final class OwnedFile implements SyncFile {
   @Override
   public void truncate(long size) {
     try {
+      long before = file.size();
       file.truncate(size);
+      cut += Math.max(0, before - size);
     } catch (PlatformException e) {
       throw typed(e, "resize");
     }
   }
 
-  /** Its failure is never {@code QUOTA}, which promises that the write did not land. */
   @Override
   public void flush() {
     try {
       file.flush();
     } catch (PlatformException e) {
-      BatonException error = typed(e, "flush");
-      throw error.code() == Code.QUOTA
-          ? new BatonException(Code.STORAGE_UNAVAILABLE, error.getMessage())
-          : error;
+      // It is never QUOTA, which promises that the write did not land.
+      throw failed(e, "flush");
     }
   }
 
@@ -79,12 +92,29 @@ public final class OwnedFile implements SyncFile {
   }
 
   private BatonException typed(PlatformException error, String verb) {
+    return StorageErrors.isQuota(error) ? StorageErrors.quota(path) : failed(error, verb);
+  }
+
+  /** Whether this is an I/O error of an open file, after which it is {@link FileSet#broken}. */
+  public static boolean isIoError(BatonException error) {
+    return error.code() == Code.STORAGE_UNAVAILABLE
+        && error.getCause() instanceof PlatformException;
+  }
+
+  /**
+   * The error's name does not tell a failed disk from cleared site data, as browsers say
+   * InvalidStateError for both. Only the folder's {@link Epoch} does.
+   */
+  private BatonException failed(PlatformException error, String verb) {
     if (closed) {
       return new BatonException(Code.CLOSED, "Cannot " + verb + " \"" + path + "\": it is closed.");
     }
-    // This is how Firefox says that site data was cleared under the handle.
-    return PlatformException.is(error, PlatformException.INVALID_STATE)
-        ? StorageErrors.cleared("\"" + path + "\"")
-        : StorageErrors.of(error, verb, path);
+    BatonException failure = StorageErrors.unavailable(error, verb, path);
+    // A TypeError is about the arguments, and the handle is as good as before.
+    if (!PlatformException.is(error, "TypeError")) {
+      failure.initCause(error);
+      onFailure.accept(failure);
+    }
+    return failure;
   }
 }

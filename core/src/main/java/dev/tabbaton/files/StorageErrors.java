@@ -12,13 +12,21 @@ public final class StorageErrors {
   public static BatonException of(Throwable error, String verb, String path) {
     if (error instanceof BatonException typed) {
       return typed;
-    } else if (PlatformException.is(error, PlatformException.QUOTA_EXCEEDED)
-        || PlatformException.is(error, "NS_ERROR_FILE_NO_DEVICE_SPACE")) {
+    } else if (isQuota(error)) {
       return quota(path);
     } else if (PlatformException.is(error, PlatformException.NOT_FOUND)) {
       // What is missing gets created, so it was taken away in mid-operation.
       return cleared("\"" + path + "\"");
     }
+    return unavailable(error, verb, path);
+  }
+
+  static boolean isQuota(Throwable error) {
+    return PlatformException.is(error, PlatformException.QUOTA_EXCEEDED)
+        || PlatformException.is(error, "NS_ERROR_FILE_NO_DEVICE_SPACE");
+  }
+
+  static BatonException unavailable(Throwable error, String verb, String path) {
     return new BatonException(
         Code.STORAGE_UNAVAILABLE,
         "Could not " + verb + " \"" + path + "\" (" + PlatformException.describe(error) + ").");

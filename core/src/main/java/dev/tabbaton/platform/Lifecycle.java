@@ -1,5 +1,6 @@
 package dev.tabbaton.platform;
 
+import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Subscription;
 import java.util.function.Consumer;
 
@@ -20,6 +21,11 @@ public interface Lifecycle {
   Subscription listen(Consumer<Event> listener);
 
   boolean isVisible();
+
+  /** False in a service worker that is not active, whose code may be newer than any page's. */
+  default Promise<Boolean> isInService() {
+    return Promise.resolved(true);
+  }
 
   /** Asks that the page be discarded rather than cached, until cancelled. A browser may refuse. */
   Subscription keepOutOfCache();

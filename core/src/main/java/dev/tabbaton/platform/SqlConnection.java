@@ -18,6 +18,11 @@ public interface SqlConnection {
   /** {@code SQLITE_DBSTATUS_DEFERRED_FKS}: whether a commit would now fail on a foreign key. */
   boolean hasDeferredViolations();
 
+  /**
+   * {@code SQLITE_DBCONFIG_ENABLE_FKEY}, which works inside a transaction as the pragma does not.
+   */
+  void enforceForeignKeys(boolean enforce);
+
   /** {@code sqlite3_changes}. */
   int changes();
 

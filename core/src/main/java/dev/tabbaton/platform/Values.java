@@ -1,7 +1,9 @@
 package dev.tabbaton.platform;
 
+import dev.tabbaton.async.Promise;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Makes {@link Value}s. */
@@ -46,6 +48,13 @@ public interface Values {
 
   /** An immutable blob of these parts, each of kind {@code BYTES} or {@code BLOB}. */
   Blob join(List<Value> parts);
+
+  /**
+   * A blob of the chunks that {@code next} gives, up to the first empty one. The browser keeps a
+   * large one on disk, outside the site's quota. In Firefox, one that a worker made reads as empty
+   * once that worker has gone.
+   */
+  Promise<Blob> gather(Supplier<Promise<byte[]>> next);
 
   /**
    * The value as it is now, as a message would carry it.

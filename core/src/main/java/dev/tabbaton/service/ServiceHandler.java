@@ -74,7 +74,9 @@ final class ServiceHandler implements Handler, ServiceDefinition.Context {
     double now = platform.clock().now();
     double end = now + SLICE;
     int done = 0;
-    for (Call call; running == null && closing == null; now = platform.clock().now()) {
+    for (Call call;
+        running == null && closing == null && term.isSound();
+        now = platform.clock().now()) {
       if ((call = term.queue().peek(now)) == null) {
         break;
       } else if (now > end) {

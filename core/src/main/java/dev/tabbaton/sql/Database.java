@@ -15,6 +15,7 @@ import dev.tabbaton.calls.Protocol;
 import dev.tabbaton.calls.Removal;
 import dev.tabbaton.election.Topic;
 import dev.tabbaton.platform.Blob;
+import dev.tabbaton.platform.FileSystem;
 import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.Value;
 import dev.tabbaton.platform.Values;
@@ -22,6 +23,7 @@ import dev.tabbaton.platform.Values.ListValue;
 import dev.tabbaton.sql.wire.Layout;
 import dev.tabbaton.sql.wire.Op;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,9 @@ public final class Database extends ClientConnection implements Queries {
   /** Every tab waits during a migration, and its function may well do slow work of its own. */
   private static final double MIGRATION_IDLE_LIMIT = 30_000;
 
+  private static final double ACTIVATION_POLL = 250;
+
+  private final Platform platform;
   private final Values values;
   private final Topic topic;
   private final DatabaseOptions options;
@@ -38,8 +43,20 @@ public final class Database extends ClientConnection implements Queries {
   private final Client client;
   private final Transactions transactions;
   private final Watches watches;
+  private final Downloads downloads;
+
+  /** As the owner last told them. */
+  private int version;
+
+  private double stamp;
+
+  /** Runs while this service worker has migrations that it may not run yet. */
+  private Subscription activationPoll = Subscription.NONE;
+
+  private boolean awaitsActivation;
 
   private Database(Platform platform, String name, DatabaseOptions options) {
+    this.platform = platform;
     this.values = platform.values();
     this.options = options;
     topic = Topic.database(name);
@@ -55,11 +72,13 @@ public final class Database extends ClientConnection implements Queries {
             options.timeout());
     client = new Client(platform, setup, new SqlProtocol());
     transactions = new Transactions(values, client);
+    downloads = new Downloads(values, client);
     watches = new Watches(platform, client, usual);
     client.subscribe(
         () -> {
-          if (client.status().isFinal()) {
-            watches.end(client.error());
+          Throwable refusal = client.refusal();
+          if (refusal != null) {
+            watches.end(refusal);
           }
         });
   }
@@ -67,13 +86,48 @@ public final class Database extends ClientConnection implements Queries {
   /** Returns at once. Calls wait for an owner, and for the migrations. */
   public static Database open(Platform platform, String name, DatabaseOptions options) {
     Database database = new Database(platform, name, options);
-    database.client.start();
+    FileSystem files = platform.files();
+    if (files == null || !isSpecial(name)) {
+      database.client.start();
+    } else {
+      // A database that has such a name already still opens.
+      files
+          .list(database.topic.folder())
+          .listen(names -> database.startIf(!names.isEmpty()), error -> database.startIf(false));
+    }
     return database;
+  }
+
+  /** Whether, to SQLite, the name stands for something that is not a file. */
+  private static boolean isSpecial(String name) {
+    return List.of(":memory:", ":localStorage:", ":sessionStorage:").contains(name)
+        || (name.startsWith("file:")
+            && (name.startsWith("file::memory:") || name.contains("mode=memory")));
+  }
+
+  private void startIf(boolean exists) {
+    if (exists) {
+      client.start();
+      return;
+    }
+    String message =
+        "The "
+            + topic.label()
+            + " would be stored on disk and shared by every tab, whatever its name says. For scratch"
+            + " data, open one with a name of its own and end it with deleteDatabase.";
+    client.fail(new BatonException(Code.MISUSE, message));
   }
 
   /** Lets calls in progress finish, closes every tab's connection, and removes the files. */
   public static Promise<Void> delete(Platform platform, String name, Wait wait) {
-    return Promise.attempt(() -> Removal.run(platform, Topic.database(name), Layout.MAIN, wait));
+    return Promise.attempt(() -> Removal.run(platform, Topic.database(name), Layout.MAIN, wait))
+        .then(
+            removed ->
+                // It is busy only while a tab of that release exports, and then the next open gets
+                // it.
+                Objects.requireNonNull(platform.files())
+                    .remove(Layout.OLD_EXPORTS)
+                    .recover(busy -> Promise.done()));
   }
 
   /** Commits when {@code work} resolves, and rolls back when it rejects. */
@@ -112,10 +166,7 @@ public final class Database extends ClientConnection implements Queries {
 
   /** A consistent, ordinary SQLite file. */
   public Promise<Blob> exportFile(Wait wait) {
-    // It has no receipt, so if it is sent again, no later write of ours may have run.
-    return client
-        .call(values.list().add(Op.EXPORT).add(0), wait, Delivery.BARRIER)
-        .map(Value::asBlob);
+    return downloads.export(wait);
   }
 
   /** Replaces the whole database, all or nothing. */
@@ -162,6 +213,33 @@ public final class Database extends ClientConnection implements Queries {
     return Math.max(MIGRATION_IDLE_LIMIT, options.idleLimit());
   }
 
+  /**
+   * A service worker that is being installed has newer code than the open tabs and their cache.
+   * Were it to migrate, they would be outdated, and a reload would bring them the same old code.
+   */
+  private void migrateWhenInService(Promise<Void> migrated) {
+    boolean[] sessionOver = {false};
+    activationPoll = () -> sessionOver[0] = true;
+    platform
+        .lifecycle()
+        .isInService()
+        .listen(
+            active -> {
+              if (sessionOver[0]) {
+                return;
+              }
+              awaitsActivation = !active && version < knownVersion();
+              if (awaitsActivation) {
+                activationPoll =
+                    platform.clock().after(ACTIVATION_POLL, () -> migrateWhenInService(migrated));
+              } else {
+                client.allowTime();
+                migrateFrom(version).forwardTo(migrated);
+              }
+            },
+            migrated::reject);
+  }
+
   private Promise<Void> migrateFrom(int index) {
     List<Migration> migrations = options.migrations();
     if (migrations == null || index >= migrations.size()) {
@@ -184,7 +262,8 @@ public final class Database extends ClientConnection implements Queries {
     return named;
   }
 
-  private void checkVersion(int version) {
+  private void checkVersion(int told) {
+    version = told;
     int known = knownVersion();
     if (known != Op.NONE && version > known) {
       // Calls already made still go to the owner, which may have receipts for them.
@@ -199,14 +278,26 @@ public final class Database extends ClientConnection implements Queries {
     }
 
     @Override
-    public Promise<Void> welcomed(Value version) {
-      checkVersion(version.asInt());
+    public Promise<Void> welcomed(Value information) {
+      stamp = information.at(1).asNumber();
+      checkVersion(information.at(0).asInt());
       watches.renew();
-      return migrateFrom(version.asInt());
+      if (version >= knownVersion()) {
+        return Promise.done();
+      }
+      Promise<Void> migrated = new Promise<>();
+      migrateWhenInService(migrated);
+      return migrated;
+    }
+
+    @Override
+    public double stamp() {
+      return stamp;
     }
 
     @Override
     public void disconnected(BatonException why) {
+      activationPoll.cancel();
       transactions.disconnected(why);
     }
 
@@ -217,7 +308,9 @@ public final class Database extends ClientConnection implements Queries {
 
     @Override
     public String hintForTimeout() {
-      return "If a migration is running, it must use tx alone.";
+      return awaitsActivation
+          ? "Or this service worker is waiting to be active, as it migrates nothing until then."
+          : "If a migration is running, it must use tx alone.";
     }
 
     @Override
@@ -226,6 +319,8 @@ public final class Database extends ClientConnection implements Queries {
       switch (event.at(0).asInt()) {
         case Op.CHANGED -> watches.changed(subject);
         case Op.ROLLBACK -> transactions.rolledBack(subject, Errors.decode(event.at(2)));
+        case Op.CHUNK -> downloads.receive(event);
+        case Op.STAMP -> stamp = event.at(1).asNumber();
         default -> checkVersion(subject);
       }
     }

@@ -11,6 +11,7 @@ import dev.tabbaton.platform.Value;
 import dev.tabbaton.platform.Values;
 import dev.tabbaton.platform.Values.ListValue;
 import dev.tabbaton.sql.wire.Op;
+import java.util.ArrayDeque;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -66,6 +67,10 @@ final class Transactions {
     private final Wait wait;
     private final Promise<Void> interrupted = new Promise<>();
     private final Promise<Void> answered = new Promise<>();
+
+    /** The errors that its statements gave while the work ran, less some that it caught. */
+    private final ArrayDeque<BatonException> failures = new ArrayDeque<>();
+
     private int unanswered;
 
     /** Why it takes no more statements. */
@@ -97,10 +102,16 @@ final class Transactions {
     }
 
     /**
-     * Awaits statements that the work did not. It cannot have handled a failure, so one is fatal.
+     * Awaits statements that the work did not. It cannot have handled a failure of theirs, so one
+     * is fatal, as is an earlier failure that nothing caught.
      */
     private Promise<Void> stragglers() {
       close(finished());
+      for (BatonException failure : failures) {
+        if (!failure.wasCaught()) {
+          return Promise.rejected(failure.with(Applied.NO));
+        }
+      }
       return unanswered == 0 ? Promise.done() : answered;
     }
 
@@ -129,10 +140,32 @@ final class Transactions {
         return Promise.rejected(over);
       }
       unanswered++;
-      Promise<Value> result =
-          client.call(request(operation).add(first).add(second), limit, Delivery.THIS_SESSION);
-      result.listen(value -> settled(null), this::settled);
+      Promise<Value> result = new Promise<>();
+      client
+          .call(request(operation).add(first).add(second), limit, Delivery.THIS_SESSION)
+          .listen(
+              value -> {
+                settled(null);
+                result.resolve(value);
+              },
+              error -> {
+                settled(error);
+                result.reject(note(error));
+              });
       return result;
+    }
+
+    /** Gives a copy that nothing has caught yet. A signal's reason stays as it is. */
+    private Throwable note(Throwable error) {
+      while (!failures.isEmpty() && failures.getFirst().wasCaught()) {
+        failures.removeFirst();
+      }
+      if (error instanceof BatonException ours && ours.applied() != null) {
+        BatonException copy = ours.with(ours.applied());
+        failures.add(copy);
+        return copy;
+      }
+      return error;
     }
 
     private void settled(@Nullable Throwable error) {

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * client asks again. So each has one read in flight at most, and bursts coalesce.
  */
 final class Watches {
+  private static final double FIRST_PAUSE = 1_000;
+  private static final double LONGEST_PAUSE = 60_000;
+
   private final Platform platform;
   private final Client client;
   private final Wait wait;
@@ -43,7 +46,7 @@ final class Watches {
     watches.put(id, watch);
     watch.refresh();
     return () -> {
-      watch.stopped = true;
+      watch.stop();
       if (watches.remove(id) != null) {
         watch.unwatch();
       }
@@ -60,19 +63,18 @@ final class Watches {
   /** A new session knows of no watch, and anything may have changed since the last one. */
   void renew() {
     for (Watch watch : new ArrayList<>(watches.values())) {
-      if (!watch.reading) {
+      // One whose read broke the last owner's files rests first, or it would never let an owner be.
+      if (!watch.reading && !watch.resting) {
         watch.refresh();
       }
     }
   }
 
-  /** The connection is over. Each watch hears why, unless it was simply closed. */
-  void end(@Nullable Throwable why) {
+  /** The connection is over. Each watch hears why. */
+  void end(Throwable why) {
     for (Watch watch : new ArrayList<>(watches.values())) {
-      if (why != null) {
-        watch.tell(() -> watch.onError.accept(why));
-      }
-      watch.stopped = true;
+      watch.tell(() -> watch.onError.accept(why));
+      watch.stop();
     }
     watches.clear();
   }
@@ -85,6 +87,9 @@ final class Watches {
     boolean reading;
     boolean stale;
     boolean stopped;
+    boolean resting;
+    private Subscription retry = Subscription.NONE;
+    private double pause = FIRST_PAUSE;
 
     Watch(Value request, Consumer<byte[]> listener, Consumer<Throwable> onError) {
       this.request = request;
@@ -92,11 +97,18 @@ final class Watches {
       this.onError = onError;
     }
 
+    void stop() {
+      stopped = true;
+      retry.cancel();
+    }
+
     void refresh() {
       stale = reading;
+      resting = false;
+      retry.cancel();
       if (!reading && !stopped) {
         reading = true;
-        client.call(request, wait, Delivery.IN_ORDER).listen(this::show, this::fail);
+        client.call(request, wait, Delivery.BACKGROUND).listen(this::show, this::fail);
       }
     }
 
@@ -108,6 +120,7 @@ final class Watches {
     }
 
     private void show(Value result) {
+      pause = FIRST_PAUSE;
       byte[] packed = result.asBytes();
       if (!Arrays.equals(packed, shown)) {
         shown = packed;
@@ -122,13 +135,17 @@ final class Watches {
         stale = true; // It slept so long that it could not be sent again, but a new read can.
       } else {
         shown = null;
-        // It never ran, so no owner will say when to ask again.
-        stale |=
-            (code == Code.TIMEOUT || code == Code.FILE_BUSY)
-                && ((BatonException) error).sqliteCode() == null
-                && wait.timeout() > 0;
         tell(() -> onError.accept(error));
-        stopped |= code == Code.WORKER_FAILED; // It would bring down every later owner too.
+        if (code == Code.WORKER_FAILED) {
+          stop(); // It would bring down every later owner too.
+        } else if (code == Code.TIMEOUT || code == Code.FILE_BUSY) {
+          // Unless SQLite stopped it, it never ran, so no owner will say when to ask again.
+          stale |= ((BatonException) error).sqliteCode() == null && wait.timeout() > 0;
+        } else if (code == Code.STORAGE_UNAVAILABLE && !stopped && client.refusal() == null) {
+          resting = true;
+          retry = platform.clock().after(pause, this::refresh);
+          pause = Math.min(2 * pause, LONGEST_PAUSE);
+        }
       }
       next();
     }

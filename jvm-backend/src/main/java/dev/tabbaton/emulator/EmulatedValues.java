@@ -2,15 +2,18 @@ package dev.tabbaton.emulator;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tabbaton.async.Promise;
 import dev.tabbaton.emulator.model.Context;
 import dev.tabbaton.platform.Blob;
 import dev.tabbaton.platform.PlatformException;
 import dev.tabbaton.platform.Value;
 import dev.tabbaton.platform.Value.Kind;
 import dev.tabbaton.platform.Values;
+import dev.tabbaton.platform.Values.ListValue;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Makes one context's values. */
 final class EmulatedValues implements Values {
@@ -80,6 +83,13 @@ final class EmulatedValues implements Values {
     }
     return new EmulatedBlob(
         context, joined.toByteArray(), () -> sources.stream().allMatch(EmulatedBlob::isReadable));
+  }
+
+  @Override
+  public Promise<Blob> gather(Supplier<Promise<byte[]>> next) {
+    List<Value> parts = new ArrayList<>();
+    return Promise.loop(() -> next.get().map(chunk -> chunk.length > 0 && parts.add(bytes(chunk))))
+        .map(ended -> join(parts));
   }
 
   @Override

@@ -34,5 +34,14 @@ public enum Fault {
   /** Shared workers die, and half of the time no new one can start. */
   NO_SHARED_WORKER,
   /** Every tab crashes, unflushed writes are dropped or torn, and the tabs reload later. */
-  POWER_LOSS
+  POWER_LOSS,
+  /**
+   * Reads, writes, flushes or truncations fail, or a handle dies. Half of the time a tab with open
+   * files reloads first, so that it strikes whoever recovers them.
+   */
+  IO_ERROR,
+  /** The quota falls to what is in use, or below it. */
+  FULL_DISK,
+  /** The wall clock jumps by up to ten days either way, and may be corrected later. */
+  CLOCK_JUMP
 }

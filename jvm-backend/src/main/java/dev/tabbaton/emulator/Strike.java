@@ -59,6 +59,16 @@ final class Strike {
       case NO_WEB_LOCKS -> null;
       case NO_SHARED_WORKER -> when(true, this::endSharedWorkers, permanent);
       case POWER_LOSS -> when(true, world::powerLoss, () -> world.tabs().forEach(Strike::restore));
+      case IO_ERROR ->
+          when(active && hasFiles(tab), () -> breakIo(tab), () -> disk.failOperations(0, 0));
+      case FULL_DISK ->
+          when(
+              true,
+              () ->
+                  disk.setQuota(
+                      random.nextBoolean() ? disk.usage() : random.nextLong(disk.usage() + 1)),
+              () -> disk.setQuota(Disk.LARGEST_QUOTA));
+      case CLOCK_JUMP -> jumpClock();
     };
   }
 
@@ -83,6 +93,24 @@ final class Strike {
     double longest = world.profile() == Profile.CHROMIUM ? 2025 : 60;
     world.disk().setGhostTime(path -> random.nextBoolean() ? random.nextDouble(longest) : 0);
     tab.reload();
+  }
+
+  private void breakIo(BrowserTab tab) {
+    if (random.nextInt(8) == 0) {
+      world.disk().killHandles(() -> tab);
+      return;
+    }
+    world.disk().failOperations(random.nextInt(20), random.nextInt(4) == 0 ? 3 : 1);
+    if (random.nextBoolean()) {
+      tab.reload();
+    }
+  }
+
+  private Runnable jumpClock() {
+    double jump = Math.rint(random.nextDouble(-10, 10) * 86_400_000);
+    boolean corrected = random.nextBoolean();
+    world.shiftWallClock(jump);
+    return () -> world.shiftWallClock(corrected ? -jump : 0);
   }
 
   private @Nullable Runnable stall() {

@@ -97,8 +97,9 @@ function becomeInstanceOf(names) {
   Object.setPrototypeOf(globalThis, type.prototype);
 }
 
+// Browsers report a rejection ahead of any task that is queued later, so it does not race with those here either.
 Graal.setUnhandledPromiseRejectionHandler((reason, promise) => {
-  host.task(() => require('./errors.cjs').reportRejection(reason, promise));
+  host.afterJobs(() => require('./errors.cjs').reportRejection(reason, promise));
 });
 // Neither the engine's own globals nor shared memory, which needs cross-origin isolation, are on a plain page.
 for (const name of ['Graal', 'SharedArrayBuffer']) delete globalThis[name];

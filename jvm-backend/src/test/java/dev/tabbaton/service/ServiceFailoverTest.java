@@ -133,7 +133,7 @@ class ServiceFailoverTest {
   void aWorkerFromAnotherReleaseThanItsPageIsNamedAsSuch(Origin origin) {
     Platform page = origin.open().platform();
     Worker.Factory newer =
-        Origin.worker(page, worker -> worker.parent().post(worker.values().of(List.of(2, 4))));
+        Origin.worker(page, worker -> worker.parent().post(worker.values().of(List.of(1, 4))));
     Service service = Service.connect(page, "counter", ServiceOptions.owning(newer));
     assertThat(failure(origin, service.ready(), Code.WORKER_FAILED))
         .hasMessageContaining("another release");

@@ -98,4 +98,29 @@ class CheckerTest {
         new Mutant("calls/Removal", "files\\.remove\\(path\\)", "Promise.done()"),
         "A write outlived the deletion of its database.");
   }
+
+  @Test
+  void itCatchesAnIoErrorThatIsTakenForClearedSiteData() throws Exception {
+    assertCaught(
+        new Mutant("calls/Tenure", "fileFailure = why;", "$0 cleared();"),
+        "A call rejected for no good reason.");
+  }
+
+  @Test
+  void itCatchesADatabaseThatKeepsNoRoomToShrinkIn() throws Exception {
+    assertCaught(
+        new Mutant("sql/owner/Room", "static void lengthen\\([^)]*\\) \\{", "$0 if (true) return;"),
+        "A full database could not be read or shrunk.");
+  }
+
+  @Test
+  void itCatchesReceiptsThatAgeByTheWallClock() throws Exception {
+    // It counts from the emulator's first instant, so that only a jump of the clock can prune.
+    assertCaught(
+        new Mutant(
+            "sql/owner/Receipts",
+            "(?s)time = Math\\.min.*?boolean stepped = [^;]*;",
+            "time = Math.max(time, clock.wallTime() - 1.893456e12 + RETENTION); boolean stepped = time > stamp + STEP;"),
+        "A call rejected for no good reason.");
+  }
 }

@@ -25,7 +25,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 
-/** Writes, batches, scripts, transactions, reads, watches, backups, deletions and an upgrade. */
+/**
+ * Writes, batches, scripts, transactions, reads, watches, backups, deletions and an upgrade, and a
+ * table of ballast that is filled and emptied.
+ */
 final class DatabaseWorkload extends Workload<DatabaseWorkload.Tab> {
   private static final String INSERT =
       "INSERT INTO log(call, filler) VALUES (?, zeroblob(?)) RETURNING opening()";
@@ -34,7 +37,7 @@ final class DatabaseWorkload extends Workload<DatabaseWorkload.Tab> {
       "INSERT INTO log(call) SELECT ? FROM (WITH RECURSIVE i(x) AS (SELECT 1 UNION ALL"
           + " SELECT x + 1 FROM i LIMIT ?) SELECT max(x) FROM i)";
   private static final String SCHEMA =
-      "CREATE TABLE log(n INTEGER PRIMARY KEY, call INTEGER NOT NULL, filler BLOB)";
+      "CREATE TABLE log(n INTEGER PRIMARY KEY, call INTEGER NOT NULL, filler BLOB); CREATE TABLE ballast(bytes)";
   private static final List<Migration> MIGRATIONS =
       List.of(Migration.script(SCHEMA), Migration.script("ALTER TABLE log ADD COLUMN added"));
 
@@ -42,6 +45,7 @@ final class DatabaseWorkload extends Workload<DatabaseWorkload.Tab> {
   private final int upgradeAtCall;
   private final boolean backsUp;
   private final boolean deletes;
+  private final boolean fills;
   private int version = 1;
   private int openings;
 
@@ -50,6 +54,7 @@ final class DatabaseWorkload extends Workload<DatabaseWorkload.Tab> {
     this.history = new History(referee, false);
     this.backsUp = random.nextInt(6) == 0;
     this.deletes = random.nextInt(6) == 0;
+    this.fills = random.nextInt(3) == 0;
     this.upgradeAtCall = random.nextInt(300);
   }
 
@@ -155,6 +160,10 @@ final class DatabaseWorkload extends Workload<DatabaseWorkload.Tab> {
         delete(wait);
         return;
       }
+      if (fills && random.nextInt(4) == 0) {
+        fillOrShrink(wait);
+        return;
+      }
       switch (random.nextInt(backsUp ? 18 : 16)) {
         case 16 -> export(wait);
         case 17 -> write("import", 1, wait, n -> replace(n, wait)).replaces = true;
@@ -221,6 +230,27 @@ final class DatabaseWorkload extends Workload<DatabaseWorkload.Tab> {
                   }));
     }
 
+    private void fillOrShrink(Wait wait) {
+      String sql =
+          switch (random.nextInt(8)) {
+            case 0, 1 -> "DELETE FROM ballast WHERE rowid = (SELECT min(rowid) FROM ballast)";
+            case 2 -> "VACUUM";
+            default -> "INSERT INTO ballast VALUES (zeroblob(30000))";
+          };
+      boolean shrinks = !sql.startsWith("INSERT");
+      Call call = referee.begin(page, shrinks ? "shrink" : "fill", wait.timeout());
+      follow(
+          call,
+          db.run(Sql.of(sql), wait)
+              .map(
+                  result -> {
+                    if (shrinks && referee.origin.disk().usage() >= referee.origin.disk().quota()) {
+                      referee.count("a full database is shrunk");
+                    }
+                    return result;
+                  }));
+    }
+
     private void delete(Wait wait) {
       Call call = referee.begin(page, "delete", wait.timeout());
       history.addDeletion(call);
@@ -282,11 +312,24 @@ final class DatabaseWorkload extends Workload<DatabaseWorkload.Tab> {
     }
 
     private boolean excused(Call call) {
+      require(
+          call.code() != Code.QUOTA
+              || !List.of("shrink", "read", "export").contains(call.what)
+              || lacksReserve(call),
+          "A full database could not be read or shrunk.",
+          call,
+          call.error);
       return referee.excusesRemote(call)
           || ((call.code() == Code.CLOSED || call.code() == Code.STORAGE_CLEARED)
               && history.hasDeletions())
           || (call.code() == Code.OUTDATED && version > 1)
           || (call.code() == Code.SQL && call.what.equals("bad batch"));
+    }
+
+    /** A database that has yet to be made has kept no room, and a short write fails anywhere. */
+    private boolean lacksReserve(Call call) {
+      return call.error.getMessage().matches("(Could not open|Migration 0).*")
+          || referee.struck(Fault.SHORT_WRITES);
     }
 
     private Promise<Long> run(Sql sql, Wait wait) {

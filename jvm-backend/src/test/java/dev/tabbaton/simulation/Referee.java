@@ -11,6 +11,7 @@ import dev.tabbaton.platform.PlatformException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
@@ -104,9 +105,11 @@ final class Referee {
     }
     return switch (call.code()) {
       case TIMEOUT, FILE_BUSY -> call.timeout < USUAL || !call.awake || anythingStuck();
-      case QUOTA -> struck(Fault.QUOTA, Fault.SHORT_WRITES);
+      case QUOTA -> ranOutOfRoom() || struck(Fault.SHORT_WRITES);
       case STORAGE_CLEARED -> struck(Fault.CLEARED_STORAGE);
-      case STORAGE_UNAVAILABLE -> struck(Fault.NO_WEB_LOCKS);
+      // A call is given up only when a second worker goes down in it.
+      case STORAGE_UNAVAILABLE ->
+          struck(Fault.NO_WEB_LOCKS) || ioErrors() > 1 || (ioErrors() > 0 && anythingStuck());
       case WORKER_FAILED -> struck(Fault.WORKER_DEATH, Fault.WORKER_HANG);
       default -> false;
     };
@@ -116,16 +119,15 @@ final class Referee {
   boolean excusesLocal(Call call) {
     if (call.code() == null) {
       return call.error instanceof OwnError
-          || (struck(Fault.QUOTA)
-              && PlatformException.is(call.error, PlatformException.QUOTA_EXCEEDED));
+          || (ranOutOfRoom() && PlatformException.is(call.error, PlatformException.QUOTA_EXCEEDED));
     }
     return switch (call.code()) {
-      case QUOTA -> struck(Fault.QUOTA);
+      case QUOTA -> ranOutOfRoom();
       case STORAGE_CLEARED -> struck(Fault.CLEARED_STORAGE);
       case LOCK_LOST ->
           !call.awake
               || struck(Fault.CLEARED_STORAGE)
-              || (struck(Fault.NO_WEB_LOCKS) && struck(Fault.QUOTA));
+              || (struck(Fault.NO_WEB_LOCKS) && ranOutOfRoom());
       default -> false;
     };
   }
@@ -149,6 +151,18 @@ final class Referee {
   boolean anythingStuck() {
     return struck(Fault.SUSPEND, Fault.WORKER_HANG, Fault.WORKER_DEATH, Fault.STALLED_LOCK_QUEUE)
         || (struck(Fault.FREEZE) && origin.world().profile() == Profile.FIREFOX);
+  }
+
+  boolean ranOutOfRoom() {
+    return struck(Fault.QUOTA, Fault.FULL_DISK);
+  }
+
+  /** How many file operations have failed, or handles have died. */
+  long ioErrors() {
+    return origin.world().counters().entrySet().stream()
+        .filter(counter -> counter.getKey().endsWith("an I/O error"))
+        .mapToLong(Map.Entry::getValue)
+        .sum();
   }
 
   boolean struck(Fault... faults) {

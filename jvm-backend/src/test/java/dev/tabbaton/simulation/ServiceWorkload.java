@@ -146,7 +146,12 @@ final class ServiceWorkload extends Workload<ServiceWorkload.Tab> {
                   })
               .always(() -> referee.checkDeadline(call));
       return referee.follow(
-          call, outcome, c -> c.code() == Code.OWNER_LOST || referee.excusesRemote(c));
+          call,
+          outcome,
+          c ->
+              c.code() == Code.OWNER_LOST
+                  || referee.excusesRemote(c)
+                  || (c.code() == Code.STORAGE_UNAVAILABLE && referee.ioErrors() > 0));
     }
   }
 }

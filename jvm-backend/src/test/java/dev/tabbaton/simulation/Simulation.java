@@ -35,7 +35,8 @@ public final class Simulation implements Scenario {
           Fault.BACK_FORWARD_CACHE,
           Fault.GHOST_HANDLES,
           Fault.SLOW_MESSAGES,
-          Fault.NO_SHARED_WORKER);
+          Fault.NO_SHARED_WORKER,
+          Fault.CLOCK_JUMP);
 
   @Override
   public void run(Origin origin) {
@@ -147,7 +148,8 @@ public final class Simulation implements Scenario {
       origin.runFor(200);
       workloads.forEach(Workload::check);
       settle();
-      boolean mayReport = referee.struck(Fault.QUOTA, Fault.SHORT_WRITES, Fault.CLEARED_STORAGE);
+      boolean mayReport =
+          referee.ranOutOfRoom() || referee.struck(Fault.SHORT_WRITES, Fault.CLEARED_STORAGE);
       require(
           mayReport || origin.reported().isEmpty(),
           "The library reported an error.",

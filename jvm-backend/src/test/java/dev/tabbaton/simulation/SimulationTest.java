@@ -33,6 +33,12 @@ class SimulationTest {
         .contains(
             "a busy worker outlives its terminate()",
             "a database is deleted",
+            "a full database is shrunk",
+            "a flush meets an I/O error",
+            "a read meets an I/O error",
+            "a truncation meets an I/O error",
+            "a write meets an I/O error",
+            "handles die of an I/O error",
             "a fencing token refuses a write",
             "a fetch is repeated with its idempotency key",
             "a lock is stolen",

@@ -8,6 +8,7 @@ import dev.tabbaton.platform.Blob;
 import dev.tabbaton.platform.LockManager.Mode;
 import dev.tabbaton.platform.Platform;
 import dev.tabbaton.upload.Transport;
+import java.lang.annotation.Target;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -49,7 +50,8 @@ final class UploadServer {
       public Promise<String> create(Target target) {
         // An address that could not be stored is the one excuse for asking again.
         require(
-            received(target.id()) == 0 || referee.struck(Fault.QUOTA, Fault.SUSPEND, Fault.FREEZE),
+            received(target.id()) == 0
+                || referee.struck(Fault.QUOTA, Fault.FULL_DISK, Fault.SUSPEND, Fault.FREEZE),
             "An upload that had made progress was started again.",
             target.name());
         return request(page, target, () -> target.id());

@@ -47,7 +47,7 @@ final class UploadWorkload extends Workload<UploadWorkload.Tab> {
           () -> Origin.contextOf(tab.page) + " lists " + tab.unfinished());
     }
     // With no room for its record, an upload is known only to its tab and ends with it.
-    if (!referee.struck(Fault.CLEARED_STORAGE, Fault.QUOTA)) {
+    if (!referee.struck(Fault.CLEARED_STORAGE, Fault.QUOTA, Fault.FULL_DISK)) {
       for (Upload upload : added.values()) {
         referee.eventually(
             () -> live.get(0).finishAll() && isOver(upload),

@@ -3,6 +3,8 @@ package dev.tabbaton.sql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.async.BatonException;
+import dev.tabbaton.async.BatonException.Applied;
 import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Wait;
@@ -210,16 +212,45 @@ class BackupsTest {
   }
 
   @Simulate(seeds = 1)
-  void anExportThatItsOwnerLeftUnfinishedIsRemovedAfterAnHour(Origin origin) {
+  void anExportLeavesNothingInTheSitesStorageAndOutlivesItsDatabase(Origin origin) {
+    App a = App.open(origin);
+    a.run("INSERT INTO t VALUES (zeroblob(100000))");
+    long room = origin.disk().usage();
+    origin.disk().setQuota(room);
+
+    Blob file = origin.await(a.db().exportFile(Wait.DEFAULT));
+    origin.await(Database.delete(a.tab().platform(), "notes", Wait.DEFAULT));
+
+    assertThat(origin.disk().usage()).isZero();
+    assertThat(origin.await(file.read())).hasSizeGreaterThan(100_000);
+  }
+
+  @Simulate(seeds = 20)
+  void anImportThatIsSentAgainToTheSameOwnerNeverSaysNoWhenItWasApplied(Origin origin) {
     App a = App.open(origin);
     App b = App.open(origin);
-    origin.at(Point.WRITE).where(hit -> hit.subject().contains("exports/")).run(a.tab()::crash);
-    origin.await(b.db().exportFile(Wait.DEFAULT));
-    assertThat(origin.disk().list("tab-baton-exports")).hasSize(1);
+    Blob file = exportWith(a, "imported");
+    origin.await(a.db().exec("DELETE FROM t"));
+    // The tab sleeps and wakes while the file is staged, and its deadline passes before that ends.
+    origin.disk().setFlushTime(400);
+    origin
+        .at(Point.WRITE)
+        .where(hit -> hit.subject().endsWith("staging.sqlite"))
+        .run(
+            () -> {
+              b.tab().freeze();
+              origin.after(1, b.tab()::resume);
+            });
+    Throwable[] error = {null};
+    b.db()
+        .importFile(file, Wait.upTo(100 + origin.random().nextInt(3000)))
+        .listen(done -> {}, e -> error[0] = e);
+    origin.runFor(20_000);
 
-    origin.world().shiftWallClock(3_700_000);
-    origin.runFor(2_000);
-
-    assertThat(origin.disk().list("tab-baton-exports")).isEmpty();
+    if (error[0] == null) {
+      assertThat(a.rows()).containsExactly("imported");
+    } else if (((BatonException) error[0]).applied() == Applied.NO) {
+      assertThat(a.rows()).isEmpty();
+    }
   }
 }

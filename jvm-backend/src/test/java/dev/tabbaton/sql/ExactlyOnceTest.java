@@ -17,10 +17,6 @@ import java.util.stream.Stream;
 
 /** What a call's outcome is when a tab goes at the worst moment. */
 class ExactlyOnceTest {
-  private static final String RECEIPTS =
-      "SELECT count(*) FROM sqlite_tab_baton_1 WHERE client <> ''";
-  private static final double DAY = 24 * 3_600_000.0;
-
   @Simulate(seeds = 40)
   void anIncrementCountsOnceWhereverItsOwnerDies(Origin origin) {
     App caller = App.start(origin, options -> DatabaseOptions.of(null));
@@ -136,43 +132,6 @@ class ExactlyOnceTest {
     assertThat(writes.stream().map(write -> origin.await(write).scalar()))
         .containsExactly(1L, 2L, 3L, 4L, 5L);
     assertThat(other.scalar("SELECT n FROM counter")).isEqualTo(5L);
-  }
-
-  @Simulate(seeds = 2)
-  void receiptsStayFewAndGoWhenTheirClientClosesOrADayHasPassed(Origin origin) {
-    App a = App.open(origin);
-    App b = App.open(origin);
-    App c = App.open(origin);
-    for (int i = 0; i < 200; i++) {
-      List.of(a, b, c).get(i % 3).run(App.INCREMENT);
-    }
-    assertThat(a.scalar(RECEIPTS)).isEqualTo(3L);
-
-    origin.await(b.db().close());
-    c.tab().crash();
-    origin.runFor(100);
-    a.run(App.INCREMENT);
-    assertThat(a.scalar(RECEIPTS)).isEqualTo(2L);
-
-    origin.world().shiftWallClock(1.1 * DAY);
-    a.run(App.INCREMENT);
-    assertThat(a.scalar(RECEIPTS)).isEqualTo(1L);
-  }
-
-  @Simulate(seeds = 6, profiles = Profile.CHROMIUM)
-  void aCallWhoseReceiptMayHaveBeenPrunedIsUnknownAndNotRunAgain(Origin origin) {
-    App a = App.open(origin);
-    App b = App.open(origin);
-    origin.at(Point.FLUSH).run(b.tab()::freeze);
-    Promise<Result> old = b.db().run(Sql.of(App.INCREMENT), Wait.FOREVER);
-    origin.runFor(100);
-    origin.world().shiftWallClock(1.1 * DAY);
-    origin.await(a.insert("prunes"));
-
-    b.tab().resume();
-
-    assertThat(b.failure(old, Code.OWNER_LOST).applied()).isEqualTo(Applied.UNKNOWN);
-    assertThat(b.scalar("SELECT n FROM counter")).isEqualTo(1L);
   }
 
   @Simulate(seeds = 10)

@@ -112,4 +112,46 @@ class MigrationsTest {
     a.run("DELETE FROM t");
     assertThat(a.scalar("SELECT count(*) FROM child")).isEqualTo(0L);
   }
+
+  @Simulate(seeds = 4)
+  void readyWaitsForAMigrationHoweverLongItTakes(Origin origin) {
+    Migration lengthy =
+        tx -> {
+          Promise<Void> later = new Promise<>();
+          origin.after(90_000, () -> later.resolve(null));
+          return later;
+        };
+
+    App app = App.startWith(origin, lengthy).ready();
+
+    assertThat(app.scalar("PRAGMA user_version")).isEqualTo(2L);
+  }
+
+  @Simulate(seeds = 4)
+  void aConnectionThatMissedItsDeadlineIsReadyOnceItWorks(Origin origin) {
+    App a = App.open(origin);
+    a.tab().suspend();
+    App late = App.start(origin);
+    late.failure(late.db().ready(), Code.TIMEOUT);
+
+    a.tab().resume();
+    late.awaitStatus(Status.FOLLOWER);
+
+    origin.await(late.db().ready());
+  }
+
+  @Simulate(seeds = 10)
+  void closeDoesNotWaitForAMigrationThatCannotBegin(Origin origin) {
+    App old = App.start(origin, options -> options.withIdleLimit(Double.POSITIVE_INFINITY)).ready();
+    Promise<Void> go = new Promise<>();
+    Promise<Void> transaction = old.holdTransaction("held", go);
+    App next = App.startWith(origin, TWO);
+    origin.runFor(1_000);
+
+    origin.runUntil(next.db().close()::isSettled, 1_000);
+
+    go.resolve(null);
+    origin.await(transaction);
+    assertThat(old.rows()).containsExactly("held");
+  }
 }

@@ -366,12 +366,12 @@ class OwnershipTest {
     List<Object> heard = new ArrayList<>();
     lobby.listen((message, none) -> heard.add(message.toJava()));
 
-    lobby.post(other.values().of(List.of(0, -1, true, 0, "fields of an older format")));
+    lobby.post(other.values().of(List.of(1, -1, true, 0, "fields of an older format")));
     origin.await(a.insert("still here"));
     origin.runFor(100);
-    assertThat(heard).contains(List.of(1.0, -1.0, true, 1.0));
+    assertThat(heard).contains(List.of(2.0, -1.0, true, 1.0));
 
-    lobby.post(other.values().of(List.of(2, -1, true, 0, Map.of("a newer", "format"))));
+    lobby.post(other.values().of(List.of(3, -1, true, 0, Map.of("a newer", "format"))));
     a.awaitStatus(Status.OUTDATED);
     a.failure(a.insert("too late"), Code.OUTDATED);
     origin.assertNoLeaks();

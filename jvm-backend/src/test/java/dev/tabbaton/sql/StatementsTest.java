@@ -10,6 +10,7 @@ import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Signal;
 import dev.tabbaton.async.Wait;
 import dev.tabbaton.emulator.Origin;
+import dev.tabbaton.emulator.Staging;
 import dev.tabbaton.emulator.junit.Simulate;
 import dev.tabbaton.emulator.model.Point;
 import dev.tabbaton.emulator.model.Trap;
@@ -211,5 +212,25 @@ class StatementsTest {
     assertThat(error).hasMessageContaining(words);
     assertThat(error.applied()).isEqualTo(Applied.NO);
     assertThat(app.origin().await(good).scalar()).isEqualTo(1L);
+  }
+
+  @Simulate(seeds = 2)
+  void aNameThatMeansMemoryIsRefusedUnlessADatabaseHasItAlready(Origin origin) {
+    Platform page = origin.open().platform();
+    for (String name : List.of(":memory:", "file::memory:?cache=shared", "file:a?mode=memory")) {
+      Database db = Database.open(page, name, App.options(page));
+      assertThat(Staging.failure(origin, db.run("SELECT 1"), Code.MISUSE))
+          .hasMessageContaining("deleteDatabase");
+    }
+    assertThat(origin.disk().list("")).isEmpty();
+
+    App a = App.open(origin);
+    origin.await(a.insert("kept"));
+    origin.await(a.db().close());
+    for (String file : origin.disk().list(App.FOLDER)) {
+      origin.disk().move(origin.disk().file(App.FOLDER + "/" + file), "tab-baton/:memory:/" + file);
+    }
+    Database old = Database.open(page, ":memory:", App.options(page));
+    assertThat(origin.await(old.run("SELECT v FROM t")).scalar()).isEqualTo("kept");
   }
 }

@@ -6,6 +6,7 @@ import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.BatonException.Applied;
 import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.async.Promise;
+import dev.tabbaton.async.Signal;
 import dev.tabbaton.async.Wait;
 import dev.tabbaton.emulator.Origin;
 import dev.tabbaton.emulator.junit.Simulate;
@@ -13,6 +14,7 @@ import dev.tabbaton.emulator.model.Point;
 import dev.tabbaton.emulator.model.Profile;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /** A transaction is a lease on the one connection. */
 class TransactionsTest {
@@ -227,5 +229,52 @@ class TransactionsTest {
     assertThat(error).hasMessageContaining("A transaction is open");
     assertThat(error.applied()).isEqualTo(Applied.NO);
     assertThat(b.rows()).containsExactly("a");
+  }
+
+  @Simulate(seeds = 4)
+  void aFailureThatNothingCaughtIsFatalThoughLaterStatementsWereAwaited(Origin origin) {
+    App a = App.open(origin);
+    Function<Boolean, Promise<Result>> attempt =
+        catches ->
+            a.db()
+                .transaction(
+                    tx -> {
+                      Promise<Result> bad =
+                          tx.run("INSERT INTO missing VALUES (1)").map(same -> same);
+                      if (catches) {
+                        bad.recover(error -> tx.run("SELECT 1"));
+                      }
+                      return tx.run(App.INCREMENT);
+                    });
+
+    assertThat(a.failure(attempt.apply(false), Code.SQL)).hasMessageContaining("missing");
+    assertThat(origin.await(attempt.apply(true)).scalar()).isEqualTo(1L);
+  }
+
+  @Simulate(seeds = 10)
+  void aStatementThatIsAbortedBehindOthersOfItsTransactionDoesNotRun(Origin origin) {
+    App a = App.open(origin);
+    Signal signal = new Signal();
+    String slow =
+        "WITH RECURSIVE i(x) AS (SELECT 1 UNION ALL SELECT x + 1 FROM i LIMIT 3000) SELECT max(x) FROM i";
+
+    origin.await(
+        a.db()
+            .transaction(
+                tx -> {
+                  Promise<Result> first = tx.run(slow);
+                  for (int i = 0; i < 5; i++) {
+                    tx.run(slow);
+                  }
+                  tx.run(Sql.of(App.INCREMENT), Wait.DEFAULT.with(signal))
+                      .listen(ran -> {}, aborted -> {});
+                  return first.then(
+                      answered -> {
+                        signal.abort(new IllegalStateException("No longer wanted."));
+                        return tx.run("SELECT 1");
+                      });
+                }));
+
+    assertThat(a.scalar("SELECT n FROM counter")).isEqualTo(0L);
   }
 }

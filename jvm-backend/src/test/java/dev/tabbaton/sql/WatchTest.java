@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Subscription;
+import dev.tabbaton.async.Wait;
 import dev.tabbaton.emulator.Origin;
 import dev.tabbaton.emulator.junit.Simulate;
 import dev.tabbaton.emulator.model.Point;
@@ -119,7 +120,10 @@ class WatchTest {
     exec(a, App.INCREMENT);
     App c = App.open(origin);
     exec(c, App.INCREMENT);
-    origin.world().shiftWallClock(25 * 3_600_000.0);
+    for (int hour = 0; hour < 27; hour++) {
+      origin.runFor(3_600_000);
+      exec(a, "DELETE FROM t");
+    }
     exec(a, App.INCREMENT);
 
     b.tab().resume();
@@ -172,5 +176,60 @@ class WatchTest {
 
     assertThat(seen).singleElement().asString().contains("brought down two workers");
     assertThat(a.scalar(App.INCREMENT)).isEqualTo(1L);
+  }
+
+  @Simulate(seeds = 4)
+  void aWatchIsToldWhenItsDatabaseIsDeletedOrItsConnectionClosed(Origin origin) {
+    App a = App.open(origin);
+    App b = App.open(origin);
+    List<String> told = new ArrayList<>();
+    for (App app : List.of(a, b)) {
+      app.db().watch(Sql.of("SELECT v FROM t"), rows -> {}, error -> told.add(error.getMessage()));
+    }
+
+    origin.await(a.db().close());
+    origin.await(Database.delete(a.tab().platform(), "notes", Wait.DEFAULT));
+
+    assertThat(told)
+        .containsExactly(
+            "The connection to database \"notes\" is closed.",
+            "The database \"notes\" was deleted.");
+  }
+
+  @Simulate(seeds = 2)
+  void aWatchOnTheFileItselfFollowsEveryCommit(Origin origin) {
+    App a = App.open(origin);
+    a.run("CREATE VIEW pages AS SELECT * FROM pragma_page_count");
+    List<String> queries =
+        List.of(
+            "SELECT * FROM pragma_page_count",
+            "SELECT count(*) FROM dbstat",
+            "SELECT * FROM pages");
+    Object[] seen = new Object[queries.size()];
+    for (String query : queries) {
+      a.db()
+          .watch(Sql.of(query), rows -> seen[queries.indexOf(query)] = rows.scalar(), error -> {});
+    }
+    origin.runFor(100);
+
+    origin.await(a.insert(new byte[50_000]));
+    origin.runFor(100);
+
+    assertThat(seen).containsExactly(queries.stream().map(a::scalar).toArray());
+  }
+
+  @Simulate(seeds = 1)
+  void aWatchIsNotRefusedWhenTooManyCallsAreWaiting(Origin origin) {
+    App a = App.open(origin);
+    List<Object> seen = new ArrayList<>();
+    for (int i = 0; i < 200_000; i++) {
+      a.db().run(Sql.of("SELECT 1"), Wait.upTo(1));
+    }
+    a.failure(a.insert("refused"), Code.TOO_LARGE);
+
+    a.db().watch(Sql.of("SELECT n FROM counter"), rows -> seen.add(rows.scalar()), seen::add);
+    origin.runFor(1_000);
+
+    assertThat(seen).containsExactly(0L);
   }
 }

@@ -20,6 +20,9 @@ interface Exports extends JSObject {
   @JSMethod("sqlite3_prepare_v3")
   int prepare(int db, int sql, int length, int flags, int out, int tail);
 
+  @JSMethod("sqlite3_limit")
+  int limit(int db, int which, int value);
+
   @JSMethod("sqlite3_get_autocommit")
   int getAutocommit(int db);
 

@@ -1,11 +1,13 @@
 package dev.tabbaton.browser.sqlite;
 
 import dev.tabbaton.browser.BrowserPlatform;
+import dev.tabbaton.platform.SqlEngine;
 import dev.tabbaton.platform.SqlException;
 import dev.tabbaton.sql.wire.Packed;
 import dev.tabbaton.sql.wire.Packer;
 import org.teavm.jso.JSBody;
 import org.teavm.jso.JSByRef;
+import org.teavm.jso.JSExceptions;
 import org.teavm.jso.JSObject;
 
 /** The loaded SQLite module and its memory. */
@@ -22,6 +24,7 @@ final class Wasm {
   private byte[] heap = new byte[0];
   private int scratch;
   private int scratchSize;
+  private boolean broken;
 
   Wasm(JSObject sqlite3) {
     this.sqlite3 = sqlite3;
@@ -36,6 +39,29 @@ final class Wasm {
     }
     return heap;
   }
+
+  /** Whether a call was torn out of SQLite, which may have been in the middle of anything. */
+  boolean isBroken() {
+    return broken;
+  }
+
+  void checkIntact() {
+    if (broken) {
+      throw new SqlEngine.StackOverflow();
+    }
+  }
+
+  /** What to throw for a JavaScript error that came out of a call into SQLite. */
+  RuntimeException thrownThrough(RuntimeException caught) {
+    broken = isOverflow(JSExceptions.getJSException(caught));
+    return broken ? new SqlEngine.StackOverflow() : caught;
+  }
+
+  /** Firefox says the second. */
+  @JSBody(
+      params = "error",
+      script = "return !!error && (error.name === 'RangeError' || error.name === 'InternalError');")
+  private static native boolean isOverflow(JSObject error);
 
   int peek(int pointer) {
     return Packed.view(heap()).getInt(pointer);

@@ -16,11 +16,17 @@ import org.teavm.jso.JSObject;
 final class WasmConnection implements SqlConnection {
   private static final int OPEN_READWRITE_CREATE_EXRESCODE = 0x02000006;
   private static final int DBSTATUS_DEFERRED_FKS = 10;
+  private static final int LIMIT_LIKE_PATTERN_LENGTH = 8;
   private static final int IOERR = 10;
   private static final int FULL = 13;
 
   /** Virtual machine steps between two looks at the clock: about a third of a millisecond. */
   private static final int PROGRESS_STEPS = 10_000;
+
+  /**
+   * In bytes. SQLite recurses at each wildcard, and Chromium's stack has room for 2,000 or more.
+   */
+  private static final int LONGEST_PATTERN = 4_000;
 
   @JSFunctor
   private interface IntFunction extends JSObject {
@@ -50,6 +56,7 @@ final class WasmConnection implements SqlConnection {
       close();
       throw e;
     }
+    c.limit(db, LIMIT_LIKE_PATTERN_LENGTH, LONGEST_PATTERN);
   }
 
   /** Throws the connection's error, unless {@code code} is {@code SQLITE_OK}. */
@@ -57,19 +64,36 @@ final class WasmConnection implements SqlConnection {
     if (code != 0) {
       int primary = code & 0xFF;
       Throwable cause = primary == IOERR || primary == FULL ? vfs.failure : null;
-      throw new SqlException(codeName(wasm.sqlite3, code), wasm.text(c.errmsg(db)), cause);
+      String message = wasm.text(c.errmsg(db));
+      if (message.equals("LIKE or GLOB pattern too complex")) {
+        throw new SqlException(
+            "SQLITE_TOOBIG", "A LIKE or GLOB pattern is over " + LONGEST_PATTERN + " bytes.", null);
+      }
+      throw new SqlException(codeName(wasm.sqlite3, code), message, cause);
     }
   }
 
   int step(int statement) {
     vfs.failure = null;
-    return c.step(statement);
+    wasm.checkIntact();
+    try {
+      return c.step(statement);
+    } catch (RuntimeException e) {
+      throw wasm.thrownThrough(e);
+    }
   }
 
   @Override
   public SqlStatement prepare(String sql) {
+    wasm.checkIntact();
     int length = wasm.put(sql);
-    check(c.prepare(db, wasm.scratch(), length + 1, 0, wasm.out, 0));
+    int code;
+    try {
+      code = c.prepare(db, wasm.scratch(), length + 1, 0, wasm.out, 0);
+    } catch (RuntimeException e) {
+      throw wasm.thrownThrough(e);
+    }
+    check(code);
     WasmStatement statement = new WasmStatement(wasm, this, wasm.peek(wasm.out));
     statements.add(statement);
     return statement;
@@ -84,6 +108,11 @@ final class WasmConnection implements SqlConnection {
   public boolean hasDeferredViolations() {
     c.dbStatus(db, DBSTATUS_DEFERRED_FKS, wasm.out, wasm.out + 4, 0);
     return wasm.heap()[wasm.out] != 0;
+  }
+
+  @Override
+  public void enforceForeignKeys(boolean enforce) {
+    check(configureForeignKeys(wasm.sqlite3, db, enforce ? 1 : 0));
   }
 
   @Override
@@ -118,12 +147,21 @@ final class WasmConnection implements SqlConnection {
 
   @Override
   public void close() {
+    if (wasm.isBroken()) {
+      return;
+    }
     for (WasmStatement statement : new ArrayList<>(statements)) {
       statement.close();
     }
     closeWithCallbacks(wasm.sqlite3, db);
     vfs.unmount(name);
   }
+
+  @JSBody(
+      params = {"sqlite3", "db", "on"},
+      script =
+          "return sqlite3.capi.sqlite3_db_config(db, sqlite3.capi.SQLITE_DBCONFIG_ENABLE_FKEY, on, 0);")
+  private static native int configureForeignKeys(JSObject sqlite3, int db, int on);
 
   @JSBody(
       params = {"sqlite3", "code"},

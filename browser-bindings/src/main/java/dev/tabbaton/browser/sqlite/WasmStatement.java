@@ -66,8 +66,10 @@ final class WasmStatement implements SqlStatement {
 
   @Override
   public void reset() {
-    c.reset(statement);
-    c.clearBindings(statement);
+    if (!wasm.isBroken()) {
+      c.reset(statement);
+      c.clearBindings(statement);
+    }
   }
 
   @Override
@@ -124,7 +126,7 @@ final class WasmStatement implements SqlStatement {
 
   @Override
   public void close() {
-    if (connection.statements.remove(this)) {
+    if (connection.statements.remove(this) && !wasm.isBroken()) {
       c.dispose(statement);
     }
   }

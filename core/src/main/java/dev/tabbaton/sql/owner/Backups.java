@@ -4,6 +4,7 @@ import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.calls.Call;
+import dev.tabbaton.calls.Session;
 import dev.tabbaton.calls.Term;
 import dev.tabbaton.files.FileSet;
 import dev.tabbaton.files.StorageErrors;
@@ -20,6 +21,7 @@ import dev.tabbaton.sql.wire.Op;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +40,9 @@ final class Backups {
   private final Term term;
   private final Store live;
   private final SyncFile staging;
+  private @Nullable Call current;
+  private @Nullable Copier currentCopier;
+  private @Nullable Export export;
   private boolean replacing;
 
   Backups(Platform platform, SqlEngine engine, Value pragmas, Term term) {
@@ -57,46 +62,82 @@ final class Backups {
 
   /** Finishes a sealed import or drops an unsealed one, and opens the database. */
   Promise<OpenDatabase> recover() {
-    platform.clock().after(1_000, () -> Exports.sweep(platform));
     return installStaged()
         .map(
             installed -> {
               if (live.main().size() == 0 && live.wal().size() > 0) {
                 live.dropLogs(); // A deletion got no further than the main file.
               }
-              return new OpenDatabase(platform, term, open(live, pragmas));
+              RoomyFile main = RoomyFile.main(live.main());
+              RoomyFile log = RoomyFile.log(live.wal());
+              Sqlite sqlite = open(new Store(main, log, live.journal()), pragmas);
+              return new OpenDatabase(platform, term, sqlite, new Room(sqlite, main, log));
             });
+  }
+
+  /**
+   * Stops the backup under way if nobody waits for it any more, and it has not taken effect. A
+   * client that sends its import again can then be told truly that it has not run.
+   */
+  void abandon(Predicate<Call> which) {
+    if (current != null && currentCopier != null && which.test(current)) {
+      currentCopier.stop();
+      if (export != null) {
+        export.proceed();
+      }
+    }
+  }
+
+  /** This client has taken a chunk of that export. */
+  void chunkTaken(Session session, int id) {
+    if (export != null
+        && current != null
+        && current.session() == session
+        && current.request().at(2).asInt() == id) {
+      export.proceed();
+    }
   }
 
   /** Runs and answers an export or import. Gives the database that is live afterwards. */
   Promise<OpenDatabase> run(Call call, OpenDatabase db) {
 
     Copier copier = new Copier(platform.clock(), call.deadline());
-    if (call.request().at(0).asInt() == Op.EXPORT) {
-      return Exports.make(platform, db.sqlite, live.main(), copier, this::openCopy)
-          .map(
-              blob -> {
-                call.reply(values.blob(blob));
-                return db;
-              })
-          .recover(
-              error -> {
-                // Only clearing site data takes the copy away while it is read.
-                boolean gone = PlatformException.is(error, "NotReadableError");
-                return refuse(call, gone ? StorageErrors.cleared(term.topic().label()) : error, db);
-              });
-    }
-    return stage(call, db, copier)
-        .map(staged -> true)
-        .recover(
-            error -> {
-              staging.truncate(0);
-              return refuse(call, error, false);
+    current = call;
+    currentCopier = copier;
+    return (call.request().at(0).asInt() == Op.EXPORT
+            ? export(call, db, copier)
+            : load(call, db, copier))
+        .always(() -> current = null);
+  }
+
+  private Promise<OpenDatabase> export(Call call, OpenDatabase db, Copier copier) {
+    Export started = new Export(call, db, term, copier);
+    export = started;
+    return Promise.attempt(() -> started.send(live, this::openCopy))
+        .always(() -> export = null)
+        .map(
+            sent -> {
+              call.reply(values.nothing());
+              return db;
             })
+        .recover(error -> refuse(call, error, db));
+  }
+
+  private Promise<OpenDatabase> load(Call call, OpenDatabase db, Copier copier) {
+    return stage(call, db, copier)
+        .map(
+            staged -> {
+              copier.checkWanted();
+              return true;
+            })
+        .recover(error -> refuse(call, error, false).always(() -> staging.truncate(0)))
         .then(staged -> staged ? replace(call, db) : Promise.resolved(db));
   }
 
   private <T> Promise<T> refuse(Call call, Throwable error, T result) {
+    if (!term.isSound() || BatonException.is(error, Code.STORAGE_CLEARED)) {
+      return Promise.rejected(error); // The next owner gets the call, if there are still files.
+    }
     RuntimeException typed =
         error instanceof PlatformException
             ? StorageErrors.of(error, "copy", term.topic().name())
@@ -154,7 +195,7 @@ final class Backups {
 
   /** Takes all the room that the import will need, while it can still be refused. */
   private Promise<Void> reserve(long size, OpenDatabase db) {
-    db.sqlite.checkpoint();
+    db.sqlite.backfill();
     staging.truncate(size + SEAL.length());
     staging.flush();
     if (live.main().size() < size) {

@@ -19,13 +19,22 @@ final class Caller {
   /** How many migrations its tab has, or {@link Op#NONE}. */
   final int migrations;
 
-  /** Outcomes that were sent, are not confirmed, and have no receipt. */
+  /** Errors that were sent, are not confirmed, and have no receipt. */
   final ArrayDeque<Outcome> unstored = new ArrayDeque<>();
 
   /** Outcomes from the receipts of earlier sessions. */
   final Map<Long, Outcome> recovered = new HashMap<>();
 
   Counters counters = Counters.ZERO;
+
+  /**
+   * The last read whose result has no receipt. Sent again after a later write had committed, it
+   * would see that write. So the write waits until the client has confirmed the read.
+   */
+  double lastUnstoredRead;
+
+  /** The last call whose receipt has values or an error in it, until that has been erased. */
+  double lastExposed;
 
   /** Why its last transaction was rolled back, for statements that were already on their way. */
   @Nullable BatonException rolledBack;
@@ -39,9 +48,13 @@ final class Caller {
     return (Caller) session.attachment();
   }
 
-  /** Keeps an outcome until the client confirms it, or a later write's receipt takes it along. */
+  /** Notes an outcome that was sent without a receipt. */
   void remember(Outcome outcome) {
-    unstored.add(outcome);
+    if (outcome.error() == null) {
+      lastUnstoredRead = outcome.sequence();
+    } else {
+      unstored.add(outcome);
+    }
   }
 
   void forgetConfirmed() {

@@ -12,11 +12,32 @@ final class Copier {
   private static final int CHUNK = 4 << 20;
 
   private final Clock clock;
-  private final double deadline;
+  private double deadline;
 
   Copier(Clock clock, double deadline) {
     this.clock = clock;
     this.deadline = deadline;
+  }
+
+  /** Ends its work, as the deadline would. */
+  void stop() {
+    deadline = Double.NEGATIVE_INFINITY;
+  }
+
+  void checkWanted() {
+    if (clock.now() > deadline) {
+      throw new BatonException(Code.TIMEOUT, "The copy was not done by its deadline.");
+    }
+  }
+
+  static void readFully(SyncFile source, byte[] into, int length, long at) {
+    if (source.read(into, 0, length, at) != length) {
+      throw endedEarly();
+    }
+  }
+
+  private static BatonException endedEarly() {
+    return new BatonException(Code.STORAGE_UNAVAILABLE, "A file ended while it was copied.");
   }
 
   /** Makes {@code target} hold the bytes of {@code source} from {@code start} to {@code end}. */
@@ -26,9 +47,7 @@ final class Copier {
         Math.max(0, end - start),
         target,
         (at, length) -> {
-          if (source.read(chunk, 0, length, start + at) != length) {
-            throw new BatonException(Code.STORAGE_UNAVAILABLE, "A file ended while it was copied.");
-          }
+          readFully(source, chunk, length, start + at);
           Promise<byte[]> later = new Promise<>();
           clock.nextTask(() -> later.resolve(chunk));
           return later;
@@ -51,13 +70,16 @@ final class Copier {
           if (length == 0) {
             target.truncate(size);
             return Promise.resolved(false);
-          } else if (clock.now() > deadline) {
-            throw new BatonException(Code.TIMEOUT, "The copy was not done by its deadline.");
           }
+          checkWanted();
           return reader
               .read(at[0], length)
               .map(
                   bytes -> {
+                    // In Firefox, a blob whose maker has gone keeps its size and reads as empty.
+                    if (bytes.length < length) {
+                      throw endedEarly();
+                    }
                     at[0] += target.write(bytes, 0, length, at[0]);
                     return true;
                   });

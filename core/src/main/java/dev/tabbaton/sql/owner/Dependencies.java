@@ -42,6 +42,10 @@ final class Dependencies {
         loadSchema();
         collect(prepared.text.sql(), prepared.text.kind() == Statement.Kind.WRITE, prepared.tables);
       } catch (SqlException e) {
+        if (SqlErrors.fromFile(e)) {
+          prepared.tables = null;
+          throw e;
+        }
         // One that does not compile either waits for a new schema, which wakes every watch.
         unknown |= prepared.hasCompiled;
       }
@@ -60,6 +64,9 @@ final class Dependencies {
           if (opcode.equals(written ? "VUpdate" : "VOpen")) {
             tables.add(VIRTUAL);
             tables.addAll(written ? Set.of() : behindVirtual);
+            if (!written && Script.namesEngineTable(sql)) {
+              tables.add(ANY);
+            }
           } else if (opcode.equals(written ? "OpenWrite" : "OpenRead")
               || opcode.equals("ReopenIdx")) {
             tables.add(byRootPage.getOrDefault((int) row.columnDouble(3), ANY));
@@ -95,6 +102,14 @@ final class Dependencies {
         collect("SELECT * FROM \"" + content.replace("\"", "\"\"") + "\"", false, behind);
       }
     }
+    // A program does not say which view or declared table has led to one of the engine's own.
+    sqlite.each(
+        "SELECT sql FROM sqlite_schema WHERE type IN ('table', 'view') AND rootpage = 0",
+        row -> {
+          if (Script.namesEngineTable(sqlite.text(row, 0))) {
+            behind.add(ANY);
+          }
+        });
     behindVirtual.addAll(behind);
     schema = sqlite.schemaGeneration();
   }

@@ -35,7 +35,8 @@ final class Imports {
     return Promise.attempt(
             () -> {
               checkHeader(store, db.values);
-              return Utf16File.convert(platform, store, copier, opener, late);
+              return Utf16File.convert(
+                  platform, term.topic().folder(), store, copier, opener, late);
             })
         .map(
             converted -> {
@@ -57,10 +58,12 @@ final class Imports {
       check(staged, Caller.of(call.session()));
       Receipts.removeFrom(staged);
       Receipts receipts = new Receipts(staged, db.values, db.clock);
-      staged.begin(false);
+      staged.begin();
       db.receipts.copyTo(receipts);
       receipts.store(
-          Caller.of(call.session()), List.of(new Outcome(call.sequence(), Outcome.NOTHING, null)));
+          Caller.of(call.session()),
+          List.of(new Outcome(call.sequence(), Outcome.NOTHING, null)),
+          true);
       staged.commit();
       staged.checkpoint();
     } finally {

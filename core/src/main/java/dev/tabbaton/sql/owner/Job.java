@@ -25,23 +25,29 @@ final class Job {
   final Call call;
   final Caller caller;
   final int operation;
+
+  /** The read that its client has to confirm before this may write. */
+  final double awaitedRead;
+
   final List<Prepared> statements = new ArrayList<>(1);
   boolean writes;
 
   /** It changes the schema or a setting, or has savepoints, so it shares no transaction. */
-  boolean solitary;
+  private boolean solitary;
 
   boolean maintenance;
   boolean savepoints;
-  boolean foreignKeysOff;
+  private boolean foreignKeysOff;
 
-  /** It turns them on again, so it expects them to hold. */
+  /** It turns foreign keys off and then on again, so it expects them to hold. */
   boolean foreignKeysBack;
 
   /** Throws {@code MISUSE} for what cannot run there. */
-  Job(Call call, Sqlite sqlite, Place place) {
+  Job(Call call, OpenDatabase db, Place place) {
+    Sqlite sqlite = db.sqlite;
     this.call = call;
     caller = Caller.of(call.session());
+    awaitedRead = caller.lastUnstoredRead;
     operation = call.request().at(0).asInt();
     Value sql = call.request().at(2);
     if (operation == Op.EXEC) {
@@ -65,8 +71,12 @@ final class Job {
       throw misuse("watch takes a statement that only reads.");
     } else if (!plain) {
       solitary = true;
-      examine(place, sqlite.enforcesForeignKeys());
+      examine(place, db.foreignKeys.areUsual());
     }
+  }
+
+  boolean runsAlone() {
+    return solitary || call.isIsolated();
   }
 
   Value parameters(int index, Values values) {
@@ -98,7 +108,7 @@ final class Job {
           if (!statement.setsForeignKeys(enforced)) {
             setting = statement.pragma();
           }
-          if (!enforced && statement.setsForeignKeys(true)) {
+          if (!enforced && place == Place.TRANSACTION && statement.setsForeignKeys(true)) {
             throw Pragmas.refusal(setting);
           }
         }

@@ -3,6 +3,7 @@ package dev.tabbaton.sql.owner;
 import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.BatonException.Applied;
 import dev.tabbaton.async.BatonException.Code;
+import dev.tabbaton.async.Queues;
 import dev.tabbaton.calls.Call;
 import dev.tabbaton.calls.Errors;
 import dev.tabbaton.calls.Session;
@@ -41,8 +42,8 @@ final class Lease {
     idleLimit = begin.request().at(2).asNumber();
     migration = begin.request().at(3).asInt();
     before = caller.counters;
-    brokenBefore = checksReferences() ? db.brokenReferences() : 0;
-    sqlite.begin(migration != Op.NONE);
+    brokenBefore = checksReferences() ? db.foreignKeys.countBroken() : 0;
+    db.begin(migration != Op.NONE);
     begin.reply(db.values.bool(true));
   }
 
@@ -60,6 +61,11 @@ final class Lease {
 
   void add(Call call) {
     calls.add(call);
+  }
+
+  /** Drops a statement that has not run yet. */
+  void cancel(double sequence) {
+    Queues.removeIf(calls, call -> call.sequence() == sequence);
   }
 
   boolean hasCalls() {
@@ -101,12 +107,13 @@ final class Lease {
     }
     Job job;
     try {
-      job = new Job(call, sqlite, migration == Op.NONE ? Job.Place.TRANSACTION : Job.Place.REBUILD);
+      job = new Job(call, db, migration == Op.NONE ? Job.Place.TRANSACTION : Job.Place.REBUILD);
     } catch (BatonException e) {
       call.refuse(e);
       return;
     }
     // Releasing our savepoint would release the user's too, so those run without one.
+    ForeignKeys.Mode keysBefore = db.foreignKeys.mode;
     boolean guarded = job.writes && !job.savepoints;
     try {
       if (guarded) {
@@ -127,6 +134,7 @@ final class Lease {
         abort(SqlErrors.reworded(error, "The transaction was rolled back: ", ""));
       } else if (guarded) {
         sqlite.undo();
+        db.foreignKeys.mode = keysBefore;
       }
     }
   }
@@ -135,14 +143,13 @@ final class Lease {
     Outcome outcome = new Outcome(call.sequence(), Outcome.NOTHING, null);
     try {
       if (checksReferences()) {
-        db.checkReferences(brokenBefore);
+        db.foreignKeys.check(brokenBefore);
       }
       if (migration >= 0) {
         sqlite.schemaChanged();
         sqlite.once("PRAGMA user_version = " + (migration + 1));
       } else if (wrote) {
-        db.receipts.store(caller, List.of(outcome));
-        db.receipts.tidy();
+        db.storeReceipt(caller, List.of(outcome));
       }
       db.commit();
     } catch (SqlException e) {
@@ -160,7 +167,10 @@ final class Lease {
   /** Rolls it back, and tells its client why. */
   void abort(BatonException why) {
     if (!over) {
-      sqlite.rollback();
+      db.rollback();
+      if (why.code() == Code.QUOTA) {
+        db.room.refused();
+      }
       caller.counters = before;
       Value error = Errors.encode(db.values, why.with(Applied.NO));
       caller.session.emit(db.values.list().add(Op.ROLLBACK).add(id).add(error));
@@ -178,6 +188,6 @@ final class Lease {
   }
 
   private boolean checksReferences() {
-    return migration != Op.NONE && sqlite.enforcesForeignKeys();
+    return migration != Op.NONE && db.foreignKeys.areUsual();
   }
 }

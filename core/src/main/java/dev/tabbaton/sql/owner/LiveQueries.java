@@ -53,13 +53,23 @@ final class LiveQueries {
       return;
     }
     checked = write;
-    Set<String> written = dependencies.of(write);
+    wake(dependencies.of(write));
+  }
+
+  private void wake(Set<String> written) {
     for (Iterator<Watch> watches = armed.values().iterator(); watches.hasNext(); ) {
       Watch watch = watches.next();
       if (overlap(watch.tables, written)) {
         watches.remove();
         due.add(watch);
       }
+    }
+  }
+
+  /** Any commit can change what a query of the file itself gives, even one that changes no row. */
+  void committed() {
+    if (!armed.isEmpty()) {
+      wake(Set.of());
     }
   }
 

@@ -1,14 +1,11 @@
 package dev.tabbaton.sql.owner;
 
-import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.calls.Session;
 import dev.tabbaton.calls.Term;
 import dev.tabbaton.platform.Clock;
 import dev.tabbaton.platform.Platform;
-import dev.tabbaton.platform.SqlException;
 import dev.tabbaton.platform.Values;
 import dev.tabbaton.sql.wire.Op;
-import java.util.ArrayList;
 import java.util.List;
 
 /** The live database with all that hangs on its connection. An import replaces the lot. */
@@ -19,18 +16,22 @@ final class OpenDatabase {
   final Receipts receipts;
   final LiveQueries live;
   final Runner runner;
+  final ForeignKeys foreignKeys;
+  final Room room;
   private final Term term;
   private int version;
   private int schemaAtVersion;
 
-  OpenDatabase(Platform platform, Term term, Sqlite sqlite) {
+  OpenDatabase(Platform platform, Term term, Sqlite sqlite, Room room) {
+    this.room = room;
     this.values = platform.values();
     this.clock = platform.clock();
     this.term = term;
     this.sqlite = sqlite;
     receipts = new Receipts(sqlite, values, clock);
     live = new LiveQueries(values, sqlite);
-    runner = new Runner(sqlite, platform, term, live);
+    foreignKeys = new ForeignKeys(sqlite);
+    runner = new Runner(sqlite, platform, term, live, foreignKeys);
     version = sqlite.version();
   }
 
@@ -39,21 +40,37 @@ final class OpenDatabase {
     return version;
   }
 
-  /**
-   * Commits, or throws with the transaction still to be rolled back.
-   *
-   * @throws IllegalStateException if the commit may have reached the disk, which only the next
-   *     owner's recovery can tell
-   */
+  /** In a {@code rebuild}, foreign keys start off. */
+  void begin(boolean rebuild) {
+    room.beforeTransaction();
+    runner.hasAdded = false;
+    foreignKeys.start(rebuild ? ForeignKeys.Mode.OFF : ForeignKeys.Mode.USUAL);
+    sqlite.begin();
+  }
+
+  /** Commits, or throws with the transaction still to be rolled back. */
   void commit() {
-    try {
-      sqlite.commit();
-    } catch (SqlException e) {
-      if (SqlErrors.fromFile(e) && SqlErrors.of(e).code() != Code.QUOTA) {
-        throw new IllegalStateException("A commit is in doubt. " + SqlErrors.of(e).getMessage(), e);
-      }
-      throw e;
+    double stamp = receipts.stamp();
+    room.beforeCommit(runner.hasAdded);
+    sqlite.commit();
+    room.committed();
+    receipts.committed();
+    live.committed();
+    foreignKeys.start(ForeignKeys.Mode.USUAL);
+    if (receipts.stamp() != stamp) {
+      tellAll(Op.STAMP, receipts.stamp());
     }
+  }
+
+  void rollback() {
+    sqlite.rollback();
+    receipts.rolledBack();
+    foreignKeys.start(ForeignKeys.Mode.USUAL);
+  }
+
+  /** Adds a receipt to the open transaction. */
+  void storeReceipt(Caller caller, List<Outcome> outcomes) {
+    receipts.store(caller, outcomes, !room.isTight());
   }
 
   /** Tells clients what the transaction that just ended means for them. */
@@ -63,34 +80,15 @@ final class OpenDatabase {
       schemaAtVersion = sqlite.schemaGeneration();
       int was = version;
       version = sqlite.version();
-      for (Session session : version == was ? List.<Session>of() : term.sessions()) {
-        session.emit(values.list().add(Op.VERSION).add(version));
+      if (version != was) {
+        tellAll(Op.VERSION, version);
       }
     }
   }
 
-  /** Rows that break a foreign key. Old data may have some, so a rebuild only must add none. */
-  int brokenReferences() {
-    try {
-      return (int) sqlite.number("SELECT count(*) FROM pragma_foreign_key_check");
-    } catch (SqlException e) {
-      return 0; // The old schema has a bad key, which the rebuild may be about to mend.
-    }
-  }
-
-  /** Throws if more rows break a foreign key than {@code before}. */
-  void checkReferences(int before) {
-    List<String> example = new ArrayList<>();
-    int[] count = {0};
-    sqlite.each(
-        "PRAGMA foreign_key_check",
-        row -> {
-          if (count[0]++ == 0) {
-            example.add(sqlite.text(row, 0) + " refers to a missing row of " + sqlite.text(row, 2));
-          }
-        });
-    if (count[0] > before) {
-      throw SqlErrors.foreignKey(": " + example.get(0));
+  private void tellAll(int event, double subject) {
+    for (Session session : term.sessions()) {
+      session.emit(values.list().add(event).add(subject));
     }
   }
 }

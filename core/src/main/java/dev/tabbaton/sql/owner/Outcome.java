@@ -22,6 +22,11 @@ record Outcome(double sequence, byte[] results, @Nullable BatonException error) 
     return new Outcome(call.sequence(), NOTHING, error);
   }
 
+  /** Whether it has rows or a message, and so perhaps some of the user's data. */
+  boolean isTelling() {
+    return error != null || Packed.hasCells(results);
+  }
+
   void answer(Call call, Values values) {
     if (error != null) {
       call.fail(error);

@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 final class Prepared {
   final Statement text;
 
+  /** Whether it is a write that is not there to remove data. */
+  final boolean adds;
+
   /** Whether it stays compiled between runs. */
   boolean kept;
 
@@ -24,6 +27,10 @@ final class Prepared {
 
   Prepared(Statement text) {
     this.text = text;
+    adds =
+        (text.kind() == Statement.Kind.WRITE || text.kind() == Statement.Kind.SCHEMA)
+            && !text.startsWith("delete")
+            && !text.startsWith("drop");
   }
 
   SqlStatement open(Sqlite sqlite) {

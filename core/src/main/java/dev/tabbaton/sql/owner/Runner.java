@@ -1,11 +1,14 @@
 package dev.tabbaton.sql.owner;
 
+import dev.tabbaton.async.BatonException;
+import dev.tabbaton.async.BatonException.Applied;
+import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.calls.Term;
 import dev.tabbaton.platform.Clock;
 import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.SqlConnection;
+import dev.tabbaton.platform.SqlEngine;
 import dev.tabbaton.platform.SqlStatement;
-import dev.tabbaton.platform.Value;
 import dev.tabbaton.platform.Values;
 import dev.tabbaton.sql.text.Statement;
 import dev.tabbaton.sql.text.Statement.Kind;
@@ -19,19 +22,24 @@ final class Runner {
   /** From here on, replies that are ready no longer wait for the job. */
   private static final double LONG = 20;
 
+  /** Whether a statement that may add data has run since this was last cleared. */
+  boolean hasAdded;
+
   private final Sqlite sqlite;
   private final SqlConnection connection;
   private final Values values;
   private final Clock clock;
   private final Term term;
   private final LiveQueries live;
+  private final ForeignKeys foreignKeys;
   private final Packer packer = new Packer();
   private Caller.Counters counters = Caller.Counters.ZERO;
   private int totalBefore;
   private double limit = Double.POSITIVE_INFINITY;
   private double flushAt = Double.POSITIVE_INFINITY;
 
-  Runner(Sqlite sqlite, Platform platform, Term term, LiveQueries live) {
+  Runner(Sqlite sqlite, Platform platform, Term term, LiveQueries live, ForeignKeys foreignKeys) {
+    this.foreignKeys = foreignKeys;
     this.sqlite = sqlite;
     this.connection = sqlite.connection;
     this.values = platform.values();
@@ -47,6 +55,23 @@ final class Runner {
 
   /** Gives the packed results. At {@code stopAt} it throws {@code SQLITE_INTERRUPT}. */
   byte[] run(Job job, double now, double stopAt) {
+    try {
+      return runAll(job, now, stopAt);
+    } catch (SqlEngine.StackOverflow e) {
+      // No other worker would do better, so the call is answered before this one ends.
+      String message =
+          "The SQL nests too deeply for the browser's stack, as with hundreds of views, triggers or"
+              + " cascades in a chain. The worker was replaced.";
+      BatonException error = new BatonException(Code.WORKER_FAILED, message, Applied.NO, null);
+      job.call.fail(error);
+      term.abort(error);
+      throw e;
+    } finally {
+      packer.shrink();
+    }
+  }
+
+  private byte[] runAll(Job job, double now, double stopAt) {
     counters = job.caller.counters;
     connection.setLastInsertRowid(counters.lastRowid());
     packer.start();
@@ -55,7 +80,7 @@ final class Runner {
     for (int i = 0; i < count; i++) {
       Prepared prepared = job.statements.get(i);
       try {
-        step(job, prepared, job.parameters(i, values), stopAt, i > 0);
+        step(job, i, stopAt);
       } catch (RuntimeException e) {
         if (count == 1 ? !SqlErrors.isVague(e) : SqlErrors.fromFile(e)) {
           throw e;
@@ -69,7 +94,16 @@ final class Runner {
     return job.operation == Op.EXEC ? Outcome.NOTHING : packer.finish();
   }
 
-  private void step(Job job, Prepared prepared, Value parameters, double stopAt, boolean check) {
+  /** The results of a job whose work was done in another way. */
+  byte[] noRows(Job job) {
+    packer.start();
+    packer.beginResult();
+    packer.endResult(0, job.caller.counters.lastRowid(), 0, 0, 0);
+    return job.operation == Op.EXEC ? Outcome.NOTHING : packer.finish();
+  }
+
+  private void step(Job job, int index, double stopAt) {
+    Prepared prepared = job.statements.get(index);
     Statement text = prepared.text;
     Kind kind = text.kind();
     if (kind != Kind.READ && kind != Kind.WRITE && prepare(text)) {
@@ -77,14 +111,17 @@ final class Runner {
       packer.endResult(0, counters.lastRowid(), 0, 0, 0);
       return;
     }
+    foreignKeys.before(
+        text, index + 1 < job.statements.size() ? job.statements.get(index + 1).text : null);
+    hasAdded |= prepared.adds;
     totalBefore = connection.totalChanges();
     limit = stopAt;
     try {
-      if (check && isLate()) {
+      if (index > 0 && isLate()) {
         throw SqlErrors.interrupted();
       }
       SqlStatement statement = prepared.open(sqlite);
-      Parameters.bind(statement, text, parameters);
+      Parameters.bind(statement, text, job.parameters(index, values));
       read(statement, prepared, job.operation);
     } finally {
       limit = Double.POSITIVE_INFINITY;
@@ -111,8 +148,12 @@ final class Runner {
         return false;
       }
       case SETTING -> {
-        sqlite.settingChanged();
-        return text.pragma().equals("foreign_keys");
+        if (text.pragma().equals("foreign_keys")) {
+          foreignKeys.set(text.setsForeignKeys(true));
+        } else {
+          sqlite.settingChanged();
+          return false;
+        }
       }
       default -> {
         sqlite.schemaChanged();

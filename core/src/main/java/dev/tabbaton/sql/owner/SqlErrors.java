@@ -3,15 +3,19 @@ package dev.tabbaton.sql.owner;
 import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.BatonException.Applied;
 import dev.tabbaton.async.BatonException.Code;
+import dev.tabbaton.files.OwnedFile;
 import dev.tabbaton.platform.SqlException;
 
 /** Gives SQLite's errors our codes. */
 final class SqlErrors {
   private SqlErrors() {}
 
-  /** The error of a call that left nothing behind. Anything unforeseen is thrown on. */
+  /**
+   * The error of a call that left nothing behind. A file's I/O error is thrown on, as only the next
+   * owner's recovery can tell what it left. So is anything unforeseen.
+   */
   static BatonException of(RuntimeException error) {
-    if (error instanceof BatonException ours) {
+    if (error instanceof BatonException ours && !OwnedFile.isIoError(ours)) {
       return ours.with(Applied.NO);
     }
     if (!(error instanceof SqlException sql)) {
@@ -19,10 +23,11 @@ final class SqlErrors {
     }
     String name = sql.sqliteCode();
     if (sql.getCause() instanceof BatonException cause) {
-      if (cause.code() == Code.STORAGE_CLEARED) {
+      if (cause.code() != Code.QUOTA) {
         throw cause;
       }
-      return new BatonException(cause.code(), cause.getMessage(), Applied.NO, name);
+      String advice = " Delete some rows or drop a table; if there are many, a few at a time.";
+      return new BatonException(Code.QUOTA, cause.getMessage() + advice, Applied.NO, name);
     }
     Code code =
         switch (name) {

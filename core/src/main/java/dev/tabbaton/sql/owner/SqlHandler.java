@@ -16,24 +16,34 @@ import dev.tabbaton.platform.Values;
 import dev.tabbaton.sql.wire.Op;
 import org.jspecify.annotations.Nullable;
 
-/** Decides what runs next on the database: a lease's statement, a group of calls, or a backup. */
+/**
+ * Decides what runs next on the database: a lease's statement, a group of calls, a backup or
+ * upkeep.
+ */
 final class SqlHandler implements Handler {
   /** Short tasks let messages in, and let Chromium stop the worker when its page freezes. */
   private static final double SLICE = 10;
+
+  /** How long a VACUUM waits for other tabs to confirm the outcomes that it should erase. */
+  private static final double CONFIRMATION = 100;
 
   private final Clock clock;
   private final Values values;
   private final Term term;
   private final CallQueue queue;
   private final Backups backups;
-  private final Alarm idleAlarm;
+  private final Alarm alarm;
   private final Runnable turn = this::turn;
   private OpenDatabase db;
   private GroupCommit group;
+  private Upkeep upkeep;
   private @Nullable Lease lease;
 
-  /** Unsettled while an import or export has the database. */
-  private Promise<Void> backup = Promise.done();
+  /** Unsettled while a backup or upkeep has the database. */
+  private Promise<Void> busy = Promise.done();
+
+  private String busyWith = "";
+  private double vacuumAt = Double.POSITIVE_INFINITY;
 
   private boolean turnScheduled;
   private boolean closed;
@@ -45,19 +55,22 @@ final class SqlHandler implements Handler {
     this.backups = backups;
     this.db = db;
     queue = term.queue();
-    group = new GroupCommit(db);
-    idleAlarm = new Alarm(clock, turn);
+    alarm = new Alarm(clock, turn);
+    group = new GroupCommit(db, queue);
+    upkeep = new Upkeep(db, term, alarm);
   }
 
   @Override
   public Value welcome(Session session, Value greeting) {
     Caller caller = new Caller(session, greeting.asInt());
     session.attach(caller);
-    if (backups.isReplacing()) {
-      return values.number(caller.migrations); // It will hear the truth in its next session.
+    // While the database is being replaced, it will hear the truth in its next session.
+    int version = caller.migrations;
+    if (!backups.isReplacing()) {
+      db.receipts.recover(caller);
+      version = Math.max(0, db.version());
     }
-    db.receipts.recover(caller);
-    return values.number(Math.max(0, db.version()));
+    return values.list().add(version).add(db.receipts.stamp());
   }
 
   @Override
@@ -115,7 +128,7 @@ final class SqlHandler implements Handler {
   private void serve(boolean mayWrite) {
     double now = clock.now();
     double end = now + SLICE;
-    for (int done = 1; !closed && backup.isSettled() && step(now, mayWrite); done++) {
+    for (int done = 1; isFree() && step(now, mayWrite); done++) {
       if (done % Term.FLUSH_EVERY == 0) {
         term.flush();
       }
@@ -125,56 +138,95 @@ final class SqlHandler implements Handler {
         break;
       }
     }
-    if (!closed && backup.isSettled() && (lease == null || lease.isOver())) {
+    if (isFree() && (lease == null || lease.isOver())) {
       group.commit();
+      upkeep.plan();
+      if (group.takeRetries() || upkeep.isDue(now)) {
+        scheduleTurn();
+      }
     }
-    if (!backup.isSettled()) {
-      queue.holdFor("An import or export is running.");
+    if (!busy.isSettled()) {
+      queue.holdFor(busyWith);
     }
     term.flush();
+  }
+
+  private boolean isFree() {
+    return !closed && busy.isSettled() && term.isSound();
   }
 
   /** Whether it did something. */
   private boolean step(double now, boolean mayWrite) {
     if (lease != null && !lease.isOver()) {
       return stepLease(lease, now);
+    } else if (group.isEmpty() && upkeep.isDue(now)) {
+      occupy("The owner is making room.", upkeep.run(now));
+      return true;
     }
     Call call = queue.peek(now);
     if (call == null) {
       return false;
     }
     Caller caller = Caller.of(call.session());
-    caller.forgetConfirmed();
     int operation = call.request().at(0).asInt();
     if (caller.migrations != Op.NONE && caller.migrations < db.version()) {
       queue.remove();
       call.refuse(Op.outdated(term.topic(), db.version(), caller.migrations));
-    } else if (operation >= Op.BEGIN) {
-      queue.remove();
+    } else if (operation < Op.BEGIN) {
+      return stepJob(call, now, mayWrite);
+    } else if (!group.isEmpty()) {
       group.commit();
-      runExclusive(call, operation);
+    } else if (operation >= Op.IMPORT && caller.lastUnstoredRead > call.session().confirmed()) {
+      queue.parkUntilConfirmed(caller.lastUnstoredRead);
     } else {
-      return stepGroup(call, now, mayWrite);
+      queue.remove();
+      runExclusive(call, operation);
     }
     return true;
   }
 
-  private boolean stepGroup(Call call, double now, boolean mayWrite) {
+  private boolean stepJob(Call call, double now, boolean mayWrite) {
     Job job;
     try {
-      job = new Job(call, db.sqlite, Job.Place.ALONE);
+      job = new Job(call, db, Job.Place.ALONE);
     } catch (BatonException e) {
       queue.remove();
       call.refuse(e);
       return true;
     }
-    if (job.writes && !mayWrite && job.statements.size() == 1) {
+    boolean awaitsRead = job.writes && job.awaitedRead > call.session().confirmed();
+    if (!group.isEmpty() && (awaitsRead || job.runsAlone())) {
+      group.commit();
+    } else if (awaitsRead) {
+      queue.parkUntilConfirmed(job.awaitedRead);
+    } else if (job.maintenance) {
+      if (awaitsConfirmations(now)) {
+        return false;
+      }
+      queue.remove();
+      occupy("A VACUUM or checkpoint is running.", upkeep.maintain(job));
+    } else if (job.writes && !mayWrite && job.statements.size() == 1) {
       scheduleTurn();
       return false;
+    } else {
+      queue.remove();
+      group.run(job, now);
     }
-    queue.remove();
-    group.run(job, now);
     return true;
+  }
+
+  /** A tab that has an answer confirms it only later, unless it is asked. */
+  private boolean awaitsConfirmations(double now) {
+    vacuumAt = Math.min(vacuumAt, now + CONFIRMATION);
+    boolean waits = false;
+    for (Session session : term.sessions()) {
+      double exposed = Caller.of(session).lastExposed;
+      session.remind(exposed);
+      waits |= exposed > session.confirmed() && now < vacuumAt;
+    }
+    vacuumAt = waits ? vacuumAt : Double.POSITIVE_INFINITY;
+    alarm.ringBy(vacuumAt);
+    return waits;
   }
 
   private boolean stepLease(Lease open, double now) {
@@ -187,7 +239,7 @@ final class SqlHandler implements Handler {
       open.expire();
       return true;
     } else {
-      idleAlarm.ringBy(open.idleDeadline(now));
+      alarm.ringBy(open.idleDeadline(now));
       queue.holdFor(open.describe());
     }
     return false;
@@ -203,22 +255,28 @@ final class SqlHandler implements Handler {
       }
       return;
     }
-    backup =
+    if (operation >= Op.IMPORT) {
+      upkeep.sweep();
+    }
+    occupy(
+        "An import or export is running.",
         backups
             .run(call, db)
-            .map(
+            .then(
                 current -> {
-                  db = current;
-                  group = new GroupCommit(current);
-                  return current;
-                })
-            .toVoid();
-    backup.listen(done -> scheduleTurn(), this::abort);
+                  if (current != db) {
+                    db = current;
+                    group = new GroupCommit(current, queue);
+                    upkeep = new Upkeep(current, term, alarm);
+                  }
+                  return term.reopenCutFiles();
+                }));
   }
 
-  private void abort(Throwable why) {
-    closed = true;
-    term.abort(why);
+  private void occupy(String why, Promise<Void> work) {
+    busyWith = why;
+    busy = work;
+    work.listen(done -> scheduleTurn(), term::abort);
   }
 
   private void scheduleTurn() {
@@ -232,7 +290,15 @@ final class SqlHandler implements Handler {
   public void cancel(Session session, double sequence) {
     if (lease != null && lease.beganWith(session, sequence)) {
       lease.abort(ownerLeft());
+    } else if (lease != null && lease.caller.session == session) {
+      lease.cancel(sequence);
     }
+    backups.abandon(call -> call.session() == session && call.sequence() == sequence);
+  }
+
+  @Override
+  public void confirmed(Session session) {
+    Caller.of(session).forgetConfirmed();
   }
 
   @Override
@@ -240,30 +306,45 @@ final class SqlHandler implements Handler {
     int subject = event.at(1).asInt();
     if (event.at(0).asInt() == Op.UNWATCH) {
       db.live.remove(session, subject);
+    } else if (event.at(0).asInt() == Op.CHUNK) {
+      backups.chunkTaken(session, subject);
     } else if (lease != null && lease.is(session, subject)) {
       lease.abort(new BatonException(Code.MISUSE, "This transaction has been rolled back."));
     }
   }
 
   @Override
-  public void dropped(Session session, boolean forGood) {
+  public void dropped(Session session) {
     db.live.removeAll(session);
     if (lease != null && lease.caller.session == session) {
       lease.abort(ownerLeft());
     }
-    if (forGood) {
-      db.receipts.forget(Caller.of(session));
+    backups.abandon(call -> call.session() == session);
+    if (Caller.of(session).lastExposed > 0) {
+      upkeep.erase(session.client(), session.confirmed());
     }
+  }
+
+  @Override
+  public void left(String client) {
+    upkeep.erase(client, Double.POSITIVE_INFINITY);
   }
 
   @Override
   public Promise<Void> close() {
     closed = true;
-    idleAlarm.cancel();
+    alarm.cancel();
+    if (!term.isSound()) {
+      return Promise.rejected(ownerLeft());
+    }
     if (lease != null) {
       lease.abort(ownerLeft());
     }
-    return backup;
+    return busy.then(
+        free -> {
+          upkeep.close();
+          return term.isSound() ? Promise.done() : Promise.rejected(ownerLeft());
+        });
   }
 
   private BatonException ownerLeft() {

@@ -27,7 +27,6 @@ final class Sqlite {
   /** Puts back what a script may set for its duration. */
   private final List<String> baseline = new ArrayList<>();
 
-  private final boolean foreignKeys;
   private boolean unsettled;
   private boolean schemaTouched;
   private int schemaGeneration;
@@ -46,20 +45,24 @@ final class Sqlite {
       once("PRAGMA locking_mode = EXCLUSIVE");
       if (pragmas == null) {
         once("PRAGMA writable_schema = ON");
-        foreignKeys = false;
         return;
       }
       once("PRAGMA page_size = 4096");
       once("PRAGMA temp_store = MEMORY");
       once("PRAGMA journal_size_limit = 8388608");
       once("PRAGMA foreign_keys = ON");
+      boolean shaped = false;
       for (int i = 0; i < pragmas.size(); i += 2) {
+        shaped |= Pragmas.firstWord(pragmas.at(i).asString()).equals("auto_vacuum");
         apply(pragmas.at(i).asString(), pragmas.at(i + 1).asString());
       }
       once("PRAGMA synchronous = FULL");
+      // It lets VACUUM shrink the file where there is no room for a copy. An existing database
+      // takes it on at its next VACUUM.
+      if (!shaped && number("PRAGMA auto_vacuum") == 0) {
+        once("PRAGMA auto_vacuum = INCREMENTAL");
+      }
       once("PRAGMA journal_mode = WAL");
-      foreignKeys = number("PRAGMA foreign_keys") != 0;
-      baseline.add("PRAGMA foreign_keys = " + foreignKeys);
       baseline.add("PRAGMA legacy_alter_table = " + (int) number("PRAGMA legacy_alter_table"));
       baseline.add("PRAGMA writable_schema = RESET");
     } catch (RuntimeException e) {
@@ -78,11 +81,6 @@ final class Sqlite {
     once(assignment);
   }
 
-  /** Whether foreign keys are enforced, outside migrations and scripts that turn them off. */
-  boolean enforcesForeignKeys() {
-    return foreignKeys;
-  }
-
   /** Changes whenever what was learned about the schema may no longer hold. */
   int schemaGeneration() {
     return schemaGeneration;
@@ -98,12 +96,12 @@ final class Sqlite {
     unsettled = true;
   }
 
-  void begin(boolean foreignKeysOff) {
-    if (foreignKeysOff) {
-      // Inside a transaction this pragma silently does nothing.
-      unsettled = true;
-      once("PRAGMA foreign_keys = OFF");
-    }
+  /** Statements may now compile to other programs, which read and write other tables. */
+  void programsChanged() {
+    schemaGeneration++;
+  }
+
+  void begin() {
     schemaTouched = false;
     run("BEGIN");
   }
@@ -138,7 +136,22 @@ final class Sqlite {
     undone();
   }
 
-  /** Moves the whole log into the main file. */
+  /** How many of the log's frames the next transaction would write after. */
+  int framesInLog() {
+    int[] frames = {0};
+    finish(
+        own("PRAGMA wal_checkpoint(NOOP)"),
+        row ->
+            frames[0] = row.columnDouble(1) > row.columnDouble(2) ? (int) row.columnDouble(1) : 0);
+    return frames[0];
+  }
+
+  /** Copies the whole log into the main file, so that the next transaction writes over it. */
+  void backfill() {
+    once("PRAGMA wal_checkpoint(PASSIVE)");
+  }
+
+  /** The same, and empties the log. */
   void checkpoint() {
     once("PRAGMA wal_checkpoint(TRUNCATE)");
   }

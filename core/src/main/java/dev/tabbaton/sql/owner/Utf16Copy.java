@@ -42,7 +42,7 @@ final class Utf16Copy {
                     text(row, 0), text(row, 1), text(row, 2), row.columnLong(3), text(row, 4))));
     source.once("DELETE FROM sqlite_schema");
     target.once("PRAGMA writable_schema = ON");
-    target.begin(false);
+    target.begin();
     List<Table> tables = new ArrayList<>();
     for (Entry entry : schema) {
       if (entry.root == 0) {

@@ -24,7 +24,12 @@ final class Utf16File {
 
   /** Leaves any other file as it is. */
   static Promise<Void> convert(
-      Platform platform, Store staged, Copier copier, Opener opener, BooleanSupplier late) {
+      Platform platform,
+      String home,
+      Store staged,
+      Copier copier,
+      Opener opener,
+      BooleanSupplier late) {
     byte[] encoding = new byte[1];
     staged.main().read(encoding, 0, 1, ENCODING);
     if (encoding[0] != 2 && encoding[0] != 3) {
@@ -32,8 +37,10 @@ final class Utf16File {
     }
     staged.main().write(new byte[] {1}, 0, 1, ENCODING);
     FileSystem system = Objects.requireNonNull(platform.files());
-    String folder = Exports.newFolder(platform);
-    return FileSet.open(system, platform.clock(), folder, Store.names(Layout.MAIN))
+    String folder = home + "/" + Layout.CONVERSION;
+    return system
+        .remove(folder)
+        .then(emptied -> FileSet.open(system, platform.clock(), folder, Store.names(Layout.MAIN)))
         .then(
             files -> {
               Store fresh = Store.in(files, Layout.MAIN);

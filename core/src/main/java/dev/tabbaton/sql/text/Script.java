@@ -15,6 +15,14 @@ public final class Script {
   /** SQLite's own limit. */
   private static final int MAX_PARAMETERS = 32_766;
 
+  /**
+   * SQLite recurses through a chain of them, and the browser's stack has room for about twice this.
+   */
+  private static final int MAX_WITH_TABLES = 400;
+
+  private static final List<String> ENGINE_TABLES =
+      List.of("dbstat", "sqlite_dbpage", "sqlite_stmt");
+
   private final String sql;
   private final Lexer lexer;
   private List<@Nullable String> parameters = List.of();
@@ -22,6 +30,9 @@ public final class Script {
   private String pragma = "";
   private String argument = "";
   private boolean trigger;
+  private boolean sawWith;
+  private boolean afterAs;
+  private int withTables;
   private int end;
 
   private Script(String sql) {
@@ -67,6 +78,18 @@ public final class Script {
     return "";
   }
 
+  /** Whether it names a virtual table that shows the file or the connection, and not some rows. */
+  public static boolean namesEngineTable(String sql) {
+    Lexer lexer = new Lexer(sql);
+    while (lexer.next() != Token.END) {
+      String name = lexer.name();
+      if (name.startsWith("pragma_") || ENGINE_TABLES.contains(name)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private Statement statement() {
     int start = lexer.start();
     parameters = List.of();
@@ -74,6 +97,8 @@ public final class Script {
     pragma = "";
     argument = "";
     trigger = false;
+    sawWith = false;
+    withTables = 0;
     Kind kind = kind();
     // A trigger's body has semicolons of its own, and ends at "; END".
     boolean afterSemicolon = false;
@@ -204,8 +229,24 @@ public final class Script {
     if (lexer.token() == Token.PARAMETER) {
       number(lexer.text());
     }
+    countWithTables();
     end = lexer.end();
     lexer.next();
+  }
+
+  /** Each is "name AS (", perhaps with "NOT MATERIALIZED" before its bracket. */
+  private void countWithTables() {
+    if (!sawWith) {
+      sawWith = lexer.is("with");
+    } else if (afterAs && lexer.is('(') && ++withTables > MAX_WITH_TABLES) {
+      throw new BatonException(
+          Code.TOO_LARGE,
+          "A statement's WITH clauses may define "
+              + MAX_WITH_TABLES
+              + " tables, and this has more.");
+    } else {
+      afterAs = lexer.is("as") || lexer.is("materialized");
+    }
   }
 
   /** Numbers a parameter as SQLite does. */

@@ -36,6 +36,18 @@ public record Statement(
     return kind == Kind.SETTING && pragma.equals("foreign_keys") && on != Pragmas.isOff(argument);
   }
 
+  /** Whether it starts with these lower-case keywords. */
+  public boolean startsWith(String... keywords) {
+    Lexer lexer = new Lexer(sql);
+    for (String keyword : keywords) {
+      lexer.next();
+      if (!lexer.is(keyword)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** For messages: its start. */
   public String excerpt() {
     return sql.length() <= 80 ? sql : sql.substring(0, 77) + "...";

@@ -9,5 +9,11 @@ public final class Layout {
   /** An import in the making, and otherwise empty. */
   public static final String STAGING = "staging.sqlite";
 
+  /** A folder in which an import is converted from UTF-16. */
+  public static final String CONVERSION = "conversion";
+
+  /** A folder at the top of OPFS, where release 0.1.0 left copies of what it exported. */
+  public static final String OLD_EXPORTS = "tab-baton-exports";
+
   private Layout() {}
 }

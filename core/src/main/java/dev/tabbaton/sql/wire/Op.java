@@ -6,7 +6,8 @@ import dev.tabbaton.election.Topic;
 
 /**
  * A request is [operation, transaction or 0, ...]. Its reply is packed results unless it says
- * otherwise. A client greets with how many migrations it has, or -1, and is told the version.
+ * otherwise. A client greets with how many migrations it has, or -1, and is told [the version, the
+ * stamp].
  */
 public final class Op {
   /** [SQL, parameters]: one statement, with its column names. */
@@ -33,7 +34,7 @@ public final class Op {
   /** []. */
   public static final int COMMIT = 6;
 
-  /** []. The reply is a blob. */
+  /** [export]. The file goes ahead of the empty reply, as {@link #CHUNK}s. */
   public static final int EXPORT = 7;
 
   /** [blob]. */
@@ -55,6 +56,15 @@ public final class Op {
 
   /** [version], from the owner, after a commit that changed it. */
   public static final int VERSION = 3;
+
+  /** [stamp], from the owner: the receipts of calls that are sent from now on will be no older. */
+  public static final int STAMP = 4;
+
+  /**
+   * [export, offset, the file's size, bytes] from the owner, which starts at 0 each time that it
+   * gets the call. [export] from the client, once it has taken one.
+   */
+  public static final int CHUNK = 5;
 
   /** The number of migrations of a client that has no opinion, and the index of no migration. */
   public static final int NONE = -1;

@@ -47,6 +47,17 @@ public final class Packed {
 
   private Packed() {}
 
+  /** Whether any of the results has a column. */
+  public static boolean hasCells(byte[] results) {
+    ByteBuffer view = view(results);
+    for (int at = 4; at < results.length; at += HEADER) {
+      if (view.getInt(at + 4) > 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   public static ByteBuffer view(byte[] bytes) {
     return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
   }

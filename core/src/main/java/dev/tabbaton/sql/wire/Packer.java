@@ -26,12 +26,16 @@ public final class Packer {
   private int cellCount;
   private int header;
 
-  public void start() {
+  /** Lets go of the memory that a large result took. */
+  public void shrink() {
     if (cells.length + text.length > KEEP) {
       cells = new byte[START];
       view = Packed.view(cells);
       text = new byte[START];
     }
+  }
+
+  public void start() {
     at = 4;
     textAt = 0;
     cellCount = 0;

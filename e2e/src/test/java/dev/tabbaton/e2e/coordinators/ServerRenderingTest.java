@@ -52,4 +52,25 @@ class ServerRenderingTest {
 
     assertThat(printed).isEqualTo("false,undefined,null,0\n" + "STORAGE_UNAVAILABLE\n".repeat(4));
   }
+
+  @Test
+  void aWatchOrAnElectionSaysThatItWillNeverWorkThereAndBreaksNothing() {
+    String printed =
+        Scripts.inNode(
+            """
+            import { elect } from 'tab-baton';
+            import { openDatabase } from 'tab-baton/sqlite';
+            console.warn = (text) => console.log('warned:', text.split('. ')[0]);
+            const db = openDatabase('notes');
+            db.watch('SELECT 1', () => {}, (error) => console.log(error.code));
+            db.watch('SELECT 1', () => {}, () => console.log('it was stopped'))();
+            db.watch('SELECT 1', () => {});
+            elect('poller');
+            """);
+    assertThat(printed.lines())
+        .containsExactly(
+            "warned: The election \"poller\" will have no leader",
+            "STORAGE_UNAVAILABLE",
+            "warned: Tab Baton works only in a browser");
+  }
 }

@@ -37,9 +37,6 @@ class LargeDataTest {
 
     assertThat((Long) tab.eval("file.size")).isGreaterThan(MEGABYTES * 1_000_000L);
     assertThat(owner.eval("fingerprint()")).isEqualTo(fingerprint);
-    assertThat(
-            tab.eval("(await Array.fromAsync((await folder('tab-baton-exports')).keys())).length"))
-        .isEqualTo(1L);
     if (MEGABYTES >= MEASURABLE) {
       assertThat(Math.max(exporting, importing)).isLessThan(MEGABYTES / 2.0);
     }

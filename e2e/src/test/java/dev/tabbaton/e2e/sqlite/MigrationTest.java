@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.selenium.SeleniumBrowser;
+import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
 import java.util.List;
 import java.util.Map;
@@ -83,5 +84,29 @@ class MigrationTest {
           assertThat(Sql.print(older, "SELECT * FROM pragma_user_version, pragma_foreign_keys"))
               .isEqualTo("1|1");
         });
+  }
+
+  @Scenario
+  void aDeleteCascadesWhereItsScriptHasKeysOnAndRebuildsKeepTheirChildren(Browser browser) {
+    String family =
+        """
+        CREATE TABLE parent (id INTEGER PRIMARY KEY);
+        CREATE TABLE child (parent REFERENCES parent ON DELETE CASCADE);
+        INSERT INTO parent VALUES (1), (2), (3), (4); INSERT INTO child SELECT id FROM parent""";
+    String rebuild =
+        """
+        PRAGMA foreign_keys=OFF; PRAGMA foreign_keys=ON;
+        CREATE TABLE __new (id INTEGER PRIMARY KEY, name); INSERT INTO __new (id) SELECT id FROM parent;
+        DROP TABLE parent; ALTER TABLE __new RENAME TO parent; DELETE FROM parent WHERE id = 2""";
+    Tab tab = browser.open(Sql.MANUAL);
+
+    List<String> migrations =
+        List.of(family, "PRAGMA foreign_keys=ON; DELETE FROM parent WHERE id = 1", rebuild);
+    tab.eval("connect({ migrations: %s })".formatted(Sql.js(migrations)));
+    Sql.exec(
+        tab, "PRAGMA foreign_keys=ON; DELETE FROM parent WHERE id = 3; PRAGMA foreign_keys=OFF");
+
+    assertThat(Sql.print(tab, "SELECT * FROM child")).isEqualTo("4");
+    assertThat(Sql.outcome(tab, "db.run('INSERT INTO child VALUES (9)')")).contains("FOREIGN KEY");
   }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.selenium.SeleniumBrowser;
+import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
 import java.util.List;
 import java.util.Map;
@@ -106,5 +107,39 @@ class WatchTest {
         ((List<?>) watcher.eval("seen.count"))
             .stream().map(n -> Integer.valueOf((String) n)).toList();
     assertThat(counts).isSorted().doesNotHaveDuplicates().hasSizeLessThan(250);
+  }
+
+  @Scenario
+  void aWatchOnTheFileItselfStaysCurrentAndIsToldWhenTheDatabaseIsDeleted(Browser browser) {
+    Tab writer = browser.open(Sql.PAGE);
+    Sql.exec(writer, "CREATE TABLE t (v)");
+    Tab watcher = browser.open(Sql.PAGE);
+    Map<String, String> queries =
+        Map.of("pages", "SELECT * FROM pragma_page_count", "stat", "SELECT count(*) FROM dbstat");
+    queries.forEach((label, sql) -> watcher.eval("watch('%s', '%s')".formatted(label, sql)));
+
+    Sql.exec(writer, "INSERT INTO t VALUES (zeroblob(100000))");
+    queries.forEach(
+        (label, sql) ->
+            browser.waitFor(
+                watcher, "seen.%s.at(-1) === '%s'".formatted(label, Sql.print(writer, sql))));
+
+    writer.eval("deleteDatabase('app')");
+    assertThat(watcher.eval("seen.pages.at(-1)")).isEqualTo("The database \"app\" was deleted.");
+  }
+
+  @Scenario
+  void aWatchWithNoErrorHandlerShowsADeletionButNotTheClosingOfItsOwnHandle(Browser browser) {
+    Tab closed = browser.open(Sql.PAGE);
+    Tab deleted = browser.open(Sql.PAGE);
+    for (Tab tab : List.of(closed, deleted)) {
+      tab.eval("new Promise((shown) => db.watch('SELECT 1', () => shown()))");
+    }
+
+    closed.eval("db.close().then(() => deleteDatabase('app'))");
+
+    browser.waitUntil(
+        "the error shows", () -> deleted.console().toString().contains("was deleted"));
+    assertThat(closed.console()).isEmpty();
   }
 }

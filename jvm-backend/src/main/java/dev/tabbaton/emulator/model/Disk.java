@@ -27,6 +27,8 @@ public final class Disk {
   private long quota = LARGEST_QUOTA;
   private long charged;
   private int shortWrites;
+  private int soundOperations;
+  private int failingOperations;
   private @Nullable ToDoubleFunction<String> ghostTime;
 
   Disk(World world) {
@@ -120,6 +122,7 @@ public final class Disk {
       }
     }
     Handle handle = new Handle(context, file, sharing);
+    file.largest = file.charge();
     file.handles.add(handle);
     handles.add(handle);
     world.trace().add(context, Trace.Kind.FILE, () -> "opens \"" + file.path() + "\"");
@@ -158,7 +161,7 @@ public final class Disk {
   public long usage() {
     long sum = charged;
     for (DiskFile file : files.values()) {
-      sum += file.size();
+      sum += file.charge();
     }
     return sum;
   }
@@ -179,6 +182,32 @@ public final class Disk {
     shortWrites = count;
   }
 
+  /**
+   * Lets {@code after} reads, writes, flushes and truncations pass, and fails the next {@code
+   * count} with an I/O error. One that fails may have taken effect, or a part of it.
+   */
+  public void failOperations(int after, int count) {
+    if (count > 0) {
+      world
+          .trace()
+          .add(
+              null,
+              Trace.Kind.FAULT,
+              count + " file operations will fail, after " + after + " more");
+    }
+    soundOperations = after;
+    failingOperations = count;
+  }
+
+  /** Every use of the handles that this tab has now fails from here on. New handles work. */
+  public void killHandles(Trap.Located tab) {
+    world.trace().add(null, Trace.Kind.FAULT, "the handles of " + tab.browserTab() + " die");
+    world.count("handles die of an I/O error");
+    handles.stream()
+        .filter(handle -> handle.context().tab() == tab.browserTab())
+        .forEach(handle -> handle.dead = true);
+  }
+
   /** How long a dead worker's handle lingers, by path. With null, the seed picks up to 60 ms. */
   public void setGhostTime(@Nullable ToDoubleFunction<String> milliseconds) {
     ghostTime = milliseconds;
@@ -191,6 +220,10 @@ public final class Disk {
 
   long room() {
     return Math.max(0, quota - usage());
+  }
+
+  boolean takeIoError() {
+    return failingOperations > 0 && soundOperations-- <= 0 && failingOperations-- > 0;
   }
 
   boolean takeShortWrite() {

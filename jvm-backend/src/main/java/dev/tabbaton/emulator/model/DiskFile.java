@@ -15,6 +15,10 @@ public final class DiskFile {
 
   final List<Handle> handles = new ArrayList<>();
   String path;
+
+  /** Its largest size since it was opened. */
+  int largest;
+
   private final World world;
   private final Bytes flushed = new Bytes();
   private final List<Change> unflushed = new ArrayList<>();
@@ -35,6 +39,11 @@ public final class DiskFile {
 
   public int size() {
     return current.size();
+  }
+
+  /** What it takes of the quota. Chromium gives nothing back until the file's handle is closed. */
+  int charge() {
+    return handles.isEmpty() || world.profile() != Profile.CHROMIUM ? size() : largest;
   }
 
   /** A copy. */
@@ -106,6 +115,7 @@ public final class DiskFile {
     lastModified = world.wallTime();
     unflushed.add(change);
     apply(change, current);
+    largest = Math.max(largest, size());
   }
 
   private static void apply(Change change, Bytes to) {

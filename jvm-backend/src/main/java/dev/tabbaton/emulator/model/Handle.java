@@ -11,6 +11,7 @@ public final class Handle implements SyncFile {
   private final Context context;
   private final DiskFile file;
   String callers;
+  boolean dead;
   private boolean closed;
 
   Handle(Context context, DiskFile file, @Nullable String sharing) {
@@ -43,6 +44,7 @@ public final class Handle implements SyncFile {
   @Override
   public int read(byte[] into, int offset, int length, long at) {
     check();
+    failIfDue("read", () -> {});
     return file.read(into, offset, length, at);
   }
 
@@ -50,7 +52,17 @@ public final class Handle implements SyncFile {
   public int write(byte[] from, int offset, int length, long at) {
     reach(Point.WRITE);
     int count = length;
-    long room = file.size() + world.disk().room();
+    long room = file.charge() + world.disk().room();
+    if (length > 0 && at + length <= room) {
+      failIfDue(
+          "write",
+          () ->
+              file.write(
+                  from,
+                  offset,
+                  world.chance(0.5) ? length : world.random().nextInt(length),
+                  (int) at));
+    }
     if (at + length > room) {
       world.count("a write meets the quota");
       if (world.profile() == Profile.CHROMIUM) {
@@ -74,10 +86,11 @@ public final class Handle implements SyncFile {
   @Override
   public void truncate(long size) {
     reach(Point.WRITE);
-    if (size > file.size() + world.disk().room()) {
+    if (size > file.charge() + world.disk().room()) {
       boolean chromium = world.profile() == Profile.CHROMIUM;
       throw full(chromium ? PlatformException.QUOTA_EXCEEDED : "NS_ERROR_FILE_NO_DEVICE_SPACE");
     }
+    failIfDue("truncation", () -> file.truncate((int) size));
     log(Trace.Kind.IO, "truncates to " + size + " bytes");
     file.truncate((int) size);
   }
@@ -88,6 +101,7 @@ public final class Handle implements SyncFile {
     if (world.disk().flushTime > 0) {
       context.spend(world.random().nextDouble(world.disk().flushTime));
     }
+    failIfDue("flush", file::flush);
     file.flush();
     log(Trace.Kind.IO, "flushes");
     world.reach(Point.FLUSHED, context, file.path(), null);
@@ -115,8 +129,23 @@ public final class Handle implements SyncFile {
 
   private void check() {
     boolean cleared = file.removed && world.profile() == Profile.FIREFOX;
-    if (!context.stopIfDead() || closed || cleared) {
+    if (!context.stopIfDead() || closed || cleared || dead) {
       throw new PlatformException(PlatformException.INVALID_STATE, "The handle is closed.");
+    }
+  }
+
+  private void failIfDue(String operation, Runnable effect) {
+    if (world.disk().takeIoError()) {
+      world.count("a " + operation + " meets an I/O error");
+      log(Trace.Kind.ERROR, "has an I/O error in a " + operation + " of");
+      if (world.chance(0.5)) {
+        effect.run();
+      }
+      String name =
+          world.profile() == Profile.CHROMIUM
+              ? PlatformException.INVALID_STATE
+              : "NS_ERROR_FAILURE";
+      throw new PlatformException(name, "The " + operation + " failed.");
     }
   }
 

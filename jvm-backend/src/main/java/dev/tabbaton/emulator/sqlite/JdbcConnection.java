@@ -28,6 +28,7 @@ final class JdbcConnection implements SqlConnection {
   boolean committed;
   boolean mayDefer;
   boolean flushes = true;
+  final Seams seams = new Seams(sqlite);
   private final Context context;
   private final WalStore store;
   private final RowidSetter rowids = new RowidSetter(sqlite);
@@ -99,6 +100,17 @@ final class JdbcConnection implements SqlConnection {
       return now > before.scalar(VIOLATIONS);
     } finally {
       before.close();
+    }
+  }
+
+  @Override
+  public void enforceForeignKeys(boolean enforce) {
+    ready();
+    Runnable change = () -> sqlite.run(() -> sqlite.db._exec("PRAGMA foreign_keys = " + enforce));
+    if (inTransaction()) {
+      seams.around(change);
+    } else {
+      change.run();
     }
   }
 
@@ -199,14 +211,31 @@ final class JdbcConnection implements SqlConnection {
     }
   }
 
+  /** Finishes the end of a transaction that SQLite itself may know only the last part of. */
+  void afterStatement() {
+    if (seams.exist() && !inTransaction()) {
+      seams.clear();
+      if (!committed) {
+        load();
+      }
+    }
+    persist();
+  }
+
+  int framesInLog() {
+    return store.frames();
+  }
+
   void checkpoint() {
     onFiles(store::checkpoint);
   }
 
   private void load() {
-    generation++;
     inTransaction = false;
-    sqlite.load(store.image());
+    // A database that starts as SQLite's own can still be given a page size and auto_vacuum.
+    if (generation++ > 0 || store.image().length > 0) {
+      sqlite.load(store.image());
+    }
   }
 
   private boolean isInterrupted() {

@@ -3,6 +3,7 @@ package dev.tabbaton.emulator.sqlite;
 import dev.tabbaton.platform.SqlException;
 import dev.tabbaton.platform.SqlStatement;
 import java.lang.reflect.Method;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -20,6 +21,7 @@ final class JdbcStatement implements SqlStatement {
   private final String sql;
   private final String verb;
   private final String pragma;
+  private final boolean onlyCounts;
   private int generation;
   private long pointer;
   private boolean started;
@@ -32,12 +34,13 @@ final class JdbcStatement implements SqlStatement {
     Matcher start = START.matcher(lower);
     verb = start.lookingAt() ? start.group(1) : "";
     pragma = verb.equals("pragma") ? start.group(2) : "";
+    onlyCounts = lower.contains("(noop)");
     connection.mayDefer |= lower.contains("defer");
     sql =
         switch (pragma) {
           case "journal_mode" -> "SELECT 'wal' AS journal_mode";
           case "locking_mode" -> "SELECT 'exclusive' AS locking_mode";
-          case "wal_checkpoint" -> "SELECT 0 AS busy, 0 AS log, 0 AS checkpointed";
+          case "wal_checkpoint" -> "SELECT 0 AS busy, ? AS log, 0 AS checkpointed";
           default -> text;
         };
     pointer();
@@ -86,7 +89,12 @@ final class JdbcStatement implements SqlStatement {
       if (connection.inTransaction()) {
         throw new SqlException("SQLITE_LOCKED", "database table is locked", null);
       }
-      connection.checkpoint();
+      if (!onlyCounts) {
+        connection.checkpoint();
+      }
+      bindLong(1, connection.framesInLog());
+    } else if (verb.equals("commit")) {
+      connection.seams.beforeCommit();
     }
     int code = connection.step(pointer);
     started = code == Codes.SQLITE_ROW;
@@ -96,8 +104,11 @@ final class JdbcStatement implements SqlStatement {
     if (code != Codes.SQLITE_DONE) {
       SqlException error = sqlite.error(code);
       connection.inTransaction = null;
-      connection.persist();
+      connection.afterStatement();
       throw error;
+    }
+    if (List.of("begin", "savepoint", "release", "rollback").contains(verb)) {
+      connection.seams.ran(verb, sql);
     }
     switch (verb) {
       case "begin", "savepoint" -> connection.inTransaction = true;
@@ -110,7 +121,8 @@ final class JdbcStatement implements SqlStatement {
     if (pragma.equals("synchronous")) {
       connection.flushes = sqlite.scalar("SELECT * FROM pragma_synchronous") >= 2;
     }
-    connection.persist();
+    connection.committed |= verb.equals("commit") && connection.seams.exist();
+    connection.afterStatement();
     return false;
   }
 

@@ -27,6 +27,7 @@ final class WalStore {
   private byte[] image = new byte[0];
 
   private boolean bigEndian;
+  private boolean mayHaveOldHeader;
   private int end;
   private long salt;
   private long checksum;
@@ -41,6 +42,10 @@ final class WalStore {
     return image;
   }
 
+  int frames() {
+    return end / (FRAME_HEADER + pageSize(image));
+  }
+
   /** Reads the database file, and replays every whole commit in the log. */
   void recover() {
     byte[] base = readAll(database);
@@ -50,7 +55,10 @@ final class WalStore {
         && log.getLong(24) == sum(0, log, 0, 24, (log.getInt(0) & 1) == 1)) {
       base = replay(base, log);
     }
-    image = withVersion(base, 2, 1);
+    // As SQLite does, it goes by the page count in the header, for the file may be longer.
+    long size = base.length < 100 ? 0 : (long) ByteBuffer.wrap(base).getInt(28) * pageSize(base);
+    image =
+        withVersion(size > 0 && size < base.length ? Arrays.copyOf(base, (int) size) : base, 2, 1);
   }
 
   /** Logs the pages in which {@code next} differs. If it throws, the last commit still stands. */
@@ -86,7 +94,7 @@ final class WalStore {
     end = at;
     checksum = running;
     logged.or(changed);
-    if (first || end / (FRAME_HEADER + size) >= AUTO_CHECKPOINT) {
+    if (first || frames() >= AUTO_CHECKPOINT) {
       tryCheckpoint();
     }
   }
@@ -104,11 +112,13 @@ final class WalStore {
       }
       database.flush();
     }
+    logged.clear();
+    end = 0;
     if (wal.size() > 0) {
+      mayHaveOldHeader = true;
       wal.truncate(0);
-      logged.clear();
-      end = 0;
       wal.flush();
+      mayHaveOldHeader = false;
     }
   }
 
@@ -155,6 +165,9 @@ final class WalStore {
     header.putInt(MAGIC).putInt(FORMAT).putInt(pageSize).putInt(0).putLong(salt);
     checksum = sum(0, header, 0, 24, false);
     write(wal, header.putLong(checksum).array(), 0);
+    if (mayHaveOldHeader) {
+      wal.flush(); // Or a power loss could leave the start of the old log, without its end.
+    }
   }
 
   /** The log's running checksum, its two halves in one long. */

@@ -1,0 +1,88 @@
+package dev.tabbaton.e2e.database;
+
+import static dev.tabbaton.e2e.database.Pages.DATABASE;
+import static dev.tabbaton.e2e.database.Pages.notes;
+import static dev.tabbaton.e2e.database.Pages.open;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tabbaton.e2e.Backend;
+import dev.tabbaton.e2e.Scenario;
+import dev.tabbaton.testing.Browser;
+import dev.tabbaton.testing.Tab;
+import java.util.List;
+
+/** A transaction commits past a failed statement only if its function caught the failure. */
+class UnhandledFailureTest {
+  private static final String BAD = "tx.run('INSERT INTO missing VALUES (1)')";
+
+  private static String transaction(String before, String after) {
+    return "db.transaction(async (tx) => { %s; await add('good', tx); %s })"
+        .formatted(before.replace("BAD", BAD), after);
+  }
+
+  @Scenario
+  void aFailureThatNothingHandlesRollsItBackWhereverItWasDropped(Browser browser) {
+    Tab tab = open(browser, DATABASE, 2).get(1);
+
+    assertThat(Failure.of(tab, transaction("BAD", "")).message()).contains("no such table");
+    assertThat(Failure.of(tab, transaction("", "tx.run(1)")).code()).isEqualTo("MISUSE");
+    assertThat(tab.eval("uncaught")).isEqualTo(List.of());
+    for (String dropped :
+        List.of(
+            "BAD.then(() => {})",
+            "BAD.finally(() => {})",
+            "Promise.all([BAD])",
+            "BAD.catch((cause) => { throw new Error('wrapped', { cause }) })")) {
+      assertThat(Failure.of(tab, transaction(dropped, "")).message())
+          .as(dropped)
+          .containsPattern("no such table|wrapped");
+    }
+
+    assertThat(notes(tab)).isEmpty();
+  }
+
+  @Scenario
+  void aFailureThatIsCaughtSoonerOrLaterIsNotFatal(Browser browser) {
+    Tab tab = browser.open(DATABASE);
+    for (List<String> caught :
+        List.of(
+            List.of("try { await BAD } catch {}", ""),
+            List.of("BAD.catch(() => {})", ""),
+            List.of("await Promise.allSettled([BAD])", ""),
+            List.of("const bad = BAD", "await bad.catch(() => {})"))) {
+      tab.eval(transaction(caught.get(0), caught.get(1)));
+
+      assertThat(notes(tab)).as(caught.get(0)).containsExactly("good");
+      tab.eval("db.run('DELETE FROM notes')");
+    }
+  }
+
+  @Scenario(except = Backend.GRAAL, because = "it has no rejectionhandled event")
+  void aFailureInAnAsyncCallbackIsFatalUnlessThatIsAwaitedInTheEnd(Browser browser) {
+    Tab tab = browser.open(DATABASE);
+
+    assertThat(Failure.of(tab, transaction("[1].forEach(async () => { await BAD })", "")).message())
+        .contains("no such table");
+    assertThat(notes(tab)).isEmpty();
+
+    tab.eval(
+        transaction(
+            "const bad = (async () => await BAD)()",
+            "await tx.query('SELECT 1'); await bad.catch(() => {})"));
+    assertThat(notes(tab)).containsExactly("good");
+  }
+
+  @Scenario
+  void aMigrationFailsLikeATransaction(Browser browser) {
+    Tab tab = browser.open(Pages.MANUAL);
+    String migration = "async (tx) => { %s; await add('good', tx) }".formatted(BAD);
+
+    assertThat(
+            Failure.of(tab, "connect({ migrations: [schema, %s] }).ready".formatted(migration))
+                .message())
+        .contains("Migration 1", "no such table");
+
+    tab.eval("connect().ready");
+    assertThat(notes(tab)).isEmpty();
+  }
+}

@@ -1,0 +1,92 @@
+package dev.tabbaton.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tabbaton.async.BatonException.Code;
+import dev.tabbaton.emulator.Origin;
+import dev.tabbaton.emulator.junit.Simulate;
+
+/** A script's {@code PRAGMA foreign_keys} holds for the statements that follow it. */
+class ForeignKeysTest {
+  private static final String FAMILY =
+      """
+      CREATE TABLE parent (id INTEGER PRIMARY KEY);
+      CREATE TABLE child (id INTEGER PRIMARY KEY, parent REFERENCES parent ON DELETE CASCADE ON UPDATE CASCADE);
+      CREATE TABLE toy (child REFERENCES child ON DELETE CASCADE);
+      INSERT INTO parent VALUES (1), (2);
+      INSERT INTO child VALUES (10, 1), (20, 2);
+      INSERT INTO toy VALUES (10), (20);
+      """;
+  private static final String TOYS = "SELECT group_concat(child) FROM toy";
+
+  /** As drizzle-kit writes two rebuilds, with keys turned on after the first. */
+  private static final String TWO_REBUILDS =
+      """
+      PRAGMA foreign_keys=OFF;
+      CREATE TABLE __new_parent (id INTEGER PRIMARY KEY, name);
+      INSERT INTO __new_parent (id) SELECT id FROM parent;
+      DROP TABLE parent;
+      ALTER TABLE __new_parent RENAME TO parent;
+      PRAGMA foreign_keys=ON;
+      CREATE TABLE __new_child (id INTEGER PRIMARY KEY, parent REFERENCES parent ON DELETE CASCADE, name);
+      INSERT INTO __new_child (id, parent) SELECT id, parent FROM child;
+      DROP TABLE child;
+      ALTER TABLE __new_child RENAME TO child;
+      """;
+
+  /** Runs the script on the family, as a migration on half of the seeds and in exec on the rest. */
+  private static App after(Origin origin, String script) {
+    if (origin.seed() % 4 < 2) {
+      return App.startWith(origin, Migration.script(FAMILY), Migration.script(script)).ready();
+    }
+    App app = App.startWith(origin, Migration.script(FAMILY));
+    origin.await(app.db().exec(script));
+    return app;
+  }
+
+  @Simulate(seeds = 4)
+  void aDeleteCascadesWhereTheScriptHasKeysOn(Origin origin) {
+    App app =
+        after(
+            origin,
+            "PRAGMA foreign_keys=ON; DELETE FROM parent WHERE id = 1; PRAGMA foreign_keys=OFF");
+
+    assertThat(app.scalar(TOYS)).isEqualTo("20");
+    app.failure(app.db().run("INSERT INTO toy VALUES (99)"), Code.SQL);
+  }
+
+  @Simulate(seeds = 4)
+  void rebuildsKeepTheirChildrenAndADeleteAfterThemCascades(Origin origin) {
+    App app = after(origin, TWO_REBUILDS + "DELETE FROM parent WHERE id = 2");
+
+    assertThat(app.scalar(TOYS)).isEqualTo("10");
+  }
+
+  @Simulate(seeds = 4)
+  void afterKeysAreBackOnAChildMayStillComeBeforeItsParent(Origin origin) {
+    App app =
+        after(
+            origin,
+            """
+            PRAGMA foreign_keys=OFF; PRAGMA foreign_keys=ON;
+            INSERT INTO child VALUES (30, 3); CREATE INDEX between_them ON toy (child); INSERT INTO parent VALUES (3);
+            UPDATE parent SET id = 4 WHERE id = 3""");
+
+    assertThat(app.scalar("SELECT parent FROM child WHERE id = 30")).isEqualTo(4L);
+  }
+
+  @Simulate(seeds = 2)
+  void aScriptThatFailsAfterACascadeLeavesEverything(Origin origin) {
+    App app = after(origin, "SELECT 1");
+
+    app.failure(
+        app.db().exec("DELETE FROM parent; PRAGMA foreign_keys=OFF; DELETE FROM nothing_there"),
+        Code.SQL);
+    app.failure(
+        app.db().exec("PRAGMA foreign_keys=OFF; PRAGMA foreign_keys=ON; DROP TABLE parent"),
+        Code.SQL);
+
+    assertThat(app.scalar(TOYS)).isEqualTo("10,20");
+    assertThat(app.scalar("PRAGMA foreign_keys")).isEqualTo(1L);
+  }
+}
