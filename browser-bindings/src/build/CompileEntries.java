@@ -17,6 +17,8 @@ import org.teavm.vm.TeaVMOptimizationLevel;
 /**
  * Runs TeaVM on each class of the entry package: {@code SqliteWorkerEntry} becomes {@code
  * target/teavm/sqlite-worker.js}. An entry is left alone while the classes it used are unchanged.
+ * Given a class's name and a file, it compiles that class alone, which is how tests get the same
+ * settings.
  */
 final class CompileEntries {
   private static final String PACKAGE = "dev.tabbaton.browser.entry";
@@ -25,20 +27,25 @@ final class CompileEntries {
   private static final ClassLoader CLASSES = ClassLoader.getSystemClassLoader();
 
   public static void main(String[] args) throws Exception {
-    Files.createDirectories(OUTPUT);
+    if (args.length > 0) {
+      compileIfStale(args[0], Path.of(args[1]));
+      return;
+    }
     for (String file : new File("src/main/java", PACKAGE.replace('.', '/')).list()) {
       if (file.endsWith(SUFFIX)) {
         String stem = file.substring(0, file.length() - SUFFIX.length());
         String name = stem.replaceAll("(?<=.)(?=[A-Z])", "-").toLowerCase(Locale.ROOT);
-        if (!Files.exists(OUTPUT.resolve(name + ".js")) || isStale(name)) {
-          compile(PACKAGE + "." + stem + "Entry", name);
-        }
+        compileIfStale(PACKAGE + "." + stem + "Entry", OUTPUT.resolve(name + ".js"));
       }
     }
   }
 
-  private static void compile(String mainClass, String name) throws Exception {
-    Files.deleteIfExists(inputsOf(name));
+  private static void compileIfStale(String mainClass, Path output) throws Exception {
+    if (!isStale(output)) {
+      return;
+    }
+    Files.createDirectories(output.getParent());
+    Files.deleteIfExists(inputsOf(output));
     TeaVMTool tool = new TeaVMTool();
     tool.setTargetType(TeaVMTargetType.JAVASCRIPT);
     tool.setJsModuleType(JSModuleType.ES2015);
@@ -51,15 +58,15 @@ final class CompileEntries {
     tool.setClassLoader(CLASSES);
     tool.setClassPath(classPath());
     tool.setMainClass(mainClass);
-    tool.setTargetDirectory(OUTPUT.toFile());
-    tool.setTargetFileName(name + ".js");
+    tool.setTargetDirectory(output.getParent().toFile());
+    tool.setTargetFileName(output.getFileName().toString());
     tool.generate();
     if (!tool.getProblemProvider().getSevereProblems().isEmpty()) {
       TeaVMProblemRenderer.describeProblems(
           tool.getDependencyInfo().getCallGraph(),
           tool.getProblemProvider(),
           new ConsoleTeaVMToolLog(false));
-      Files.deleteIfExists(OUTPUT.resolve(name + ".js"));
+      Files.deleteIfExists(output);
       System.exit(1);
     }
     List<String> used = new ArrayList<>();
@@ -67,14 +74,14 @@ final class CompileEntries {
       used.add(reached.replace('.', '/') + ".class");
     }
     used.add(0, checksum(used));
-    Files.write(inputsOf(name), used);
+    Files.write(inputsOf(output), used);
   }
 
-  private static boolean isStale(String name) throws IOException {
-    if (!Files.exists(inputsOf(name))) {
+  private static boolean isStale(Path output) throws IOException {
+    if (!Files.exists(output) || !Files.exists(inputsOf(output))) {
       return true;
     }
-    List<String> lines = Files.readAllLines(inputsOf(name));
+    List<String> lines = Files.readAllLines(inputsOf(output));
     return !lines.get(0).equals(checksum(lines.subList(1, lines.size())));
   }
 
@@ -89,8 +96,8 @@ final class CompileEntries {
     return Long.toHexString(sum.getValue());
   }
 
-  private static Path inputsOf(String name) {
-    return OUTPUT.resolve(name + ".inputs");
+  private static Path inputsOf(Path output) {
+    return output.resolveSibling(output.getFileName() + ".inputs");
   }
 
   private static List<File> classPath() {

@@ -1,14 +1,10 @@
 // Bundles the facade with TeaVM's output into a flat dist/, one file for each of the package's exports.
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { basename, resolve } from 'node:path';
-import { build, transform } from 'esbuild';
-import { compact } from './compact/index.js';
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { basename } from 'node:path';
+import { build } from 'esbuild';
 import { writeNotices } from './notices.js';
-import { squeeze } from './squeeze.js';
+import { FACADE, MINIFIED, ship } from './pipeline.js';
 
-const FACADE = 'browser-bindings/src/main/ts';
-const TEAVM = 'browser-bindings/target/teavm';
-const JAVA_SOURCES = ['core/src/main/java', 'browser-bindings/src/main/java'];
 const SQLITE = 'node_modules/@sqlite.org/sqlite-wasm/dist';
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -16,31 +12,6 @@ const entries = Object.values(manifest.exports)
   .filter((file) => file.endsWith('.js'))
   .map((file) => basename(file, '.js'));
 const isWorkerScript = (name) => name.endsWith('-worker');
-
-/** Shortens Java's field and method names, which all start with a dollar. */
-async function shortenNames(code) {
-  const sqliteFields = /^\$(iVersion|szOsFile|mxPathname)$/;
-  return (await transform(code, { mangleProps: /^\$/, reserveProps: sqliteFields, sourcemap: 'inline' })).code;
-}
-
-/** Resolves './java/x.js' to TeaVM's module, and carries its source map back to the Java. */
-const java = {
-  name: 'java',
-  setup(bundler) {
-    bundler.onResolve({ filter: /\/java\/[\w-]+\.js$/ }, ({ path }) => ({ path: resolve(TEAVM, basename(path)) }));
-    bundler.onLoad({ filter: /[\\/]teavm[\\/][\w-]+\.js$/ }, async ({ path }) => {
-      const { code, map } = compact(readFileSync(path, 'utf8'), readFileSync(`${path}.map`, 'utf8'));
-      map.sourcesContent = map.sources.map((source) => {
-        const file = JAVA_SOURCES.map((root) => `${root}/${source}`).find(existsSync);
-        // Dev servers warn about a source that has no text.
-        return file ? readFileSync(file, 'utf8') : '// This source is part of TeaVM.';
-      });
-      const inline = `data:application/json;base64,${Buffer.from(JSON.stringify(map)).toString('base64')}`;
-      const contents = await shortenNames(`${code}\n//# sourceMappingURL=${inline}`);
-      return { contents, resolveDir: FACADE };
-    });
-  },
-};
 
 /** Keeps SQLite's glue in a file of its own, sqlite3.js. */
 const separateSqlite = {
@@ -50,17 +21,7 @@ const separateSqlite = {
   },
 };
 
-const common = {
-  bundle: true,
-  minify: true,
-  format: 'esm',
-  target: 'es2022',
-  outdir: 'dist',
-  sourcemap: true,
-  logLevel: 'error',
-  external: Object.keys(manifest.peerDependencies),
-  plugins: [java, separateSqlite],
-};
+const common = { outdir: 'dist', external: Object.keys(manifest.peerDependencies), plugins: [separateSqlite] };
 const sources = (names) => names.map((name) => `${FACADE}/${name}.ts`);
 
 /** SQLite's own OPFS back ends are switched off, so users' bundlers must not look for their worker. */
@@ -82,23 +43,10 @@ function sqliteGlue() {
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
 copyFileSync(`${SQLITE}/sqlite3.wasm`, 'dist/sqlite3.wasm');
-const [pages] = await Promise.all([
+const [inPages] = await Promise.all([
   // Splitting is what gives every entry the same BatonError class.
-  build({
-    ...common,
-    splitting: true,
-    metafile: true,
-    entryPoints: sources(entries.filter((name) => !isWorkerScript(name))),
-  }),
-  build({ ...common, entryPoints: sources([...entries.filter(isWorkerScript), 'broker']) }),
-  build({
-    ...common,
-    outdir: undefined,
-    outfile: 'dist/sqlite3.js',
-    sourcemap: false,
-    stdin: { contents: sqliteGlue() },
-  }),
+  ship({ ...common, splitting: true, entryPoints: sources(entries.filter((name) => !isWorkerScript(name))) }),
+  ship({ ...common, entryPoints: sources([...entries.filter(isWorkerScript), 'broker']) }),
+  build({ ...MINIFIED, outfile: 'dist/sqlite3.js', stdin: { contents: sqliteGlue() } }),
 ]);
-const mapped = readdirSync('dist').filter((name) => name.endsWith('.js.map'));
-await Promise.all(mapped.map((name) => squeeze(`dist/${basename(name, '.map')}`)));
-writeNotices(Object.keys(pages.metafile.inputs), SQLITE);
+writeNotices(inPages, SQLITE);

@@ -1,9 +1,9 @@
 package dev.tabbaton.contract;
 
 import dev.tabbaton.e2e.Backend;
+import dev.tabbaton.e2e.Pipeline;
 import dev.tabbaton.e2e.Project;
 import dev.tabbaton.e2e.Scenario;
-import dev.tabbaton.e2e.TeaVm;
 import dev.tabbaton.emulator.Run;
 import dev.tabbaton.emulator.Simulator;
 import dev.tabbaton.emulator.model.Profile;
@@ -35,7 +35,7 @@ class PortContractTest {
 
   @Scenario
   void aRealBrowserKeepsTheContract(SeleniumBrowser browser, Backend backend) {
-    TeaVm.compile(ContractEntry.class, Project.site().resolve("contract/ports.js"));
+    Pipeline.ship(ContractEntry.class, Project.site().resolve("contract/ports.js"));
     Stage stage = new RealStage(browser, Profile.valueOf(backend.name()));
     List<Executable> clauses = new ArrayList<>();
     TabClauses.all()

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
 /** Runs short programs in the project's root. */
@@ -16,19 +18,21 @@ public final class Programs {
 
   /** Gives what the program prints. It must succeed within a minute. */
   public static String run(String input, String... command) {
+    return runIn(Project.ROOT, Duration.ofMinutes(1), input, command);
+  }
+
+  /** The same, in another folder and with another limit. */
+  static String runIn(Path folder, Duration limit, String input, String... command) {
     try {
       Process process =
-          new ProcessBuilder(command)
-              .directory(Project.ROOT.toFile())
-              .redirectErrorStream(true)
-              .start();
+          new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).start();
       try (OutputStream in = process.getOutputStream()) {
         in.write(input.getBytes(UTF_8));
       }
       var unused =
           process
               .onExit()
-              .orTimeout(60, TimeUnit.SECONDS)
+              .orTimeout(limit.toSeconds(), TimeUnit.SECONDS)
               .whenComplete((ended, late) -> process.toHandle().destroy());
       String output = new String(process.getInputStream().readAllBytes(), UTF_8);
       assertThat(process.onExit().join().exitValue()).as(output).isZero();

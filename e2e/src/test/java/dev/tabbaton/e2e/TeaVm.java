@@ -13,7 +13,10 @@ import org.teavm.tooling.TeaVMTool;
 import org.teavm.tooling.TeaVMToolException;
 import org.teavm.vm.TeaVMOptimizationLevel;
 
-/** Compiles a test's own Java for the browser, with run-time checks on. */
+/**
+ * Compiles a test's own Java as an app would, with plain TeaVM and its run-time checks on. {@link
+ * Pipeline} compiles it as the npm package is compiled.
+ */
 public final class TeaVm {
   private TeaVm() {}
 
