@@ -8,6 +8,18 @@ import java.util.List;
 import java.util.Locale;
 import java.util.zip.CRC32;
 import org.teavm.backend.javascript.JSModuleType;
+import org.teavm.model.BasicBlock;
+import org.teavm.model.ClassHolder;
+import org.teavm.model.ClassHolderTransformer;
+import org.teavm.model.ClassHolderTransformerContext;
+import org.teavm.model.Instruction;
+import org.teavm.model.MethodHolder;
+import org.teavm.model.MethodReference;
+import org.teavm.model.instructions.CastNumberInstruction;
+import org.teavm.model.instructions.DoubleConstantInstruction;
+import org.teavm.model.instructions.InvocationType;
+import org.teavm.model.instructions.InvokeInstruction;
+import org.teavm.model.instructions.NumericOperandType;
 import org.teavm.tooling.ConsoleTeaVMToolLog;
 import org.teavm.tooling.TeaVMProblemRenderer;
 import org.teavm.tooling.TeaVMTargetType;
@@ -24,7 +36,7 @@ final class CompileEntries {
   private static final String PACKAGE = "dev.tabbaton.browser.entry";
   private static final String SUFFIX = "Entry.java";
   private static final Path OUTPUT = Path.of("target/teavm");
-  private static final ClassLoader CLASSES = ClassLoader.getSystemClassLoader();
+  private static final ClassLoader CLASSES = CompileEntries.class.getClassLoader();
 
   public static void main(String[] args) throws Exception {
     if (args.length > 0) {
@@ -54,6 +66,7 @@ final class CompileEntries {
     tool.setStrict(false);
     // TeaVM's own minifier renames parameters into the variables of a @JSBody. esbuild minifies.
     tool.setObfuscated(false);
+    tool.getTransformers().add(ClampCasts.class.getName());
     tool.setSourceMapsFileGenerated(true);
     tool.setClassLoader(CLASSES);
     tool.setClassPath(classPath());
@@ -103,5 +116,49 @@ final class CompileEntries {
   private static List<File> classPath() {
     String[] paths = System.getProperty("java.class.path").split(File.pathSeparator);
     return List.of(paths).stream().map(File::new).toList();
+  }
+
+  /**
+   * Java casts a double that is too large for an int to the nearest int, and TeaVM's {@code x | 0}
+   * wraps it around. This clamps it first. {@code compact/runtime.js} mends the cast to a long.
+   */
+  public static final class ClampCasts implements ClassHolderTransformer {
+    @Override
+    public void transformClass(ClassHolder type, ClassHolderTransformerContext context) {
+      for (MethodHolder method : type.getMethods()) {
+        if (method.hasProgram()) {
+          method.getProgram().getBasicBlocks().forEach(ClampCasts::clampIn);
+        }
+      }
+    }
+
+    private static void clampIn(BasicBlock block) {
+      for (Instruction instruction : block) {
+        if (instruction instanceof CastNumberInstruction cast
+            && cast.getSourceType() == NumericOperandType.DOUBLE
+            && cast.getTargetType() == NumericOperandType.INT) {
+          limit(cast, "min", Integer.MAX_VALUE);
+          limit(cast, "max", Integer.MIN_VALUE);
+        }
+      }
+    }
+
+    /** Turns {@code (int) x} into {@code (int) Math.method(x, bound)}. */
+    private static void limit(CastNumberInstruction cast, String method, double bound) {
+      DoubleConstantInstruction constant = new DoubleConstantInstruction();
+      constant.setConstant(bound);
+      constant.setReceiver(cast.getProgram().createVariable());
+      InvokeInstruction call = new InvokeInstruction();
+      call.setType(InvocationType.SPECIAL);
+      call.setMethod(
+          new MethodReference(Math.class, method, double.class, double.class, double.class));
+      call.setArguments(cast.getValue(), constant.getReceiver());
+      call.setReceiver(cast.getProgram().createVariable());
+      for (Instruction added : List.of(constant, call)) {
+        added.setLocation(cast.getLocation());
+        cast.insertPrevious(added);
+      }
+      cast.setValue(call.getReceiver());
+    }
   }
 }

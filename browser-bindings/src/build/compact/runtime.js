@@ -1,4 +1,5 @@
-// Takes the place of the parts of TeaVM's runtime that expect its own form of classes. It is read as text.
+// Takes the place of the parts of TeaVM's runtime that expect its own form of classes, or differ from Java.
+// It is read as text.
 // biome-ignore-all lint/correctness/noUnusedVariables: TeaVM's code uses these.
 // biome-ignore-all lint/complexity/noThisInStatic: It is the subclass that was asked.
 
@@ -21,6 +22,10 @@ const $rt_str = (text) => {
   string.$nativeString = text;
   return string;
 };
+
+// Java's cast to a long. TeaVM's wraps a large number around, and throws for NaN and the infinities.
+const Long_fromNumber = (number) =>
+  number >= 2 ** 63 ? 0x7fffffffffffffffn : BigInt(Math.trunc(Math.max(number, -(2 ** 63))) || 0);
 
 // Nothing here decodes stack traces.
 const $rt_fillStack = () => {};
