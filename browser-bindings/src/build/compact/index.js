@@ -8,7 +8,7 @@ import { numberFields } from './fields.js';
 import { inlineLambdas, shareLambdaClass } from './lambdas.js';
 import { readProgram } from './program.js';
 import { inlineStrings } from './strings.js';
-import { identifier, isCall, rewrite, statements } from './syntax.js';
+import { expect, identifier, isCall, rewrite, statements } from './syntax.js';
 
 const RUNTIME = readFileSync(new URL('runtime.js', import.meta.url), 'utf8');
 
@@ -31,10 +31,13 @@ export function compact(code, sourceMap) {
 
 /** An array's constructor calls `Object`'s as a function, which a class refuses. It has nothing left to do. */
 function dropObjectConstructorCall(arrayClassMaker) {
-  rewrite(
-    arrayClassMaker,
-    (node) => isCall(node.expression?.callee?.object, '$rt_objcls') && { type: 'EmptyStatement' },
-  );
+  let dropped = 0;
+  rewrite(arrayClassMaker, (node) => {
+    if (!isCall(node.expression?.callee?.object, '$rt_objcls')) return undefined;
+    dropped++;
+    return { type: 'EmptyStatement' };
+  });
+  expect(dropped === 1, "an array's constructor to call Object's");
 }
 
 function declareVariable([name, init]) {

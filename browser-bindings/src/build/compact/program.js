@@ -1,4 +1,5 @@
 // Takes TeaVM's module apart. It declares a class in four places: a constructor, functions, and two tables at the end.
+import { generate } from 'astring';
 import { assignmentIn, countNames, expect, identifier, isCall, statements } from './syntax.js';
 
 /**
@@ -23,6 +24,7 @@ export function readProgram(code) {
     } else if (isCall(call, '$rt_enumConstantsMetadata')) {
       while (table.length) program.classes.get(table.shift().name).enumConstants = table.shift();
     } else if (isCall(call, '$rt_stringPool')) {
+      expect(program.classes.has('jl_Object'), 'a table of classes');
       program.strings = table.map(({ value }) => value);
       program.rest.push(...statements('$rt_stringClassInit();'));
     } else if (call?.callee?.type === 'ArrowFunctionExpression') {
@@ -54,7 +56,8 @@ function readClass({ classes, definitions }, table, packages) {
   const shortName = table.shift().value;
   const name = shortName ? `${packages[table.shift().value] ?? ''}${shortName}` : undefined;
   const [parent, interfaces, modifiers, nesting, clinit, virtuals] = table.splice(0, 6);
-  expect(interfaces.elements && Number.isInteger(modifiers.value), `a row of metadata for ${id}`);
+  const initializes = clinit.value === 0 || clinit.params;
+  expect(interfaces.elements && Number.isInteger(modifiers.value) && initializes, `a row of metadata for ${id}`);
   const methods = new Map();
   for (const pairs = virtuals.elements ?? []; pairs.length; ) {
     const [names, wrapped] = pairs.splice(0, 2);
@@ -79,7 +82,9 @@ function readClass({ classes, definitions }, table, packages) {
 /** A method of many parameters is written out: `function (a, b) { return target(this, a, b); }`. */
 function forwardedBy({ params, body }) {
   const call = body.body[0].argument ?? body.body[0].expression;
-  expect(body.body.length === 1 && call.arguments?.length === params.length + 1, 'a method that only forwards');
+  const passed = call?.arguments?.map((each) => generate(each));
+  const received = ['this', ...params.map(({ name }) => name)];
+  expect(body.body.length === 1 && String(passed) === String(received), 'a method that only forwards');
   return call.callee.name;
 }
 
@@ -87,7 +92,10 @@ function forwardedBy({ params, body }) {
 function fieldsOf(id, made) {
   if (isCall(made, '$rt_classWithoutFields')) return new Map();
   expect(made?.type === 'FunctionExpression', `a constructor for ${id}`);
-  const assignments = made.body.body.map(assignmentIn).filter(Boolean);
+  // It starts by calling its parent's constructor, perhaps after `let a = this`.
+  const start = made.body.body.findIndex(({ expression }) => expression?.callee?.property?.name === 'call') + 1;
+  const assignments = made.body.body.slice(start).map(assignmentIn);
+  expect(assignments.every(Boolean), `a constructor for ${id} that only sets fields`);
   return new Map(assignments.map(({ left, right }) => [left.property.name, right]));
 }
 
@@ -101,7 +109,9 @@ function readExportedMethods({ classes, definitions }, body) {
     } else {
       expect(isCall(right, '$rt_callWithReceiver') && !left.computed, `only methods among the exports of ${type?.id}`);
       const target = right.arguments[0].name;
-      expect(definitions.get(target).type === 'ArrowFunctionExpression', `${target} to have fixed parameters`);
+      const { type: form, params } = definitions.get(target);
+      const isFixed = form === 'ArrowFunctionExpression' && params.every(({ name }) => name);
+      expect(isFixed, `${target} to have fixed parameters`);
       type.methods.set(left.property.name, target);
     }
   }
