@@ -1,4 +1,5 @@
 import { mustBe } from './checks.js';
+import { hashOf, type Stamp, unrecorded } from './drizzle-history.js';
 import { BatonError } from './errors.js';
 import type { Database } from './sqlite.js';
 
@@ -12,6 +13,10 @@ export interface DrizzleMigrations {
   migrationsTable?: string;
 }
 
+const OUT_OF_ORDER =
+  ' (This database has run later migrations, and not this one. If it has the changes already, make the script' +
+  ' harmless to it, as with IF NOT EXISTS.)';
+
 function scriptOf(migrations: Record<string, string>, { idx, tag }: { idx: number; tag: string }): string {
   const path = Object.keys(migrations).find((key) => `/${key}`.endsWith(`/${tag}.sql`));
   const script = migrations[path ?? tag] ?? migrations[`m${String(idx).padStart(4, '0')}`];
@@ -22,25 +27,32 @@ function scriptOf(migrations: Record<string, string>, { idx, tag }: { idx: numbe
 /** Runs the scripts that no tab has run yet, together or not at all, and records them as Drizzle does. */
 export async function migrate(orm: { $client: Database }, config: DrizzleMigrations): Promise<void> {
   const { journal, migrations, migrationsTable = '__drizzle_migrations' } = config;
-  const steps = journal.entries.map((entry) => ({ ...entry, script: scriptOf(migrations, entry) }));
+  const scripts = journal.entries.map((entry) => ({ ...entry, script: scriptOf(migrations, entry) }));
   const table = `"${migrationsTable.replaceAll('"', '""')}"`;
-  const pending = async (queries: Pick<Database, 'values'>) => {
+  const history = async (queries: Pick<Database, 'values'>): Promise<Stamp[]> => {
     const [exists] = await queries.values('SELECT 1 FROM pragma_table_info(?)', [migrationsTable]);
-    const [latest] = exists ? await queries.values(`SELECT max(created_at) FROM ${table}`) : [];
-    return steps.filter((step) => latest?.[0] == null || step.when > Number(latest[0]));
+    const rows = exists ? await queries.values(`SELECT created_at, hash FROM ${table}`) : [];
+    return rows.map(([when, hash]) => ({ when: Number(when), hash: String(hash) }));
   };
+  // This comes first, since a page that can have no database has no crypto.subtle either, and its error says why.
+  const before = await history(orm.$client);
+  const steps = await Promise.all(scripts.map(async (step) => ({ ...step, hash: await hashOf(step.script) })));
   // The transaction checks every foreign key, which is too slow for each start of an app.
-  if ((await pending(orm.$client)).length === 0) return;
+  if (unrecorded(steps, before).length === 0) return;
   await orm.$client.transaction(
     async (tx) => {
       await tx.run(
         `CREATE TABLE IF NOT EXISTS ${table} (id SERIAL PRIMARY KEY, hash text NOT NULL, created_at numeric)`,
       );
-      for (const { tag, when, script } of await pending(tx)) {
+      const rows = await history(tx);
+      for (const { tag, when, script, hash } of unrecorded(steps, rows)) {
+        // A script that turns the keys on does so until the transaction ends, and must not decide for the next one.
+        await tx.exec('PRAGMA foreign_keys=OFF');
         await tx.exec(script).catch((error: BatonError) => {
-          throw new BatonError(error.code, `Migration "${tag}" failed: ${error.message}`, error);
+          const advice = error.code === 'SQL' && rows.some((row) => row.when >= when) ? OUT_OF_ORDER : '';
+          throw new BatonError(error.code, `Migration "${tag}" failed: ${error.message}${advice}`, error);
         });
-        await tx.run(`INSERT INTO ${table} (hash, created_at) VALUES ('', ?)`, [when]);
+        await tx.run(`INSERT INTO ${table} (hash, created_at) VALUES (?, ?)`, [hash, when]);
       }
     },
     { rebuild: true, timeout: Number.POSITIVE_INFINITY },

@@ -13,6 +13,7 @@ class DrizzleTest {
   private static final String PAGE =
       Scripts.bundle("import './e2e/src/test/fixtures/sqlite/drizzle.js'");
   private static final String NAMES = "SELECT group_concat(name, ' ' ORDER BY id) FROM people";
+  private static final String RAN = "SELECT group_concat(tag, ' ' ORDER BY rowid) FROM ran";
 
   @Scenario
   void aQueryGivesTheSameAloneInATransactionAndInABatch(SeleniumBrowser browser) {
@@ -111,5 +112,67 @@ class DrizzleTest {
     assertThat(Sql.print(first, "SELECT count(*) FROM __drizzle_migrations")).isEqualTo("2");
     assertThat(Sql.print(first, NAMES)).isEqualTo("Ada");
     assertThat(Sql.print(first, "SELECT id FROM pets")).isEqualTo("7");
+  }
+
+  @Scenario
+  void anEntryThatAMergeBringsInRunsOnceWhateverItsTimeAndPlace(SeleniumBrowser browser) {
+    Tab tab = browser.open(PAGE);
+    tab.eval("migrateTo('a@200')");
+
+    tab.eval("migrateTo('a@200', 'earlier@100')");
+    tab.eval("migrateTo('a@200', 'earlier@100', 'equal@200')");
+    tab.eval("migrateTo('first@50', 'ahead@200', 'a@200', 'earlier@100', 'equal@200')");
+    tab.eval("migrateTo('first@50', 'ahead@200', 'a@200', 'earlier@100', 'equal@200')");
+
+    assertThat(Sql.print(tab, RAN)).isEqualTo("a earlier equal first ahead");
+  }
+
+  @Scenario
+  void whatDrizzlesMigratorRanIsNotRunAgainAndWhatItSkippedIsRun(SeleniumBrowser browser) {
+    Tab tab = browser.open(PAGE);
+    String journal = "'a@200', 'twin@200', 'earlier@100', 'equal@200', 'b@300'";
+    for (boolean hashing : List.of(false, true)) {
+      tab.eval("migrateAsDrizzle(%s, 'a@200', 'twin@200')".formatted(hashing));
+      tab.eval("migrateAsDrizzle(%s, %s)".formatted(hashing, journal));
+      assertThat(Sql.print(tab, RAN)).isEqualTo("a twin b");
+
+      tab.eval("migrateTo(%s, 'c@400')".formatted(journal));
+      tab.eval("migrateAsDrizzle(%s, %s, 'c@400')".formatted(hashing, journal));
+
+      assertThat(Sql.print(tab, RAN)).isEqualTo("a twin b earlier equal c");
+      Sql.exec(tab, "DROP TABLE ran; DROP TABLE __drizzle_migrations");
+    }
+  }
+
+  @Scenario
+  void aHistoryThatWasGivenOtherTimesOrSquashedIsNotRunAgain(SeleniumBrowser browser) {
+    Tab tab = browser.open(PAGE);
+    tab.eval("migrateTo('a@100', 'b@200', 'c@300')");
+
+    tab.eval("migrateTo('a@100', 'b@150', 'c@300')");
+    tab.eval("migrateTo('squashed@50', 'd@400')");
+    tab.eval("migrateTo('squashed@50', 'd@400', 'merged@350')");
+
+    assertThat(Sql.print(tab, RAN)).isEqualTo("a b c d merged");
+  }
+
+  @Scenario
+  void aSkippedEntryWhoseChangesWereMadeAnotherWayFailsWithAdvice(SeleniumBrowser browser) {
+    Tab tab = browser.open(PAGE);
+    tab.eval("migrateAsDrizzle(false, 'a@200')");
+    Sql.exec(tab, "INSERT INTO ran VALUES ('skipped')");
+
+    assertThat(Sql.outcome(tab, "migrateTo('a@200', 'skipped@100')"))
+        .startsWith("SQL SQLITE_CONSTRAINT_UNIQUE: Migration \"skipped\" failed")
+        .contains("IF NOT EXISTS");
+  }
+
+  @Scenario
+  void aScriptThatTurnsForeignKeysOnDoesNotMakeTheNextOneCascade(SeleniumBrowser browser) {
+    Tab tab = browser.open(PAGE);
+
+    tab.eval("migrate(['first', 'rebuild', 'bareRebuild'])");
+
+    assertThat(Sql.print(tab, "SELECT id FROM pets")).isEqualTo("7");
   }
 }
