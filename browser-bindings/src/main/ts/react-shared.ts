@@ -1,4 +1,4 @@
-import { useCallback, useSyncExternalStore } from 'react';
+import { useMemo, useSyncExternalStore } from 'react';
 import type { Unsubscribe } from './types.js';
 
 export interface Handle {
@@ -30,29 +30,42 @@ export class Pool<H extends Handle> {
   }
 }
 
-/** Renders what `read` gives of a pooled handle, which is opened after the first render and never on a server. */
+/**
+ * Renders what `read` gives of a pooled handle, which is opened after the first render and never on a server.
+ *
+ * A component that an Activity hides stops listening, and its effects later run again with what it rendered last. So it
+ * renders once more when it stops, and `read` is told whether a change would reach it.
+ */
 export function usePooled<H extends Handle, T>(
   pool: Pool<H>,
   key: string,
   make: () => H,
-  read: (handle: H) => T,
+  read: (handle: H, listening: boolean) => T,
   closed: T,
 ): T {
   // biome-ignore lint/correctness/useExhaustiveDependencies: the key decides which handle is wanted
-  const subscribe = useCallback(
-    (listener: () => void) => {
-      const [handle, release] = pool.take(key, make);
-      const unsubscribe = handle.subscribe(listener);
-      return () => {
-        unsubscribe();
-        release();
-      };
-    },
-    [key],
-  );
-  const current = () => {
-    const handle = pool.peek(key);
-    return handle ? read(handle) : closed;
-  };
-  return useSyncExternalStore(subscribe, current, () => closed);
+  const store = useMemo(() => {
+    let listening = false;
+    return {
+      subscribe(listener: () => void) {
+        const [handle, release] = pool.take(key, make);
+        const unsubscribe = handle.subscribe(listener);
+        listening = true;
+        listener();
+        return () => {
+          unsubscribe();
+          release();
+          listening = false;
+          listener();
+          // By then the handle has closed, if this was its last user.
+          queueMicrotask(listener);
+        };
+      },
+      current() {
+        const handle = pool.peek(key);
+        return handle ? read(handle, listening) : closed;
+      },
+    };
+  }, [key]);
+  return useSyncExternalStore(store.subscribe, store.current, () => closed);
 }

@@ -15,13 +15,13 @@ const NO_UPLOADS: readonly Upload[] = [];
 const NOT_SYNCED: SyncState<never> = { snapshot: null, syncing: false };
 const LOADING = { rows: undefined };
 
-/** Whether this tab leads. The tab stands for election while any component that asks is mounted. */
+/** Whether this tab leads. The tab stands for election while any component that asks is mounted and not hidden. */
 export function useLeader(name: string): boolean {
   return usePooled(
     elections,
     name,
     () => elect(name),
-    (election) => election.isLeader,
+    (election, listening) => listening && election.isLeader,
     false,
   );
 }
