@@ -3,11 +3,13 @@
 import { createInterface } from 'node:readline';
 import { listen, tusHandler } from './server.js';
 
-const orders = { rate: 0, holdAt: null, refuse: [] };
-const tus = tusHandler(process.argv[2], orders);
+const orders = { rate: 0, holdAt: null, refuse: [], verdicts: [], holdVerdict: false, whenComplete: null };
+const tus = tusHandler(process.argv[2], orders, judge);
 const streams = new Map();
 const held = new Set();
 const requests = [];
+const complete = new Set();
+const accepted = [];
 let mostStreams = 0;
 
 listen((request, response) => {
@@ -29,6 +31,8 @@ listen((request, response) => {
   }
   if (orders.refuse[0]?.method === method) {
     answer(request, response, orders.refuse.shift().status);
+  } else if (method === 'PATCH' && orders.whenComplete && complete.has(id)) {
+    answer(request, response, orders.whenComplete);
   } else if (method === 'PATCH' && orders.holdAt !== null && offset >= orders.holdAt) {
     const release = () => answer(request, response, 503);
     held.add(release);
@@ -38,6 +42,20 @@ listen((request, response) => {
     tus(request, response);
   }
 });
+
+/** The finish hook. A verdict that is held is never heard: on its release, the client gets a proxy's 502. */
+async function judge(_request, { id }) {
+  complete.add(id);
+  const refusal = orders.verdicts.shift();
+  if (!refusal) accepted.push(id);
+  if (orders.holdVerdict) {
+    orders.holdVerdict = false;
+    await new Promise((resolve) => held.add(() => resolve()));
+    throw { status_code: 502, body: 'Bad gateway' };
+  }
+  if (refusal) throw { status_code: refusal, body: 'The hook says no' };
+  return {};
+}
 
 /** Without CORS headers, status 0 is to the page what a dead network is. */
 function answer(request, response, status) {
@@ -49,6 +67,6 @@ for await (const line of createInterface({ input: process.stdin })) {
   const { release, ...changes } = JSON.parse(line);
   Object.assign(orders, changes);
   if (release) for (const each of held) each();
-  console.log(JSON.stringify({ requests, mostStreams, held: held.size }));
+  console.log(JSON.stringify({ requests, accepted, mostStreams, held: held.size }));
 }
 process.exit();

@@ -6,7 +6,7 @@ import { FileStore } from '@tus/file-store';
 import { Server } from '@tus/server';
 
 /** A request handler for /files. `limits.rate` may be changed while it runs. */
-export function tusHandler(directory, limits) {
+export function tusHandler(directory, limits, onUploadFinish) {
   const datastore = new FileStore({ directory });
   const write = datastore.write.bind(datastore);
   async function* slowly(body) {
@@ -16,7 +16,7 @@ export function tusHandler(directory, limits) {
     }
   }
   datastore.write = (body, id, offset) => write(limits.rate ? Readable.from(slowly(body)) : body, id, offset);
-  const server = new Server({ path: '/files', datastore });
+  const server = new Server({ path: '/files', datastore, onUploadFinish });
   return (request, response) => server.handle(request, response);
 }
 

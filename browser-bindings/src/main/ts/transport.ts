@@ -41,6 +41,12 @@ export interface Transport {
   offset(request: UploadRequest): Promise<number>;
   /** Sends one chunk or more from `offset`, and gives the offset that the server then has. */
   send(request: SendRequest): Promise<number>;
+  /**
+   * For a server that can refuse a file in its answer to the last `send`. Called when it has every byte and this tab did
+   * not hear that call succeed. Gives true if the server accepts the upload, and throws if it refuses. Gives false if
+   * the server cannot be asked, which starts the upload over.
+   */
+  confirm?(request: UploadRequest): Promise<boolean>;
   /** Called when the server has every byte, and again if its tab dies before recording that. */
   finish?(request: UploadRequest): Promise<void>;
   /** Called after a cancellation. */
@@ -54,12 +60,16 @@ export function caller(transport: Transport, shared: Pick<CreateRequest, 'endpoi
     checkFunction(transport[method], `"transport.${method}"`);
   }
   return async (method: keyof Transport, request: SendRequest) => {
+    if (method === 'confirm' && !transport.confirm) return true;
     const answer = await transport[method]?.({ ...request, ...shared });
     if (method === 'create' && typeof answer !== 'string') {
       throw mustBe('What "transport.create" gives', 'a string', answer);
     }
     if ((method === 'offset' || method === 'send') && !Number.isSafeInteger(answer)) {
       throw mustBe(`What "transport.${method}" gives`, 'a whole number of bytes', answer);
+    }
+    if (method === 'confirm' && typeof answer !== 'boolean') {
+      throw mustBe('What "transport.confirm" gives', 'true or false', answer);
     }
     return answer;
   };

@@ -1,10 +1,10 @@
 // The tus protocol, through tus-js-client. Its retries and its own resuming stay off, since the core decides both:
 // given an endpoint, it would start from byte 0 after any failed HEAD.
-import type { DetailedError, HttpRequest, UploadOptions } from 'tus-js-client';
+import type { DetailedError, HttpRequest, HttpResponse, UploadOptions } from 'tus-js-client';
 import HttpStack from 'tus-js-client/lib/browser/httpStack.js';
 import TusUpload from 'tus-js-client/lib/upload.js';
 import { misuse } from './errors.js';
-import type { CreateRequest, Transport } from './transport.js';
+import type { CreateRequest, Transport, UploadRequest } from './transport.js';
 
 function settings({ headers, signal }: CreateRequest): UploadOptions {
   return {
@@ -32,8 +32,10 @@ function settings({ headers, signal }: CreateRequest): UploadOptions {
 function plain(error: Error | DetailedError): unknown {
   const { originalRequest: http, originalResponse: response, causingError } = error as Partial<DetailedError>;
   if (causingError instanceof Error) return causingError;
-  if (!http) return error;
-  const what = `${http.getMethod()} ${http.getURL()}`;
+  return http ? failure(`${http.getMethod()} ${http.getURL()}`, response) : error;
+}
+
+function failure(what: string, response?: HttpResponse | null): Error {
   if (!response) return new Error(`${what} did not reach the server. Check the network, and CORS.`);
   const status = response.getStatus();
   if (status < 300) {
@@ -70,6 +72,46 @@ function drive<T>(
   });
 }
 
+/** Sends no bytes at the end of a complete upload, which tus-js-client has no call for. */
+async function patchAtTheEnd(request: UploadRequest, extra: Record<string, string>): Promise<HttpResponse> {
+  const { url, size, signal } = request;
+  const http = new HttpStack({}).createRequest('PATCH', url);
+  const headers = {
+    'Tus-Resumable': '1.0.0',
+    'Content-Type': 'application/offset+octet-stream',
+    'Upload-Offset': `${size}`,
+    ...extra,
+  };
+  for (const [name, value] of Object.entries(headers)) http.setHeader(name, value);
+  await settings(request).onBeforeRequest?.(http);
+  return new Promise((resolve, reject) => {
+    signal.addEventListener('abort', () => {
+      http.abort();
+      reject(signal.reason);
+    });
+    http.send(new Blob()).then(resolve, () => reject(failure(`PATCH ${url}`)));
+  });
+}
+
+/** What servers say to a length that is declared twice, or to any PATCH of a complete upload. */
+const OBJECTIONS = [400, 403, 501];
+
+/**
+ * tus has no request for the verdict on a complete upload. An empty PATCH makes @tus/server call its finish hook again,
+ * but tusd answers it with 204 unread, and others refuse it unread. So a PATCH that also declares the length again goes
+ * first, which a server that reads it must refuse. If the two are answered alike, neither answer is the hook's.
+ */
+async function confirm(request: UploadRequest): Promise<boolean> {
+  const what = `PATCH ${request.url}`;
+  const control = await patchAtTheEnd(request, { 'Upload-Length': `${request.size}` });
+  if (control.getStatus() < 300) return false;
+  if (!OBJECTIONS.includes(control.getStatus())) throw failure(what, control);
+  const verdict = await patchAtTheEnd(request, {});
+  if (verdict.getStatus() < 300) return true;
+  if (verdict.getStatus() === control.getStatus() && verdict.getBody() === control.getBody()) return false;
+  throw failure(what, verdict);
+}
+
 export const tus: Transport = {
   create: (request) =>
     drive(request, new Blob(), (end, url) => ({
@@ -94,13 +136,23 @@ export const tus: Transport = {
     }));
   },
 
-  send: (request) =>
-    drive(request, request.file, (end) => ({
+  async send(request) {
+    let patched = false;
+    await drive<void>(request, request.file, (end) => ({
       uploadUrl: request.url,
       chunkSize: request.chunkSize,
       onProgress: request.onProgress,
-      onSuccess: () => end(request.size),
-    })),
+      onChunkComplete() {
+        patched = true;
+      },
+      onSuccess: () => end(),
+    }));
+    // tus-js-client asks for the offset again, and calls it a success if an earlier request has just filled the upload.
+    if (!patched) throw new Error(`The last bytes of ${request.url} came by a request whose answer was lost.`);
+    return request.size;
+  },
+
+  confirm,
 
   abandon: (request) =>
     TusUpload.terminate(request.url, settings(request)).catch((error) => Promise.reject(plain(error))),

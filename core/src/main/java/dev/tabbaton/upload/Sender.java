@@ -13,9 +13,19 @@ import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Gets one upload's bytes to the server, from wherever the server says it has got to. */
+/**
+ * Gets one upload's bytes to the server, from wherever the server says it has got to.
+ *
+ * <p>A full offset is not an acceptance, since a server stores the last byte before it judges the
+ * file. Only a success that this sender has heard is one: of the last send, or of a request to
+ * confirm. So nothing about it need be stored, and a successor simply asks.
+ */
 final class Sender {
   private static final double SILENCE = 60_000;
+
+  /** The silence that is borne once a verdict has been missed, since judging may just be slow. */
+  private static final double LONG_SILENCE = 600_000;
+
   private static final double TELL_EVERY = 100;
   private static final double STORE_EVERY = 2_000;
 
@@ -23,6 +33,12 @@ final class Sender {
   private static final double STORE_PATIENCE = 2_000;
 
   private static final int RESTARTS = 3;
+
+  /**
+   * How often a server may fail to confirm before the upload starts over, which takes about two
+   * minutes. Some never can: tus on S3 answers 500 once the object is made.
+   */
+  private static final int CONFIRMATIONS = 10;
 
   private final Jobs jobs;
   private final Job job;
@@ -32,8 +48,17 @@ final class Sender {
   private final long size;
   private @Nullable String url;
 
-  /** What the server has confirmed, or -1 when it must be asked. */
+  /** What the server says it has, or -1 when it must be asked. */
   private long offset = -1;
+
+  /** An empty file is judged when it is created, so its address is its acceptance. */
+  private boolean accepted;
+
+  private int failedConfirmations;
+  private boolean missedVerdict;
+
+  /** The last failure, which is shown if the server can never be brought to a verdict. */
+  private @Nullable Throwable lastError;
 
   private long furthest;
   private int failures;
@@ -51,6 +76,7 @@ final class Sender {
     transport = jobs.options.transport();
     size = job.entry.size;
     url = job.entry.url;
+    accepted = size == 0;
   }
 
   /** Gives the edit that records how it ended, or rejects if the turn stopped it. */
@@ -71,18 +97,22 @@ final class Sender {
   private Promise<Void> step() {
     String address = url;
     Blob bytes = job.bytes;
-    boolean finishing = address != null && offset == size;
-    Watchdog watchdog =
-        new Watchdog(jobs.platform, finishing ? Double.POSITIVE_INFINITY : SILENCE, stop);
+    boolean complete = address != null && offset == size;
+    Watchdog watchdog = new Watchdog(jobs.platform, bearableSilence(), stop);
     Transport.Target target = job.entry.target(watchdog.signal);
     if (address == null) {
       return watchdog.watch(() -> transport.create(target)).then(this::created);
     } else if (offset < 0) {
-      return watchdog.watch(() -> transport.offset(target, address)).then(at -> confirmed(at, 0));
-    } else if (finishing) {
+      return watchdog.watch(() -> transport.offset(target, address)).then(at -> reached(at, 0));
+    } else if (complete && accepted) {
       return watchdog
           .watch(() -> transport.finish(target, address))
           .then(finished -> endAs(Entry.Status.DONE, null));
+    } else if (complete) {
+      return watchdog
+          .watch(() -> transport.confirm(target, address))
+          .recover(this::confirmationFailed)
+          .then(this::judged);
     } else if (bytes == null) {
       return endAs(Entry.Status.NEEDS_FILE, null);
     }
@@ -96,19 +126,60 @@ final class Sender {
         };
     return watchdog
         .watch(() -> transport.send(target, address, bytes, from, progress))
-        .then(at -> confirmed(at, from + 1));
+        .then(
+            at -> {
+              accepted = at == size;
+              return reached(at, from + 1);
+            });
+  }
+
+  private double bearableSilence() {
+    if (url == null || offset < 0) {
+      return SILENCE;
+    } else if (offset == size) {
+      return accepted ? Double.POSITIVE_INFINITY : LONG_SILENCE;
+    }
+    return missedVerdict ? LONG_SILENCE : SILENCE;
+  }
+
+  private Promise<Boolean> confirmationFailed(Throwable error) {
+    boolean passing = error instanceof Transport.Refusal refusal && refusal.mayPass();
+    return passing && ++failedConfirmations >= CONFIRMATIONS
+        ? Promise.resolved(false)
+        : Promise.rejected(error);
+  }
+
+  /** With no verdict to be had, only sending the file again makes the server give one. */
+  private Promise<Void> judged(boolean yes) {
+    accepted = yes;
+    if (yes) {
+      return Promise.done();
+    }
+    Throwable why =
+        lastError != null
+            ? lastError
+            : new IllegalStateException(
+                "The server cannot say whether it accepted \"" + job.entry.name + "\".");
+    if (restarts >= RESTARTS) {
+      return endAs(Entry.Status.FAILED, why);
+    }
+    url = null;
+    missedVerdict = true;
+    return pause(why, restarts++);
   }
 
   private Promise<Void> created(String address) {
     url = address;
     job.entry.url = address;
+    accepted = size == 0;
+    failedConfirmations = 0;
     furthest = 0;
     failures = 0;
-    return confirmed(0, 0)
+    return reached(0, 0)
         .then(shown -> Delays.unless(stop, Delays.atMost(jobs.platform, STORE_PATIENCE, store())));
   }
 
-  private Promise<Void> confirmed(long at, long least) {
+  private Promise<Void> reached(long at, long least) {
     if (at < least || at > size) {
       return Promise.rejected(
           new BatonException(
@@ -191,10 +262,15 @@ final class Sender {
         : !refusal.mayPass()) {
       return endAs(Entry.Status.FAILED, shown);
     }
-    job.error = shown;
+    lastError = shown;
+    return pause(shown, failures++);
+  }
+
+  private Promise<Void> pause(Throwable why, int earlierFailures) {
+    job.error = why;
     jobs.publish();
     // To a request, a file that changed on disk looks like a network failure.
-    return Delays.backOff(jobs.platform, failures++, stop)
+    return Delays.backOff(jobs.platform, earlierFailures, stop)
         .then(woken -> Delays.unless(stop, jobs.keeper.find(job, false)))
         .then(found -> found ? Promise.done() : endAs(Entry.Status.NEEDS_FILE, null));
   }

@@ -64,6 +64,18 @@ public interface Transport {
    */
   Promise<Long> send(Target target, String url, Blob file, long offset, LongConsumer progress);
 
+  /**
+   * Asks whether a server that has every byte has also accepted them. It is for a server that
+   * judges the file in its answer to the last {@link #send}, and is called only if this tab did not
+   * hear that call succeed. It is not called for an empty file.
+   *
+   * @return true if the server accepts the upload, or false if it cannot be asked, which starts the
+   *     upload over. If the server refuses, it rejects with a {@link Refusal}.
+   */
+  default Promise<Boolean> confirm(Target target, String url) {
+    return Promise.resolved(true);
+  }
+
   /** Called when the server has every byte, and again if its tab dies before recording that. */
   default Promise<Void> finish(Target target, String url) {
     return Promise.done();

@@ -123,4 +123,11 @@ class CheckerTest {
             "time = Math.max(time, clock.wallTime() - 1.893456e12 + RETENTION); boolean stepped = time > stamp + STEP;"),
         "A call rejected for no good reason.");
   }
+
+  @Test
+  void itCatchesASenderThatTakesAFullOffsetForAnAcceptance() throws Exception {
+    assertCaught(
+        new Mutant("upload/Sender", "transport\\.confirm\\([^)]*\\)", "Promise.resolved(true)"),
+        "An upload is shown as done, and the server has not accepted it.");
+  }
 }

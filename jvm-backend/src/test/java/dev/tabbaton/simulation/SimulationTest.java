@@ -58,6 +58,8 @@ class SimulationTest {
             "an unknown write was applied",
             "an unknown write was not applied",
             "an upload resumes from the server's offset",
+            "an upload starts over for want of a verdict",
+            "a finish hook is asked again",
             "two pages meet through the shared worker",
             "a call rejects with FILE_BUSY",
             "a call rejects with LOCK_LOST",

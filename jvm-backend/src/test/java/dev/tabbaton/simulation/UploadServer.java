@@ -8,14 +8,18 @@ import dev.tabbaton.platform.Blob;
 import dev.tabbaton.platform.LockManager.Mode;
 import dev.tabbaton.platform.Platform;
 import dev.tabbaton.upload.Transport;
-import java.lang.annotation.Target;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 
-/** A resumable upload server behind a poor network. It checks what it is sent. */
+/**
+ * A resumable upload server behind a poor network. It checks what it is sent. Its finish hook
+ * judges an upload when the last byte has been stored, and sometimes refuses.
+ */
 final class UploadServer {
   private static final int[] PASSING_STATUSES = {401, 423, 500, 503};
 
@@ -23,12 +27,23 @@ final class UploadServer {
   private final Referee referee;
   private final Holders senders;
 
-  /** By address. An upload's address is its id, since this server deduplicates by that. */
+  /** Whether the hook can be called again for a complete upload. */
+  private final boolean judgesAgain;
+
+  /** By id, since this server deduplicates by that. It changes when an upload must start over. */
+  private final Map<String, String> addresses = new HashMap<>();
+
+  /** By address. */
   private final Map<String, Long> received = new HashMap<>();
+
+  private final Set<String> acceptedAddresses = new HashSet<>();
+  private final Set<String> acceptedIds = new HashSet<>();
+  private final Set<String> refusedIds = new HashSet<>();
 
   UploadServer(Referee referee) {
     this.referee = referee;
     this.senders = new Holders(referee);
+    this.judgesAgain = referee.random.nextBoolean();
   }
 
   /** Each byte of a file follows from its name and position. */
@@ -40,8 +55,25 @@ final class UploadServer {
     return bytes;
   }
 
-  long received(String id) {
-    return received.getOrDefault(id, 0L);
+  boolean hasAccepted(String id) {
+    return acceptedIds.contains(id);
+  }
+
+  boolean hasAcceptedAt(String url) {
+    return acceptedAddresses.contains(url);
+  }
+
+  /** Whether the hook has refused this upload for good, or it has had to start over. */
+  boolean gaveCauseToFail(String id) {
+    return refusedIds.contains(id);
+  }
+
+  private String addressOf(Transport.Target target) {
+    return addresses.getOrDefault(target.id(), target.id());
+  }
+
+  private long received(String url) {
+    return received.getOrDefault(url, 0L);
   }
 
   Transport reachedFrom(Platform page) {
@@ -50,11 +82,11 @@ final class UploadServer {
       public Promise<String> create(Target target) {
         // An address that could not be stored is the one excuse for asking again.
         require(
-            received(target.id()) == 0
+            received(addressOf(target)) == 0
                 || referee.struck(Fault.QUOTA, Fault.FULL_DISK, Fault.SUSPEND, Fault.FREEZE),
             "An upload that had made progress was started again.",
             target.name());
-        return request(page, target, () -> target.id());
+        return request(page, target, () -> addressOf(target));
       }
 
       @Override
@@ -71,7 +103,12 @@ final class UploadServer {
         long end = Math.min(offset + target.chunkSize(), target.size());
         return file.slice(offset, end)
             .read()
-            .then(chunk -> request(page, target, () -> store(target, offset, chunk)));
+            .then(chunk -> request(page, target, () -> store(target, url, offset, chunk)));
+      }
+
+      @Override
+      public Promise<Boolean> confirm(Target target, String url) {
+        return request(page, target, () -> askAgain(target, url));
       }
 
       @Override
@@ -81,15 +118,45 @@ final class UploadServer {
     };
   }
 
-  private long store(Transport.Target target, long offset, byte[] chunk) {
+  private long store(Transport.Target target, String url, long offset, byte[] chunk) {
     require(
         Arrays.equals(chunk, contents(target.name(), offset, offset + chunk.length)),
         "An upload sent bytes that are not its file's.",
         target.name());
-    if (offset != received(target.id())) {
+    if (offset != received(url)) {
       throw new Transport.Refusal(409, new Referee.OwnError());
     }
-    return received.merge(target.id(), (long) chunk.length, Long::sum);
+    long stored = received.merge(url, (long) chunk.length, Long::sum);
+    if (stored == target.size()) {
+      judge(target, url);
+    }
+    return stored;
+  }
+
+  private boolean askAgain(Transport.Target target, String url) {
+    require(
+        received(url) == target.size(), "An incomplete upload was to be confirmed.", target.name());
+    if (judgesAgain) {
+      referee.count("a finish hook is asked again");
+      judge(target, url);
+    } else if (url.equals(addressOf(target))) {
+      referee.count("an upload starts over for want of a verdict");
+      addresses.put(target.id(), url + "+");
+      refusedIds.add(target.id());
+    }
+    return judgesAgain;
+  }
+
+  private void judge(Transport.Target target, String url) {
+    int draw = networkFails ? referee.random.nextInt(8) : 7;
+    if (draw == 0) {
+      refusedIds.add(target.id());
+    }
+    if (draw < 2) {
+      throw new Transport.Refusal(draw == 0 ? 422 : 500, new Referee.OwnError());
+    }
+    acceptedAddresses.add(url);
+    acceptedIds.add(target.id());
   }
 
   /** The request may fail on its way there or back. One that is aborted goes no further. */

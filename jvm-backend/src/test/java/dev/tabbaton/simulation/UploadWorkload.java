@@ -58,7 +58,7 @@ final class UploadWorkload extends Workload<UploadWorkload.Tab> {
   }
 
   private boolean isOver(Upload upload) {
-    return cancelled.contains(upload.id()) || server.received(upload.id()) == upload.size();
+    return cancelled.contains(upload.id()) || server.hasAccepted(upload.id());
   }
 
   final class Tab implements Actor {
@@ -76,8 +76,8 @@ final class UploadWorkload extends Workload<UploadWorkload.Tab> {
       for (Upload upload : uploads.list()) {
         if (upload.state() == Upload.State.DONE) {
           require(
-              server.received(upload.id()) == upload.size(),
-              "An upload is shown as done, and the server lacks some of it.",
+              server.hasAcceptedAt(upload.url()),
+              "An upload is shown as done, and the server has not accepted it.",
               upload);
         }
       }
@@ -91,8 +91,9 @@ final class UploadWorkload extends Workload<UploadWorkload.Tab> {
     private boolean finishAll() {
       List<Upload> unfinished = unfinished();
       for (Upload upload : unfinished) {
-        require(upload.state() != Upload.State.FAILED, "An upload gave up.", upload);
-        if (upload.state() == Upload.State.PAUSED) {
+        boolean failed = upload.state() == Upload.State.FAILED;
+        require(!failed || server.gaveCauseToFail(upload.id()), "An upload gave up.", upload);
+        if (failed || upload.state() == Upload.State.PAUSED) {
           uploads.resume(upload.id());
         } else if (upload.state() == Upload.State.NEEDS_FILE) {
           referee.count("an upload needs its file to be picked again");

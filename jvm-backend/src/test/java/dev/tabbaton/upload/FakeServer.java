@@ -27,6 +27,18 @@ final class FakeServer {
   /** Statuses for the next offset requests. 0 is a dead network, and -1 is no answer at all. */
   final ArrayDeque<Integer> refusals = new ArrayDeque<>();
 
+  /** Statuses with which the finish hook refuses its next calls. */
+  final ArrayDeque<Integer> verdicts = new ArrayDeque<>();
+
+  final List<String> accepted = new ArrayList<>();
+  final List<Double> judgedAt = new ArrayList<>();
+
+  /** Whether the hook can be called again for a complete upload. */
+  boolean judgesAgain = true;
+
+  /** How long the hook's answer takes after it has decided. */
+  double verdictTime;
+
   double chunkTime = 100;
   long bytesOffered;
   int overlaps;
@@ -90,7 +102,12 @@ final class FakeServer {
                               }
                               object(url).writeBytes(bytes);
                               return offset + bytes.length;
-                            }));
+                            }))
+                .then(
+                    at ->
+                        at == target.size()
+                            ? judge(target, url).map(yes -> at)
+                            : Promise.resolved(at));
         streams.put(
             url,
             () ->
@@ -99,6 +116,22 @@ final class FakeServer {
                     && context.isAlive()
                     && origin.tabOf(page).isActive());
         return sent;
+      }
+
+      @Override
+      public Promise<Boolean> confirm(Target target, String url) {
+        return later(10, target, () -> judgesAgain)
+            .then(can -> can ? judge(target, url) : Promise.resolved(false));
+      }
+
+      private Promise<Boolean> judge(Target target, String url) {
+        Integer status = verdicts.poll();
+        judgedAt.add(origin.now());
+        if (status == null) {
+          accepted.add(url);
+        }
+        return later(verdictTime, target, () -> status)
+            .then(no -> no == null ? Promise.resolved(true) : Promise.rejected(refusal(no)));
       }
 
       @Override

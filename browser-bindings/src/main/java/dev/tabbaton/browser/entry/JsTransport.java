@@ -48,6 +48,11 @@ final class JsTransport implements Transport {
   }
 
   @Override
+  public Promise<Boolean> confirm(Target target, String url) {
+    return call("confirm", request(target).put("url", url)).map(Value::asBoolean);
+  }
+
+  @Override
   public Promise<Void> finish(Target target, String url) {
     return call("finish", request(target).put("url", url)).toVoid();
   }

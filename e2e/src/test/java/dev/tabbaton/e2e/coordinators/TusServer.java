@@ -73,6 +73,27 @@ final class TusServer implements AutoCloseable {
                 .toList()));
   }
 
+  /** The finish hook refuses its next calls with these statuses. */
+  void refuseAtTheEnd(Integer... statuses) {
+    order(Map.of("verdicts", List.of(statuses)));
+  }
+
+  /** The finish hook's next call takes effect, and its answer is held and then lost. */
+  void holdVerdict() {
+    order(Map.of("holdVerdict", true));
+  }
+
+  /** Answers a PATCH of a complete upload with this status and no hook. For tusd that is 204. */
+  void answerWhenComplete(int status) {
+    order(Map.of("whenComplete", status));
+  }
+
+  /** The upload's address for each time that the finish hook accepted one. */
+  List<String> accepted() {
+    return ((List<?>) order(Map.of()).get("accepted"))
+        .stream().map(id -> endpoint + "/" + id).toList();
+  }
+
   void limitRate(long bytesPerSecond) {
     order(Map.of("rate", bytesPerSecond));
   }
