@@ -1,27 +1,34 @@
 package dev.tabbaton.browser;
 
 import dev.tabbaton.async.Promise;
+import dev.tabbaton.platform.PlatformException;
 import dev.tabbaton.platform.Records;
 import dev.tabbaton.platform.Value;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.teavm.jso.JSBody;
 import org.teavm.jso.JSObject;
 
 /** Records in one object store of an IndexedDB database, whose keys are out of line. */
 public final class BrowserRecords implements Records {
-  private final Supplier<Promise<Value>> database;
+  /** Where the connections come from. */
+  public interface Source {
+    /** Gives an open {@code IDBDatabase}. */
+    Promise<Value> get();
+
+    /** Says that a connection has failed, so that {@link #get} should give another. */
+    default void discard(JSObject failed) {}
+  }
+
+  private final Source database;
   private final String store;
   private final String[] scope;
 
-  /**
-   * @param database gives an open {@code IDBDatabase}
-   * @param scope the stores that an update covers, the first of which holds the records
-   */
-  public BrowserRecords(Supplier<Promise<Value>> database, String... scope) {
+  /** {@code scope} has the stores that an update covers, the first of which holds the records. */
+  public BrowserRecords(Source database, String... scope) {
     this.database = database;
     this.store = scope[0];
     this.scope = scope;
@@ -34,19 +41,14 @@ public final class BrowserRecords implements Records {
 
   @Override
   public Promise<Value> get(String key) {
-    return database
-        .get()
-        .then(open -> Promises.fromPlatform(read(JsValue.unwrap(open), store, key)));
+    return request(open -> Promises.fromPlatform(read(open, store, key)), () -> true);
   }
 
   @Override
   public Promise<List<Value>> list(String prefix) {
-    return database
-        .get()
-        .then(
-            open ->
-                Promises.fromPlatform(
-                    readRange(JsValue.unwrap(open), store, prefix, after(prefix))))
+    return request(
+            open -> Promises.fromPlatform(readRange(open, store, prefix, after(prefix))),
+            () -> true)
         .map(
             found -> {
               List<Value> values = new ArrayList<>();
@@ -60,17 +62,54 @@ public final class BrowserRecords implements Records {
   @Override
   public <T extends @Nullable Object> Promise<T> update(
       List<String> keys, Function<Transaction, T> change) {
+    // Once the change has been called it is not repeated: it may have effects, or have committed.
+    boolean[] called = {false};
+    Function<Transaction, T> noted =
+        transaction -> {
+          called[0] = true;
+          return change.apply(transaction);
+        };
+    return request(
+        open -> {
+          try {
+            return new IdbUpdate<T>(begin(open, scope), store).run(keys, noted);
+          } catch (RuntimeException e) {
+            throw Errors.fromCaught(e);
+          }
+        },
+        () -> !called[0]);
+  }
+
+  /**
+   * A connection can die with no event, as on iOS, so the first sign is a request that fails. That
+   * request gets one more try, on another connection.
+   */
+  private <T extends @Nullable Object> Promise<T> request(
+      Function<JSObject, Promise<T>> work, BooleanSupplier repeatable) {
     return database
         .get()
         .then(
-            open -> {
-              try {
-                return new IdbUpdate<T>(begin(JsValue.unwrap(open), scope), store)
-                    .run(keys, change);
-              } catch (RuntimeException e) {
-                throw Errors.fromCaught(e);
-              }
+            connection -> {
+              JSObject open = JsValue.unwrap(connection);
+              return Promise.attempt(() -> work.apply(open))
+                  .recover(
+                      error -> {
+                        if (!mayBeTheConnection(error)) {
+                          return Promise.rejected(error);
+                        }
+                        database.discard(open);
+                        return repeatable.getAsBoolean()
+                            ? request(work, () -> false)
+                            : Promise.rejected(error);
+                      });
             });
+  }
+
+  /** Browsers name a lost connection in several ways, so only what surely is not one is spared. */
+  private static boolean mayBeTheConnection(Throwable error) {
+    return error instanceof PlatformException
+        && !PlatformException.is(error, PlatformException.QUOTA_EXCEEDED)
+        && !PlatformException.is(error, PlatformException.DATA_CLONE);
   }
 
   /** The first key past all that start with {@code prefix}, if there is one. */

@@ -2,7 +2,6 @@ package dev.tabbaton.browser;
 
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.platform.Value;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.teavm.jso.JSBody;
 import org.teavm.jso.JSObject;
@@ -10,11 +9,12 @@ import org.teavm.jso.JSObject;
 /**
  * One of the library's own IndexedDB databases. It is opened again after a failure or a deletion.
  */
-final class IdbConnection implements Supplier<Promise<Value>> {
+final class IdbConnection implements BrowserRecords.Source {
   static final String STORE = "records";
 
   private final String name;
   private @Nullable Promise<Value> current;
+  private @Nullable JSObject connection;
 
   IdbConnection(String name) {
     this.name = name;
@@ -25,11 +25,25 @@ final class IdbConnection implements Supplier<Promise<Value>> {
     if (current != null) {
       return current;
     }
-    Promise<Value> opening = Promises.fromPlatform(open(name, STORE, () -> current = null));
+    Promise<Value> opening = Promises.fromPlatform(open(name, STORE, this::discard));
     current = opening;
-    opening.listen(database -> {}, error -> current = null);
+    opening.listen(database -> connection = JsValue.unwrap(database), error -> current = null);
     return opening;
   }
+
+  /** Several requests may fail on one connection, and the later ones must spare its successor. */
+  @Override
+  public void discard(JSObject failed) {
+    close(failed);
+    if (failed == connection) {
+      connection = null;
+      current = null;
+    }
+  }
+
+  /** Transactions that have begun still run to their end. */
+  @JSBody(params = "database", script = "database.close();")
+  private static native void close(JSObject database);
 
   @JSBody(
       params = {"name", "store", "onClosed"},
@@ -41,13 +55,10 @@ final class IdbConnection implements Supplier<Promise<Value>> {
             request.onerror = function() { reject(request.error); };
             request.onsuccess = function() {
               var database = request.result;
-              database.onclose = database.onversionchange = function() {
-                database.close();
-                onClosed();
-              };
+              database.onclose = database.onversionchange = function() { onClosed(database); };
               resolve(database);
             };
           });
           """)
-  private static native JSObject open(String name, String store, Js.Task onClosed);
+  private static native JSObject open(String name, String store, Js.Handler onClosed);
 }

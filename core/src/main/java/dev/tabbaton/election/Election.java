@@ -6,6 +6,7 @@ import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Signal;
 import dev.tabbaton.async.Subscription;
 import dev.tabbaton.async.Wait;
+import dev.tabbaton.locks.Failures;
 import dev.tabbaton.locks.Lock;
 import dev.tabbaton.locks.LockOptions;
 import dev.tabbaton.locks.Locks;
@@ -101,7 +102,8 @@ public final class Election {
 
   private Promise<Void> win(Lock lock) {
     String key = "leader:" + name;
-    return lock.update(List.of(key), transaction -> nextNumber(transaction, key))
+    Promise<Long> stored = lock.update(List.of(key), transaction -> nextNumber(transaction, key));
+    return Failures.ofStorage("election \"" + name + "\"", stored)
         .then(
             number ->
                 closing.isAborted() || lock.signal().isAborted()

@@ -98,7 +98,7 @@ public final class Locks {
 
   /** Who holds and who awaits every lock in the origin. */
   public Promise<Inspection> inspect() {
-    return tickets.inspect();
+    return Failures.ofStorage("the list of locks", tickets.inspect());
   }
 
   /**

@@ -13,7 +13,15 @@ import java.util.function.Supplier;
 final class Once {
   private static final int FORMAT = 1;
 
-  private Once() {}
+  private final Platform platform;
+  private final String key;
+  private final String subject;
+
+  private Once(Platform platform, String name) {
+    this.platform = platform;
+    key = "once:" + name;
+    subject = "once \"" + name + "\"";
+  }
 
   static Promise<Boolean> run(
       Locks locks, String name, Wait wait, Function<Lock, Promise<Void>> work) {
@@ -22,41 +30,35 @@ final class Once {
     if (aborted != null) {
       return Promise.rejected(aborted);
     }
-    Platform platform = locks.platform();
-    String key = "once:" + name;
+    Once once = new Once(locks.platform(), name);
     // It is done on every start but the first, and then no tab need queue to learn that.
-    return unlessDone(
-        platform,
-        key,
+    return once.unlessDone(
         () ->
             locks.withLock(
-                Locks.RESERVED + key,
+                Locks.RESERVED + once.key,
                 LockOptions.EXCLUSIVE.waiting(wait).labelled(name),
-                lock -> unlessDone(platform, key, () -> perform(platform, key, lock, work))));
+                lock -> once.unlessDone(() -> once.perform(lock, work))));
   }
 
-  private static Promise<Boolean> unlessDone(
-      Platform platform, String key, Supplier<Promise<Boolean>> next) {
-    return platform
-        .records()
-        .get(key)
+  private Promise<Boolean> unlessDone(Supplier<Promise<Boolean>> next) {
+    return Failures.ofStorage(subject, platform.records().get(key))
         .then(done -> done.isNull() ? next.get() : Promise.resolved(false));
   }
 
-  private static Promise<Boolean> perform(
-      Platform platform, String key, Lock lock, Function<Lock, Promise<Void>> work) {
+  private Promise<Boolean> perform(Lock lock, Function<Lock, Promise<Void>> work) {
     if (lock.signal().isAborted()) {
       return Promise.resolved(false);
     }
-    return work.apply(lock)
-        .then(
-            nothing ->
-                lock.update(
-                    List.of(),
-                    transaction -> {
-                      Value done = platform.values().object().put("format", FORMAT);
-                      transaction.put(key, done);
-                      return true;
-                    }));
+    return work.apply(lock).then(nothing -> Failures.ofStorage(subject, markDone(lock)));
+  }
+
+  private Promise<Boolean> markDone(Lock lock) {
+    return lock.update(
+        List.of(),
+        transaction -> {
+          Value done = platform.values().object().put("format", FORMAT);
+          transaction.put(key, done);
+          return true;
+        });
   }
 }

@@ -93,7 +93,11 @@ final class Ticket<T extends @Nullable Object> {
     if (due - askedAt < 2 * Tickets.SWEEP) {
       startTimer();
     }
-    asked.granted().listen(granted -> answered(asked, granted), this::fail);
+    asked
+        .granted()
+        .listen(
+            granted -> answered(asked, granted),
+            error -> fail(Failures.worded("lock \"" + name + "\"", error)));
   }
 
   /** A timer costs a good part of what a free lock does, so a distant one is set only if needed. */

@@ -2,7 +2,7 @@ package dev.tabbaton.sync;
 
 import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.Promise;
-import dev.tabbaton.coordination.Failures;
+import dev.tabbaton.locks.Failures;
 import dev.tabbaton.locks.Lock;
 import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.Records;
@@ -21,7 +21,12 @@ final class SyncStore {
   private static final int FORMAT = 1;
 
   /** What a tab needs in order to tell whether it is behind. */
-  record Head(long version, double syncedAt, boolean attempted) {}
+  record Head(long version, double syncedAt, boolean attempted) {
+    /** The time tells two snapshots apart when site data was cleared between them. */
+    boolean isOf(Snapshot snapshot) {
+      return version == snapshot.version() && syncedAt == snapshot.syncedAt();
+    }
+  }
 
   /**
    * The start of an attempt.
@@ -120,7 +125,7 @@ final class SyncStore {
   }
 
   private <T extends @Nullable Object> Promise<T> worded(Promise<T> work) {
-    return work.recover(error -> Failures.ofStorage(subject, error));
+    return Failures.ofStorage(subject, work);
   }
 
   private Values.ObjectValue stamp(@Nullable Snapshot snapshot) {

@@ -5,6 +5,7 @@ import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Signal;
 import dev.tabbaton.async.Wait;
 import dev.tabbaton.coordination.Delays;
+import dev.tabbaton.locks.Failures;
 import dev.tabbaton.locks.Lock;
 import dev.tabbaton.locks.LockOptions;
 import dev.tabbaton.locks.Locks;
@@ -176,7 +177,7 @@ final class Turn {
                   if (stop.isAborted() || BatonException.is(error, BatonException.Code.LOCK_LOST)) {
                     return Promise.done();
                   }
-                  job.error = error;
+                  job.error = Failures.worded("upload \"" + job.entry.name + "\"", error);
                   jobs.publish();
                   return Delays.sleep(jobs.platform, REST, stop);
                 });

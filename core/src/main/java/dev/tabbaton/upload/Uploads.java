@@ -3,7 +3,7 @@ package dev.tabbaton.upload;
 import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Subscription;
-import dev.tabbaton.coordination.Failures;
+import dev.tabbaton.locks.Failures;
 import dev.tabbaton.locks.Locks;
 import java.util.ArrayList;
 import java.util.List;
@@ -131,6 +131,6 @@ public final class Uploads {
               }
               return action.apply(job);
             })
-        .recover(error -> Failures.ofStorage(subject, error));
+        .recover(error -> Promise.rejected(Failures.worded(subject, error)));
   }
 }

@@ -1,8 +1,10 @@
 package dev.tabbaton.locks;
 
+import static dev.tabbaton.emulator.Staging.failure;
 import static dev.tabbaton.emulator.Staging.useLeasesOnHalfTheSeeds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Wait;
 import dev.tabbaton.emulator.EmulatedTab;
@@ -53,5 +55,16 @@ class OnceTest {
               runs[0]++;
               return outcome;
             });
+  }
+
+  @Simulate(seeds = 2)
+  void aCompletionThatCannotBeStoredFailsWithTheLibrarysOwnError(Origin origin) {
+    origin.disk().setQuota(1);
+    Locks locks = new Locks(origin.open().platform());
+
+    Promise<Boolean> run = locks.once("seed", Wait.DEFAULT, lock -> Promise.done());
+
+    assertThat(failure(origin, run, BatonException.Code.QUOTA))
+        .hasMessageContaining("once \"seed\"");
   }
 }

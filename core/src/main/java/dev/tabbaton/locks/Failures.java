@@ -1,22 +1,24 @@
-package dev.tabbaton.coordination;
+package dev.tabbaton.locks;
 
 import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.platform.PlatformException;
 import org.jspecify.annotations.Nullable;
 
-/** Words the coordinators' errors. */
+/**
+ * Words the errors of IndexedDB and Web Locks, so that no caller gets a bare {@code DOMException}.
+ */
 public final class Failures {
   private Failures() {}
 
   /**
-   * Turns a failure of IndexedDB into the library's own error, and passes any other on.
+   * Turns a failure of the browser's into the library's own error, and passes any other on.
    *
    * @param subject such as {@code sync "feed"}
    */
-  public static <T extends @Nullable Object> Promise<T> ofStorage(String subject, Throwable error) {
+  public static Throwable worded(String subject, Throwable error) {
     if (!(error instanceof PlatformException cause)) {
-      return Promise.rejected(error);
+      return error;
     }
     BatonException.Code code = BatonException.Code.STORAGE_UNAVAILABLE;
     String advice = "";
@@ -27,8 +29,13 @@ public final class Failures {
       code = BatonException.Code.MISUSE;
       advice = " Use only values that structuredClone accepts.";
     }
-    String reason = cause.name() + ": " + cause.getMessage();
-    return Promise.rejected(
-        new BatonException(code, "IndexedDB refused " + subject + " (" + reason + ")." + advice));
+    String reason = PlatformException.describe(cause);
+    return new BatonException(
+        code, "The browser's storage refused " + subject + " (" + reason + ")." + advice);
+  }
+
+  /** Settles as {@code work} does, with its failure {@link #worded}. */
+  public static <T extends @Nullable Object> Promise<T> ofStorage(String subject, Promise<T> work) {
+    return work.recover(error -> Promise.rejected(worded(subject, error)));
   }
 }
