@@ -5,7 +5,6 @@ import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.Port;
 import dev.tabbaton.platform.Value;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +26,8 @@ final class LeaseQueue {
   /** Released leases, of any tab, that may still be in the record. */
   private final Set<String> gone = new HashSet<>();
 
-  private Map<String, LeaseRound.Suspect> suspects = new HashMap<>();
+  private LeaseRound.Memory memory = LeaseRound.Memory.NONE;
+  private boolean suspects;
 
   /** Closed as soon as no lease is left, since a message would evict a cached page. */
   private @Nullable Port channel;
@@ -46,7 +46,7 @@ final class LeaseQueue {
   void add(Lease lease) {
     mine.put(lease.id, lease);
     if (channel == null) {
-      Port opened = open();
+      Port opened = open(platform, name);
       channel = opened;
       opened.listen(
           (message, port) -> {
@@ -91,7 +91,7 @@ final class LeaseQueue {
         .records()
         .update(
             List.of(LeaseRecord.key(name), LeaseRecord.TOKEN_KEY),
-            transaction -> new LeaseRound(platform, transaction, name).play(mine, gone, suspects))
+            transaction -> new LeaseRound(platform, transaction, name, memory).play(mine, gone))
         .listen(
             round -> {
               gone.removeAll(struck);
@@ -106,6 +106,7 @@ final class LeaseQueue {
 
   private void apply(LeaseRound round) {
     renewedAt = platform.clock().now();
+    memory = round.memory;
     suspects = round.suspects;
     if (round.news) {
       tell(platform.values().nothing());
@@ -145,7 +146,7 @@ final class LeaseQueue {
     } else if (mine.isEmpty()) {
       onEmpty.run();
     } else {
-      double delay = suspects.isEmpty() ? Leases.RENEW : Leases.GRACE;
+      double delay = suspects ? Leases.GRACE : Leases.RENEW;
       timer = platform.clock().after(delay, this::playSoon);
     }
     for (Lease lease : released) {
@@ -153,12 +154,21 @@ final class LeaseQueue {
     }
   }
 
-  private Port open() {
+  /**
+   * Has every context with a lease on {@code name} look at its record, and renew if that is due.
+   */
+  static void call(Platform platform, String name) {
+    Port port = open(platform, name);
+    port.post(platform.values().nothing());
+    port.close();
+  }
+
+  private static Port open(Platform platform, String name) {
     return platform.channels().broadcast(Locks.RESERVED + "lease1:" + name);
   }
 
   private void tell(Value message) {
-    Port port = channel == null ? open() : channel;
+    Port port = channel == null ? open(platform, name) : channel;
     port.post(message);
     if (channel == null) {
       port.close();

@@ -16,18 +16,28 @@ import java.util.Set;
 /** One transaction on a lock's record, for all of a context's leases, and what came of it. */
 final class LeaseRound {
   /**
-   * An entry that was found overdue.
+   * What a context knows of one entry. Its times are on the context's own clock, which nobody can
+   * set.
    *
-   * @param seen its last sign of life then
-   * @param since when it was called, on this context's clock
+   * @param seen the entry's last sign of life, which only matters by changing
+   * @param aliveAt when it gave that sign
+   * @param calledAt when it was found overdue and called, or infinity
    */
-  record Suspect(double seen, double since) {}
+  record Sighting(double seen, double aliveAt, double calledAt) {}
+
+  /** What one round leaves to the next: when it was, and each entry by its id. */
+  record Memory(double at, Map<String, Sighting> sightings) {
+    static final Memory NONE = new Memory(Double.NEGATIVE_INFINITY, Map.of());
+  }
 
   /** The token that each lease was granted, or zero if it will not wait for one. */
   final Map<Lease, Double> answers = new LinkedHashMap<>();
 
   final List<Lease> lost = new ArrayList<>();
-  final Map<String, Suspect> suspects = new HashMap<>();
+  final Memory memory;
+
+  /** Whether an entry has been called, and may yet answer. */
+  boolean suspects;
 
   /** Whether other tabs have a reason to look at the record. */
   boolean news;
@@ -36,24 +46,27 @@ final class LeaseRound {
   private final Records.Transaction transaction;
   private final String name;
   private final List<Entry> entries;
-  private final double now;
+  private final Memory earlier;
+  private final double wallTime;
   private double lastToken;
   private boolean changed;
 
-  LeaseRound(Platform platform, Records.Transaction transaction, String name) {
+  LeaseRound(Platform platform, Records.Transaction transaction, String name, Memory earlier) {
     this.platform = platform;
     this.transaction = transaction;
     this.name = name;
     entries = LeaseRecord.read(transaction.get(LeaseRecord.key(name)));
-    now = platform.clock().wallTime();
+    this.earlier = earlier;
+    memory = new Memory(platform.clock().now(), new HashMap<>());
+    wallTime = platform.clock().wallTime();
     Value token = transaction.get(LeaseRecord.TOKEN_KEY);
     lastToken = token.isNull() ? 0 : token.asNumber();
   }
 
-  LeaseRound play(Map<String, Lease> mine, Set<String> gone, Map<String, Suspect> called) {
+  LeaseRound play(Map<String, Lease> mine, Set<String> gone) {
     int before = entries.size();
     entries.removeIf(
-        entry -> gone.contains(entry.id) || (!mine.containsKey(entry.id) && isDead(entry, called)));
+        entry -> gone.contains(entry.id) || (!mine.containsKey(entry.id) && isDead(entry)));
     if (entries.size() < before) {
       changed = true;
       news = true;
@@ -64,9 +77,8 @@ final class LeaseRound {
       Entry entry = present.get(lease.id);
       if (entry == null && !lease.isHeld()) {
         join(lease, mine);
-      } else if (entry != null && Math.abs(now - entry.seen) >= Leases.RENEW / 2) {
-        entry.seen = now;
-        changed = true;
+      } else if (entry != null) {
+        renew(entry);
       }
     }
     grant(mine);
@@ -84,24 +96,45 @@ final class LeaseRound {
     return this;
   }
 
-  private boolean isDead(Entry entry, Map<String, Suspect> called) {
-    if (Math.abs(now - entry.seen) <= Leases.TERM) {
+  /** The wall clock dates a sign of life when it is first seen, but never before the last round. */
+  private Sighting sight(Entry entry) {
+    Sighting known = earlier.sightings().get(entry.id);
+    if (known == null || known.seen() != entry.seen) {
+      double aliveAt = Math.max(earlier.at(), memory.at() - Math.abs(wallTime - entry.seen));
+      known = new Sighting(entry.seen, aliveAt, Double.POSITIVE_INFINITY);
+    }
+    memory.sightings().put(entry.id, known);
+    return known;
+  }
+
+  private void renew(Entry entry) {
+    boolean looksOld = Math.abs(wallTime - entry.seen) >= Leases.RENEW / 2;
+    if (looksOld || memory.at() - sight(entry).aliveAt() >= Leases.RENEW / 2) {
+      // The sign must change even if the clock was set back to the last one.
+      entry.seen = looksOld ? wallTime : entry.seen + 1;
+      sight(entry);
+      changed = true;
+    }
+  }
+
+  private boolean isDead(Entry entry) {
+    Sighting known = sight(entry);
+    if (memory.at() - known.aliveAt() <= Leases.TERM) {
       return false;
-    }
-    Suspect suspect = called.get(entry.id);
-    if (suspect == null || suspect.seen() != entry.seen) {
-      suspect = new Suspect(entry.seen, platform.clock().now());
-      news = true;
-    } else if (platform.clock().now() - suspect.since() >= Leases.GRACE) {
+    } else if (memory.at() - known.calledAt() >= Leases.GRACE) {
       return true;
+    } else if (known.calledAt() == Double.POSITIVE_INFINITY) {
+      memory.sightings().put(entry.id, new Sighting(entry.seen, known.aliveAt(), memory.at()));
+      news = true;
     }
-    suspects.put(entry.id, suspect);
+    suspects = true;
     return false;
   }
 
   private void join(Lease lease, Map<String, Lease> mine) {
     Entry entry = new Entry(lease.id, platform.contextId(), lease.mode, lease.label);
-    entry.seen = now;
+    entry.seen = wallTime;
+    sight(entry);
     if (lease.policy == Policy.STEAL) {
       grant(mine);
       news |= entries.removeIf(other -> other.token != 0);
@@ -110,7 +143,7 @@ final class LeaseRound {
       entries.add(entry);
     } else {
       // While an entry may be a dead tab's, the answer waits for the round that settles that.
-      if (suspects.isEmpty()) {
+      if (!suspects) {
         answers.put(lease, 0.0);
       }
       return;

@@ -23,8 +23,13 @@ final class Leases implements LockSource {
   static final double TERM = 4_000;
   static final double GRACE = 1_000;
 
-  /** A hidden tab may renew only once a minute. Past this, an entry is surely a dead tab's. */
+  /**
+   * A hidden tab may renew only once a minute. Past this, an entry is listed only if it answers.
+   */
   private static final double LISTED = 90_000;
+
+  /** How long a listing waits for that answer. A timeout waits 250 ms for the listing. */
+  private static final double ROLL_CALL = 150;
 
   private final Platform platform;
   private final Map<String, LeaseQueue> queues = new HashMap<>();
@@ -66,17 +71,50 @@ final class Leases implements LockSource {
             });
   }
 
+  /** An entry that looks long dead may only have had the clock set, so it is called first. */
   @Override
   public Promise<List<Labelled>> labelledClaims() {
-    return platform.records().list(LeaseRecord.PREFIX).map(this::claims);
+    return records()
+        .then(
+            records -> {
+              Map<String, Double> called = callTheSilent(records);
+              if (called.isEmpty()) {
+                return Promise.resolved(claims(records, called));
+              }
+              Promise<Void> waited = new Promise<>();
+              platform.clock().after(ROLL_CALL, () -> waited.resolve(null));
+              return waited.then(over -> records()).map(again -> claims(again, called));
+            });
   }
 
-  private List<Labelled> claims(List<Value> records) {
-    List<Labelled> claims = new ArrayList<>();
+  private Promise<List<Value>> records() {
+    return platform.records().list(LeaseRecord.PREFIX);
+  }
+
+  /** Gives the last sign of life of each entry that it called, by the entry's id. */
+  private Map<String, Double> callTheSilent(List<Value> records) {
+    Map<String, Double> called = new HashMap<>();
     double now = platform.clock().wallTime();
     for (Value stored : records) {
+      int before = called.size();
       for (LeaseRecord.Entry entry : LeaseRecord.read(stored)) {
-        if (now - entry.seen < LISTED) {
+        if (Math.abs(now - entry.seen) >= LISTED) {
+          called.put(entry.id, entry.seen);
+        }
+      }
+      if (called.size() > before) {
+        LeaseQueue.call(platform, LeaseRecord.name(stored));
+      }
+    }
+    return called;
+  }
+
+  private static List<Labelled> claims(List<Value> records, Map<String, Double> called) {
+    List<Labelled> claims = new ArrayList<>();
+    for (Value stored : records) {
+      for (LeaseRecord.Entry entry : LeaseRecord.read(stored)) {
+        Double silentSince = called.get(entry.id);
+        if (silentSince == null || silentSince != entry.seen) {
           Claim claim =
               new Claim(LeaseRecord.name(stored), entry.mode, entry.client, entry.token != 0);
           claims.add(new Labelled(claim, entry.label));

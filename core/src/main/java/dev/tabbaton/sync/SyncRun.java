@@ -6,6 +6,7 @@ import dev.tabbaton.coordination.Delays;
 import dev.tabbaton.locks.Lock;
 import dev.tabbaton.locks.LockOptions;
 import dev.tabbaton.locks.Locks;
+import org.jspecify.annotations.Nullable;
 
 /** One call of {@link Sync#run}: attempts, each under the lock, with the lock free in between. */
 final class SyncRun {
@@ -16,7 +17,10 @@ final class SyncRun {
   private final SyncView view;
   private final Sync.Request request;
   private final Signal cancelled;
-  private final double askedAt;
+
+  /** The head when the run was asked for, or null if it could not be read. */
+  private final Promise<SyncStore.@Nullable Head> before;
+
   private int failures;
   private boolean fetchFailed;
 
@@ -35,7 +39,7 @@ final class SyncRun {
     this.request = request;
     this.cancelled = cancelled;
     lockName = Locks.RESERVED + "sync:" + name;
-    askedAt = locks.platform().clock().wallTime();
+    before = store.head().then(Promise::ofNullable).recover(error -> Promise.ofNullable(null));
   }
 
   Promise<Sync.Result> attempt() {
@@ -59,8 +63,8 @@ final class SyncRun {
   }
 
   private Promise<Sync.Result> refresh(Lock lock) {
-    return store
-        .claim(lock, this::isFresh)
+    return before
+        .then(head -> store.claim(lock, snapshot -> isFresh(snapshot, head)))
         .then(
             claim -> {
               view.saw(claim.current());
@@ -94,13 +98,17 @@ final class SyncRun {
             });
   }
 
-  /** A snapshot from the future means that the clock was set back, so its age is unknown. */
-  private boolean isFresh(Snapshot snapshot) {
+  private boolean isFresh(Snapshot snapshot, SyncStore.@Nullable Head asked) {
+    boolean cameMeanwhile = asked != null && !asked.isOf(snapshot);
+    return request.force() ? cameMeanwhile && failures > 0 : cameMeanwhile || isYoung(snapshot);
+  }
+
+  /**
+   * The clock may have been set back. Then a snapshot is from the future and its age is unknown, or
+   * this tab has had it for longer than it seems to exist.
+   */
+  private boolean isYoung(Snapshot snapshot) {
     double age = locks.platform().clock().wallTime() - snapshot.syncedAt();
-    boolean cameMeanwhile = snapshot.syncedAt() > askedAt;
-    return age >= 0
-        && (request.force()
-            ? cameMeanwhile && failures > 0
-            : cameMeanwhile || age < options.maxAge());
+    return age >= 0 && Math.max(age, view.knownFor(snapshot)) < options.maxAge();
   }
 }

@@ -29,6 +29,7 @@ final class SyncView {
   private @Nullable Snapshot snapshot;
   private @Nullable Throwable runError;
   private @Nullable Throwable readError;
+  private double seenAt;
   private int fetchesHere;
   private boolean elsewhere;
   private boolean watching;
@@ -54,9 +55,17 @@ final class SyncView {
     readError = null;
     if (!isCurrent(latest == null ? 0 : latest.version(), latest == null ? 0 : latest.syncedAt())) {
       snapshot = latest;
+      seenAt = locks.platform().clock().now();
       runError = null;
     }
     publish();
+  }
+
+  /** How long ago this tab first saw {@code stored}, by a clock that nobody can set. */
+  double knownFor(Snapshot stored) {
+    return isCurrent(stored.version(), stored.syncedAt())
+        ? Math.floor(locks.platform().clock().now() - seenAt)
+        : 0;
   }
 
   void ended(@Nullable Throwable error) {

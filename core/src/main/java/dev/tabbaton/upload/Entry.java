@@ -23,7 +23,7 @@ final class Entry {
     DONE,
     /** The server is yet to be told. */
     CANCELLED,
-    /** Never stored: setting it deletes the record. */
+    /** Setting it deletes the record. It is stored only in what {@link #dismissal} gives. */
     REMOVED
   }
 
@@ -43,7 +43,10 @@ final class Entry {
   double sampleSum;
 
   double wholeSum = UNKNOWN;
+
+  /** Orders the list. It is the wall time, unless that would put it before an earlier upload. */
   double addedAt;
+
   double changedAt;
 
   /** Grows with each write, so that a slow read cannot undo a newer one. */
@@ -114,6 +117,16 @@ final class Entry {
         .put("copied", values.bool(copied))
         .put("url", url)
         .put("error", error);
+  }
+
+  /** What tells other tabs that a finished upload was taken off the list. It names no file. */
+  Entry dismissal() {
+    Entry dismissal = new Entry();
+    dismissal.id = id;
+    dismissal.revision = revision;
+    dismissal.changedAt = changedAt;
+    dismissal.status = Status.REMOVED;
+    return dismissal;
   }
 
   boolean hasEnded() {

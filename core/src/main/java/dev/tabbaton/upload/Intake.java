@@ -153,6 +153,9 @@ final class Intake {
     entry.sampleSum = sample;
     entry.wholeSum = entry.size <= Checksums.SMALL ? sample : Entry.UNKNOWN;
     entry.addedAt = jobs.platform.clock().wallTime();
+    for (Job earlier : jobs.byId.values()) {
+      entry.addedAt = Math.max(entry.addedAt, earlier.entry.addedAt + 1);
+    }
     List<String> keys = new ArrayList<>(entry.metadata.keySet());
     keys.sort(String::compareTo);
     StringBuilder slot =

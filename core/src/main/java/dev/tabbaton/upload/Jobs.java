@@ -19,9 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** This tab's picture of the uploads, which it keeps in step with the records. */
 final class Jobs {
-  /** How long a finished upload's record waits for tabs that were frozen when it finished. */
-  private static final double DONE_KEPT = 3_600_000;
-
   final Locks locks;
   final Platform platform;
   final UploadOptions options;
@@ -35,7 +32,7 @@ final class Jobs {
   /** Resolves after the first look at the records, whatever came of it. */
   final Promise<Void> loaded = new Promise<>();
 
-  private final double openedAt;
+  private final Expiry expiry;
   private List<Upload> list = List.of();
   private boolean looking;
   private @Nullable Promise<Void> nextLook;
@@ -44,9 +41,9 @@ final class Jobs {
     this.locks = locks;
     this.options = options;
     platform = locks.platform();
-    openedAt = platform.clock().wallTime();
     String scope = UploadStore.field(name) + UploadStore.field(options.endpoint());
     store = new UploadStore(platform, scope);
+    expiry = new Expiry(platform.clock(), store);
     keeper = new Keeper(this, scope);
     peers = new Peers(this, scope);
   }
@@ -64,11 +61,10 @@ final class Jobs {
       return nextLook;
     }
     looking = true;
-    // An upload stays listed here when its record has merely expired.
+    // A finished upload stays listed here when its record expires. Cancelling it leaves a record.
     Set<Job> missing = new HashSet<>();
     for (Job job : byId.values()) {
-      if (job.stored
-          && (job.entry.status != Entry.Status.DONE || !hasAged(job.entry, DONE_KEPT / 2))) {
+      if (job.stored && job.entry.status != Entry.Status.DONE) {
         missing.add(job);
       }
     }
@@ -85,10 +81,6 @@ final class Jobs {
             });
   }
 
-  private boolean hasAged(Entry entry, double age) {
-    return Math.abs(platform.clock().wallTime() - entry.changedAt) > age;
-  }
-
   private boolean merge(List<Entry> entries, Set<Job> missing) {
     List<Job> found = new ArrayList<>();
     for (Entry entry : entries) {
@@ -97,13 +89,11 @@ final class Jobs {
       if (job != null) {
         missing.remove(job);
         take(job, entry);
-      } else if (!done || entry.changedAt > openedAt) {
+      } else if (done ? expiry.isNews(entry) : entry.status != Entry.Status.REMOVED) {
         found.add(adopt(entry));
       }
-      if (done && hasAged(entry, DONE_KEPT)) {
-        store.change(entry, null, old -> old.status = Entry.Status.REMOVED);
-      }
     }
+    expiry.review(entries);
     for (Job job : missing) {
       take(job, null);
     }

@@ -137,6 +137,7 @@ final class UploadStore {
           if (entry == null) {
             return null;
           }
+          boolean wasDone = entry.status == Entry.Status.DONE;
           edit.accept(entry);
           entry.revision++;
           entry.changedAt = platform.clock().wallTime();
@@ -146,10 +147,25 @@ final class UploadStore {
           }
           if (entry.status == Entry.Status.REMOVED) {
             transaction.delete(endedKey);
+            if (wasDone) {
+              transaction.put(dismissedKey(entry), entry.dismissal().write(platform.values()));
+            }
           } else {
             transaction.put(entry.hasEnded() ? endedKey : openKey, entry.write(platform.values()));
           }
           return entry;
+        });
+  }
+
+  /** Deletes what is left of a finished upload. */
+  Promise<Boolean> forget(Entry finished) {
+    return update(
+        null,
+        List.of(),
+        transaction -> {
+          transaction.delete(endedKey(finished));
+          transaction.delete(dismissedKey(finished));
+          return true;
         });
   }
 
@@ -183,6 +199,10 @@ final class UploadStore {
 
   private String endedKey(Entry entry) {
     return "upload:" + scope + "ended:" + entry.id;
+  }
+
+  private String dismissedKey(Entry entry) {
+    return "upload:" + scope + "dismissed:" + entry.id;
   }
 
   private static String handleKey(String id) {

@@ -1,6 +1,7 @@
 package dev.tabbaton.locks;
 
 import static dev.tabbaton.async.BatonException.Code.LOCK_LOST;
+import static dev.tabbaton.async.BatonException.Code.QUOTA;
 import static dev.tabbaton.emulator.Staging.failure;
 import static dev.tabbaton.emulator.Staging.useLeasesOnHalfTheSeeds;
 import static dev.tabbaton.locks.LockOptions.EXCLUSIVE;
@@ -15,6 +16,7 @@ import java.util.List;
 
 class LeasesTest {
   private static final double TAKEOVER = Leases.TERM + Leases.RENEW + Leases.GRACE + 200;
+  private static final double DAYS = 3 * 86_400_000.0;
 
   @Simulate(seeds = 20)
   void aStalledHolderIsReplacedFencedOffAndTold(Origin origin) {
@@ -64,6 +66,68 @@ class LeasesTest {
     a.tab.crash();
     origin.world().shiftWallClock(-3_600_000);
     b.grantedWithin(TAKEOVER);
+  }
+
+  @Simulate(seeds = 4)
+  void settingTheClockDoesNotShortenTheTimeForWhichAHolderMayStall(Origin origin) {
+    origin.world().removeWebLocks();
+    Holder a = Holder.hold(origin, EXCLUSIVE);
+    Holder b = Holder.ask(origin, EXCLUSIVE);
+    a.tab.suspend();
+
+    origin.world().shiftWallClock(origin.seed() % 4 < 2 ? DAYS : -DAYS);
+    origin.runFor(Leases.TERM);
+    a.tab.resume();
+
+    origin.runFor(10_000);
+    assertThat(b.wasGranted()).isFalse();
+  }
+
+  @Simulate(seeds = 4)
+  void aClockThatStandsStillReplacesNobodyAliveAndSavesNobodyDead(Origin origin) {
+    origin.world().removeWebLocks();
+    Holder a = Holder.hold(origin, EXCLUSIVE);
+    a.tab.hideForLong();
+    Holder b = Holder.ask(origin, EXCLUSIVE.waiting(Wait.FOREVER));
+
+    for (int i = 0; i < 200; i++) {
+      origin.runFor(100);
+      origin.world().shiftWallClock(-100);
+    }
+
+    assertThat(b.wasGranted()).isFalse();
+    a.tab.crash();
+    for (int i = 0; i < TAKEOVER / 100; i++) {
+      origin.runFor(100);
+      origin.world().shiftWallClock(-100);
+    }
+    assertThat(b.wasGranted()).isTrue();
+  }
+
+  @Simulate(seeds = 4)
+  void afterTheClockIsSetInspectListsTheLivingAndNotTheDead(Origin origin) {
+    origin.world().removeWebLocks();
+    Holder.hold(origin, EXCLUSIVE).tab.hideForLong();
+    Platform doomed = origin.open().platform();
+    new Locks(doomed).withLock("left", lock -> new Promise<Void>());
+    origin.runFor(100);
+    origin.tabOf(doomed).crash();
+    Locks observer = new Locks(origin.open().platform());
+
+    origin.world().shiftWallClock(origin.seed() % 4 < 2 ? DAYS : -DAYS);
+
+    assertThat(origin.await(observer.inspect()).locks())
+        .extracting(Inspection.LockState::name)
+        .containsExactly("index");
+  }
+
+  @Simulate(seeds = 2)
+  void aLeaseThatCannotBeStoredIsRefusedWithTheLibrarysOwnError(Origin origin) {
+    origin.world().removeWebLocks();
+    origin.disk().setQuota(1);
+
+    assertThat(failure(origin, Holder.ask(origin, EXCLUSIVE).call, QUOTA))
+        .hasMessageContaining("lock \"index\"");
   }
 
   @Simulate(seeds = 6)

@@ -23,6 +23,7 @@ import java.util.function.Function;
 /** Half of the seeds run without Web Locks. */
 class SyncTest {
   private static final Sync.Request FORCE = Sync.Request.DEFAULT.forcing();
+  private static final double DAYS = 3 * 86_400_000.0;
 
   /** Answers after a while with a count of the fetches so far, or fails if it has been told to. */
   private static final class Server {
@@ -100,6 +101,45 @@ class SyncTest {
     origin.world().shiftWallClock(-3_600_000);
     assertThat(origin.await(sync.run()).snapshot().version()).isEqualTo(4);
     assertThat(server.keys).doesNotHaveDuplicates();
+  }
+
+  @Simulate(seeds = 8)
+  void runsThatWaitTogetherFetchOnceThoughTheClockIsSetMeanwhile(Origin origin) {
+    Server server = new Server(origin);
+    server.in(origin.open(), 0).run();
+    Promise<Sync.Result> waiting = server.in(origin.open(), 0).run();
+    server.untilFetches(1);
+
+    origin.world().shiftWallClock(origin.seed() % 8 < 4 ? DAYS : -DAYS);
+
+    origin.await(waiting);
+    origin.runFor(1_000);
+    assertThat(server.keys).hasSize(1);
+  }
+
+  @Simulate(seeds = 4)
+  void anOldSnapshotIsNotTakenForOneThatCameWhileTheRunWaited(Origin origin) {
+    Server server = new Server(origin);
+    origin.await(server.open().run());
+    origin.runFor(120_000);
+    origin.world().shiftWallClock(-DAYS);
+    Promise<Sync.Result> run = server.open().run();
+
+    origin.world().shiftWallClock(DAYS);
+
+    assertThat(origin.await(run).status()).isEqualTo(Sync.Status.UPDATED);
+  }
+
+  @Simulate(seeds = 4)
+  void settingTheClockBackDoesNotRenewASnapshotThatTheTabHasHadForLonger(Origin origin) {
+    Server server = new Server(origin);
+    Sync sync = server.open();
+    origin.await(sync.run());
+    origin.runFor(120_000);
+
+    origin.world().shiftWallClock(-110_000);
+
+    assertThat(origin.await(sync.run()).status()).isEqualTo(Sync.Status.UPDATED);
   }
 
   @Simulate(seeds = 20)

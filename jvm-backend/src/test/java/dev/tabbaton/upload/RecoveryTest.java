@@ -186,9 +186,11 @@ class RecoveryTest {
     App.Page next = app.open();
     origin.runFor(1_000);
     assertThat(origin.disk().usage()).isLessThan(1_000);
+    next.tab.close();
     origin.world().shiftWallClock(3_600_000);
-    origin.runFor(6_000);
-    assertThat(origin.await(next.platform.records().list("upload"))).isEmpty();
+    App.Page later = app.open();
+    origin.runFor(1_000);
+    assertThat(origin.await(later.platform.records().list("upload"))).isEmpty();
   }
 
   @Simulate(seeds = 4)
