@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A context's leases on one lock. It plays one {@link LeaseRound} at a time, whenever there is news
- * or a renewal is due. A message is the id of a lease that was released, or null for "look".
+ * or a renewal is due. A message is the id of a lease that was released, null for "look", or true
+ * for "look and renew".
  */
 final class LeaseQueue {
   private final Platform platform;
@@ -36,6 +37,7 @@ final class LeaseQueue {
   private double renewedAt;
   private boolean playing;
   private boolean again;
+  private boolean called;
 
   LeaseQueue(Platform platform, String name, Runnable onEmpty) {
     this.platform = platform;
@@ -53,6 +55,7 @@ final class LeaseQueue {
             if (message.kind() == Value.Kind.STRING) {
               gone.add(message.asString());
             }
+            called |= message.kind() == Value.Kind.BOOLEAN;
             playSoon();
           });
     }
@@ -83,6 +86,8 @@ final class LeaseQueue {
   }
 
   private void play() {
+    boolean answering = called;
+    called = false;
     again = false;
     Set<String> struck = new HashSet<>(gone);
     List<Lease> released = new ArrayList<>(releasing);
@@ -91,7 +96,8 @@ final class LeaseQueue {
         .records()
         .update(
             List.of(LeaseRecord.key(name), LeaseRecord.TOKEN_KEY),
-            transaction -> new LeaseRound(platform, transaction, name, memory).play(mine, gone))
+            transaction ->
+                new LeaseRound(platform, transaction, name, memory).play(mine, gone, answering))
         .listen(
             round -> {
               gone.removeAll(struck);
@@ -108,7 +114,9 @@ final class LeaseQueue {
     renewedAt = platform.clock().now();
     memory = round.memory;
     suspects = round.suspects;
-    if (round.news) {
+    if (round.calls) {
+      tell(platform.values().bool(true));
+    } else if (round.news) {
       tell(platform.values().nothing());
     }
     // Holders hear of their loss before whoever took their place starts.
@@ -154,12 +162,10 @@ final class LeaseQueue {
     }
   }
 
-  /**
-   * Has every context with a lease on {@code name} look at its record, and renew if that is due.
-   */
+  /** Has every context with a lease on {@code name} renew it. */
   static void call(Platform platform, String name) {
     Port port = open(platform, name);
-    port.post(platform.values().nothing());
+    port.post(platform.values().bool(true));
     port.close();
   }
 

@@ -42,6 +42,9 @@ final class LeaseRound {
   /** Whether other tabs have a reason to look at the record. */
   boolean news;
 
+  /** Whether it has found an entry overdue, whose context must now be called. */
+  boolean calls;
+
   private final Platform platform;
   private final Records.Transaction transaction;
   private final String name;
@@ -63,7 +66,8 @@ final class LeaseRound {
     lastToken = token.isNull() ? 0 : token.asNumber();
   }
 
-  LeaseRound play(Map<String, Lease> mine, Set<String> gone) {
+  /** A context that was {@code called} renews its leases, whatever the wall clock says of them. */
+  LeaseRound play(Map<String, Lease> mine, Set<String> gone, boolean called) {
     int before = entries.size();
     entries.removeIf(
         entry -> gone.contains(entry.id) || (!mine.containsKey(entry.id) && isDead(entry)));
@@ -77,7 +81,7 @@ final class LeaseRound {
       Entry entry = present.get(lease.id);
       if (entry == null && !lease.isHeld()) {
         join(lease, mine);
-      } else if (entry != null) {
+      } else if (entry != null && (called || Math.abs(wallTime - entry.seen) >= Leases.RENEW / 2)) {
         renew(entry);
       }
     }
@@ -108,13 +112,9 @@ final class LeaseRound {
   }
 
   private void renew(Entry entry) {
-    boolean looksOld = Math.abs(wallTime - entry.seen) >= Leases.RENEW / 2;
-    if (looksOld || memory.at() - sight(entry).aliveAt() >= Leases.RENEW / 2) {
-      // The sign must change even if the clock was set back to the last one.
-      entry.seen = looksOld ? wallTime : entry.seen + 1;
-      sight(entry);
-      changed = true;
-    }
+    // The sign must change even if the clock was set back to the last one.
+    entry.seen = wallTime == entry.seen ? wallTime + 1 : wallTime;
+    changed = true;
   }
 
   private boolean isDead(Entry entry) {
@@ -125,7 +125,7 @@ final class LeaseRound {
       return true;
     } else if (known.calledAt() == Double.POSITIVE_INFINITY) {
       memory.sightings().put(entry.id, new Sighting(entry.seen, known.aliveAt(), memory.at()));
-      news = true;
+      calls = true;
     }
     suspects = true;
     return false;
@@ -134,7 +134,6 @@ final class LeaseRound {
   private void join(Lease lease, Map<String, Lease> mine) {
     Entry entry = new Entry(lease.id, platform.contextId(), lease.mode, lease.label);
     entry.seen = wallTime;
-    sight(entry);
     if (lease.policy == Policy.STEAL) {
       grant(mine);
       news |= entries.removeIf(other -> other.token != 0);

@@ -84,6 +84,21 @@ class LeasesTest {
   }
 
   @Simulate(seeds = 4)
+  void aHolderAnswersACallThoughTheClockHasBeenCorrectedSince(Origin origin) {
+    origin.world().removeWebLocks();
+    Holder a = Holder.hold(origin, EXCLUSIVE);
+    a.tab.suspend();
+    origin.world().shiftWallClock(DAYS);
+    Holder b = Holder.ask(origin, EXCLUSIVE);
+
+    origin.world().shiftWallClock(-DAYS);
+    a.tab.resume();
+
+    origin.runFor(10_000);
+    assertThat(b.wasGranted()).isFalse();
+  }
+
+  @Simulate(seeds = 4)
   void aClockThatStandsStillReplacesNobodyAliveAndSavesNobodyDead(Origin origin) {
     origin.world().removeWebLocks();
     Holder a = Holder.hold(origin, EXCLUSIVE);
