@@ -86,8 +86,12 @@ final class SyncWorkload extends Workload<SyncWorkload.Tab> {
 
     private Promise<Value> fetch(SyncOptions.Attempt attempt) {
       Snapshot current = attempt.current();
+      // Once the clock has been set an age can be unknown, and then fetching is right.
       require(
-          forces || current == null || page.clock().wallTime() - current.syncedAt() >= maxAge,
+          forces
+              || referee.struck(Fault.CLOCK_JUMP)
+              || current == null
+              || page.clock().wallTime() - current.syncedAt() >= maxAge,
           "A fresh snapshot was fetched again.",
           current);
       Holders.Hold hold = fetchers.begin(page, "fetch", Mode.EXCLUSIVE, attempt.signal(), false);
