@@ -171,7 +171,7 @@ class DrizzleTest {
   void aScriptThatTurnsForeignKeysOnDoesNotMakeTheNextOneCascade(SeleniumBrowser browser) {
     Tab tab = browser.open(PAGE);
 
-    tab.eval("migrate(['first', 'rebuild', 'bareRebuild'])");
+    tab.eval("migrate(['first', 'rebuild', 'refill'])");
 
     assertThat(Sql.print(tab, "SELECT id FROM pets")).isEqualTo("7");
   }
