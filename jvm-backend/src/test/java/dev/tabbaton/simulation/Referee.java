@@ -104,15 +104,19 @@ final class Referee {
       return call.error instanceof OwnError;
     }
     return switch (call.code()) {
-      case TIMEOUT, FILE_BUSY -> call.timeout < USUAL || !call.awake || anythingStuck();
+      case TIMEOUT, FILE_BUSY -> mayTimeOut(call);
       case QUOTA -> ranOutOfRoom() || struck(Fault.SHORT_WRITES);
       case STORAGE_CLEARED -> struck(Fault.CLEARED_STORAGE);
       // A call is given up only when a second worker goes down in it.
       case STORAGE_UNAVAILABLE ->
-          struck(Fault.NO_WEB_LOCKS) || ioErrors() > 1 || (ioErrors() > 0 && anythingStuck());
+          struck(Fault.NO_WEB_LOCKS) || ioErrors() > 1 || (ioErrors() > 0 && mayTimeOut(call));
       case WORKER_FAILED -> struck(Fault.WORKER_DEATH, Fault.WORKER_HANG);
       default -> false;
     };
+  }
+
+  private boolean mayTimeOut(Call call) {
+    return call.timeout < USUAL || !call.awake || anythingStuck();
   }
 
   /** The reasons for which any call that works under a lock, on records, may reject. */

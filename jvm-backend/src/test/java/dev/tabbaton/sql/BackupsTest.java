@@ -225,32 +225,48 @@ class BackupsTest {
     assertThat(origin.await(file.read())).hasSizeGreaterThan(100_000);
   }
 
-  @Simulate(seeds = 20)
+  @Simulate(seeds = 80, profiles = Profile.CHROMIUM)
   void anImportThatIsSentAgainToTheSameOwnerNeverSaysNoWhenItWasApplied(Origin origin) {
     App a = App.open(origin);
     App b = App.open(origin);
-    Blob file = exportWith(a, "imported");
+    byte[] bytes = origin.await(exportWith(a, "imported").read());
     origin.await(a.db().exec("DELETE FROM t"));
-    // The tab sleeps and wakes while the file is staged, and its deadline passes before that ends.
-    origin.disk().setFlushTime(400);
-    origin
-        .at(Point.WRITE)
-        .where(hit -> hit.subject().endsWith("staging.sqlite"))
-        .run(
-            () -> {
-              b.tab().freeze();
-              origin.after(1, b.tab()::resume);
-            });
+    origin.disk().setFlushTime(100);
+
+    // The tab sleeps and wakes while its file is read, and its deadline comes as that is installed.
+    Wait wait = Wait.upTo(700 + 20 * (int) origin.seed());
+    Promise<Void> imported = b.db().importFile(new SlowFile(origin, bytes), wait);
+    origin.after(100, b.tab()::freeze);
+    origin.after(200, b.tab()::resume);
     Throwable[] error = {null};
-    b.db()
-        .importFile(file, Wait.upTo(100 + origin.random().nextInt(3000)))
-        .listen(done -> {}, e -> error[0] = e);
+    imported.listen(done -> {}, e -> error[0] = e);
     origin.runFor(20_000);
 
     if (error[0] == null) {
       assertThat(a.rows()).containsExactly("imported");
     } else if (((BatonException) error[0]).applied() == Applied.NO) {
       assertThat(a.rows()).isEmpty();
+    }
+  }
+
+  /** It takes half a second to read, and is read in one piece. */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+  private record SlowFile(Origin origin, byte[] bytes) implements Blob {
+    @Override
+    public long size() {
+      return bytes.length;
+    }
+
+    @Override
+    public Blob slice(long from, long to) {
+      return this;
+    }
+
+    @Override
+    public Promise<byte[]> read() {
+      Promise<byte[]> later = new Promise<>();
+      origin.world().scheduler().current().setTimer(500, () -> later.resolve(bytes));
+      return later;
     }
   }
 }

@@ -146,9 +146,9 @@ class ReceiptsTest {
   void aWallClockThatWasFastFailsNoWriteAtALaterFailover(Origin origin) {
     App a = App.open(origin);
     App b = App.open(origin);
-    for (int i = 0; i < 2; i++) {
+    for (App writer : List.of(b, a)) {
       origin.world().shiftWallClock(2 * DAY);
-      a.run(App.INCREMENT);
+      writer.run(App.INCREMENT);
     }
     origin.world().shiftWallClock(-4 * DAY);
 

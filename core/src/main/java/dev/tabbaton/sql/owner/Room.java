@@ -115,7 +115,7 @@ final class Room {
   }
 
   private long bytesInUse() {
-    return (long) sqlite.number("PRAGMA page_count") * pageSize;
+    return ((long) sqlite.number("PRAGMA page_count")) * pageSize;
   }
 
   /** Moves the log into the main file, and cuts both down to what they need. */
