@@ -14,6 +14,8 @@ final class FirefoxPage implements Page {
       "ChromeUtils.importESModule('chrome://remote/content/shared/NavigableManager.sys.mjs')"
           + ".NavigableManager";
 
+  private static final String BLANK = "about:blank";
+
   private final Firefox browser;
   private final String context;
   private final List<String> console = new CopyOnWriteArrayList<>();
@@ -38,6 +40,18 @@ final class FirefoxPage implements Page {
     setVisible(visible);
   }
 
+  /**
+   * The page starts this navigation itself, as with a link. When the browser starts one, it fetches
+   * the next page before this one has claimed the request. If the response comes in between,
+   * Firefox takes the request for unfinished work of this page's, and does not cache the page.
+   */
+  @Override
+  public void leaveFor(String url) {
+    Waits.get("the page to leave", evaluate("location.assign(" + Script.quote(url) + ")"));
+    Waits.until("the next page", () -> url().equals(url));
+    setVisible(visible);
+  }
+
   @Override
   public void reload() {
     call("reload", Map.of("context", context, "wait", "complete"));
@@ -47,7 +61,8 @@ final class FirefoxPage implements Page {
   public void back() {
     String left = url();
     call("traverseHistory", Map.of("context", context, "delta", -1));
-    Waits.until("the previous page", () -> !url().equals(left));
+    // A page that was not cached may get a new process, which starts with a blank document.
+    Waits.until("the previous page", () -> !List.of(left, BLANK).contains(url()));
     setVisible(visible);
   }
 
@@ -123,8 +138,9 @@ final class FirefoxPage implements Page {
   }
 
   private String url() {
-    return String.valueOf(
-        withTab("return tab.linkedBrowser.browsingContext.currentWindowGlobal?.documentURI.spec"));
+    Object url =
+        withTab("return tab.linkedBrowser.browsingContext.currentWindowGlobal?.documentURI.spec");
+    return url == null ? BLANK : url.toString();
   }
 
   private void call(String command, Map<String, ?> params) {

@@ -13,6 +13,11 @@ interface Page {
 
   void navigate(String url);
 
+  /** Goes to another site, in a way that lets the browser cache this page if it would. */
+  default void leaveFor(String url) {
+    navigate(url);
+  }
+
   void reload();
 
   void back();

@@ -95,7 +95,8 @@ public final class SeleniumTab implements Tab {
 
   @Override
   public void navigateAway() {
-    navigate(browser.server().away());
+    running().leaveFor(browser.server().away());
+    eval(LOADED);
   }
 
   @Override
