@@ -21,9 +21,11 @@
       <artifactId>selenium-chrome-driver</artifactId>
       <version>4.53.0</version>
     </dependency>
+    <!-- A project brings its own JUnit, or none. Surefire passes over TestNG's tests when it finds JUnit. -->
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.junit.platform</groupId>

@@ -3,6 +3,7 @@ package dev.tabbaton.selenium;
 import dev.tabbaton.testing.Browser;
 import java.nio.file.Path;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.AfterTestExecutionCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -13,7 +14,7 @@ import org.junit.jupiter.api.extension.ParameterResolver;
 /**
  * Gives JUnit tests a {@link SeleniumBrowser} or {@link Browser} parameter. All tests that use one
  * instance of this share one browser, which is reset after each and closed when the run ends. A
- * failed test's tabs are saved under {@code target/tab-failures}.
+ * failed test's tabs are saved under {@code target/tab-failures}. It works on JUnit 5.10 and later.
  *
  * <pre>{@code
  * @RegisterExtension
@@ -24,6 +25,16 @@ import org.junit.jupiter.api.extension.ParameterResolver;
 public final class BrowserExtension
     implements ParameterResolver, AfterTestExecutionCallback, AfterEachCallback {
   private static final Namespace BROWSERS = Namespace.create(BrowserExtension.class);
+
+  /** JUnit before 5.13 closes only a {@code CloseableResource}, which later ones deprecate. */
+  @SuppressWarnings("deprecation")
+  private record Started(SeleniumBrowser browser)
+      implements AutoCloseable, ExtensionContext.Store.CloseableResource {
+    @Override
+    public void close() {
+      browser.close();
+    }
+  }
 
   private final Supplier<SeleniumBrowser> start;
 
@@ -38,14 +49,20 @@ public final class BrowserExtension
   }
 
   @Override
-  public SeleniumBrowser resolveParameter(ParameterContext parameter, ExtensionContext context) {
-    return store(context).computeIfAbsent(this, key -> start.get(), SeleniumBrowser.class);
+  public synchronized SeleniumBrowser resolveParameter(
+      ParameterContext parameter, ExtensionContext context) {
+    SeleniumBrowser browser = started(context);
+    if (browser == null) {
+      browser = start.get();
+      store(context).put(this, new Started(browser));
+    }
+    return browser;
   }
 
   /** Runs before the test's own clean-up, which may close its tabs. */
   @Override
   public void afterTestExecution(ExtensionContext context) {
-    SeleniumBrowser browser = store(context).get(this, SeleniumBrowser.class);
+    SeleniumBrowser browser = started(context);
     if (browser != null && context.getExecutionException().isPresent()) {
       Path folder = folderOf(context);
       browser.saveEvidence(folder);
@@ -55,7 +72,7 @@ public final class BrowserExtension
 
   @Override
   public void afterEach(ExtensionContext context) {
-    SeleniumBrowser browser = store(context).get(this, SeleniumBrowser.class);
+    SeleniumBrowser browser = started(context);
     if (browser == null) {
       return;
     }
@@ -84,6 +101,11 @@ public final class BrowserExtension
     // File systems allow 255 bytes.
     String brief = words.replaceFirst("(.{60}).+", "$1");
     return method.resolve(brief.strip().replace(' ', '-'));
+  }
+
+  private @Nullable SeleniumBrowser started(ExtensionContext context) {
+    Started started = store(context).get(this, Started.class);
+    return started == null ? null : started.browser();
   }
 
   private static ExtensionContext.Store store(ExtensionContext context) {

@@ -2,7 +2,9 @@ package dev.tabbaton.e2e.packaging;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.Backend;
 import dev.tabbaton.e2e.DocExamples;
+import dev.tabbaton.e2e.Needs;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
@@ -12,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Installs the jars, and builds outside projects on them from the text of docs/java.md. */
 class MavenArtifactsTest {
@@ -110,6 +113,110 @@ class MavenArtifactsTest {
 
     assertThat(maven(tester, "cp -R ../app/dist .; mvn test"))
         .contains("Tests run: 1, Failures: 0, Errors: 0, Skipped: 0");
+  }
+
+  /** Surefire runs only JUnit's tests if it finds JUnit, and passes when there are none. */
+  @Test
+  @Needs(Backend.CHROMIUM)
+  void aTestNgProjectRunsItsOwnTestsWithTheKit() throws Exception {
+    Outside project = withTheKit("testng", "org.testng", "testng", "7.11.0");
+    project.write(
+        "src/test/java/KitTest.java",
+        """
+        import dev.tabbaton.selenium.*;
+
+        public class KitTest {
+          @org.testng.annotations.Test
+          public void opensATab() {
+            try (var browser = SeleniumBrowser.chromium(java.nio.file.Path.of("."))) {
+              org.testng.Assert.assertEquals(browser.open("page.js").eval("answer"), 42L);
+            }
+          }
+        }
+        """);
+
+    assertThat(maven(project, "mvn test"))
+        .contains("Tests run: 1, Failures: 0, Errors: 0, Skipped: 0");
+  }
+
+  /**
+   * These are the oldest and the newest, which close what an extension stores in different ways.
+   */
+  @ParameterizedTest
+  @ValueSource(strings = {"5.10.0", "6.1.3"})
+  @Needs(Backend.CHROMIUM)
+  void bothExtensionsWorkAndTheBrowserIsClosedAtTheEndOnJUnit(String version) throws Exception {
+    Outside project = withTheKit("junit-" + version, "org.junit.jupiter", "junit-jupiter", version);
+    project.write(
+        "src/test/java/ExtensionsTest.java",
+        """
+        import static org.junit.jupiter.api.Assertions.*;
+
+        import dev.tabbaton.emulator.Origin;
+        import dev.tabbaton.emulator.junit.Simulate;
+        import dev.tabbaton.selenium.*;
+        import java.nio.file.*;
+        import java.util.*;
+        import org.junit.jupiter.api.*;
+
+        class ExtensionsTest {
+          @org.junit.jupiter.api.extension.RegisterExtension
+          static final BrowserExtension BROWSER =
+              new BrowserExtension(() -> SeleniumBrowser.chromium(Path.of(".")));
+
+          static final Set<SeleniumBrowser> browsers = new HashSet<>();
+          static final Set<Origin> origins = new HashSet<>();
+
+          @RepeatedTest(2)
+          void opensATab(SeleniumBrowser browser) {
+            browsers.add(browser);
+            assertEquals(42L, browser.open("page.js").eval("answer"));
+          }
+
+          @Simulate(seeds = 3)
+          void simulates(Origin origin) {
+            origins.add(origin);
+          }
+
+          @AfterAll
+          static void report() {
+            assertEquals("%s", Test.class.getPackage().getImplementationVersion());
+            assertEquals(List.of(1, 3), List.of(browsers.size(), origins.size()));
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+              var refusal = assertThrows(Exception.class, () -> browsers.iterator().next().open(""));
+              assertDoesNotThrow(() -> Files.writeString(Path.of("at-exit"), refusal.getMessage()));
+            }));
+          }
+        }
+        """
+            .formatted(version));
+
+    assertThat(maven(project, "mvn test"))
+        .contains("Tests run: 3, Failures: 0, Errors: 0, Skipped: 0");
+    assertThat(project.folder().resolve("at-exit")).hasContent("The browser was closed.");
+  }
+
+  /** A project that has only a test framework, the kit, and a page to open. */
+  private static Outside withTheKit(String name, String group, String framework, String version)
+      throws Exception {
+    String dependencies =
+        """
+        <dependencies>
+          %s
+          <dependency>
+            <groupId>%s</groupId>
+            <artifactId>%s</artifactId>
+            <version>%s</version>
+            <scope>test</scope>
+          </dependency>
+        </dependencies>"""
+            .formatted(block("tab-baton-e2e"), group, framework, version);
+    Outside project = outside.in(name);
+    project.write(
+        "pom.xml",
+        block("<project").replaceFirst("(?s)<dependencies>.*</dependencies>", dependencies));
+    project.write("page.js", "globalThis.answer = 42;");
+    return project;
   }
 
   private static Outside project(String name, String dependencies, String plugins)
