@@ -28,6 +28,11 @@
     <teavm.version>0.16.0</teavm.version>
     <graalvm.version>25.0.4</graalvm.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
+    <!-- With -DskipTests, setting one of these to false runs that group of tests alone. scripts/test does. -->
+    <skipTests>false</skipTests>
+    <skip.jvm-backend>${skipTests}</skip.jvm-backend>
+    <skip.e2e-parallel>${skipTests}</skip.e2e-parallel>
+    <skip.e2e-alone>${skipTests}</skip.e2e-alone>
   </properties>
 
   <dependencyManagement>

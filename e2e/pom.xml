@@ -78,6 +78,7 @@
           <execution>
             <id>default-test</id>
             <configuration>
+              <skipTests>${skip.e2e-parallel}</skipTests>
               <excludedGroups>alone</excludedGroups>
               <forkCount>2</forkCount>
             </configuration>
@@ -88,6 +89,7 @@
               <goal>test</goal>
             </goals>
             <configuration>
+              <skipTests>${skip.e2e-alone}</skipTests>
               <groups>alone</groups>
             </configuration>
           </execution>

@@ -45,6 +45,12 @@
       <plugin>
         <artifactId>maven-toolchains-plugin</artifactId>
       </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <skipTests>${skip.jvm-backend}</skipTests>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 </project>
