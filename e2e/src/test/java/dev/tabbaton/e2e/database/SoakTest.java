@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tabbaton.e2e.Backend;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.selenium.SeleniumBrowser;
+import dev.tabbaton.testing.Tab;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Tag;
 
 /** Short here. {@code scripts/soak} makes it as long as you like. */
@@ -20,7 +23,8 @@ class SoakTest {
   @Scenario
   void eightTabsKilledAtRandomLoseRepeatAndHangNothing(SeleniumBrowser browser, Backend backend) {
     System.out.printf("Soaking %s with %d kills, seed %d%n", backend, KILLS, SEED);
-    Turmoil turmoil = new Turmoil(browser, backend != Backend.FIREFOX, SEED);
+    Witness witness = Witness.open(browser);
+    Turmoil turmoil = new Turmoil(browser, witness, backend != Backend.FIREFOX, SEED);
     MemoryLog memory = new MemoryLog();
     Duration start = browser.elapsed();
 
@@ -34,17 +38,21 @@ class SoakTest {
         System.out.printf("%6d kills %6d s   %s%n", kill, seconds, memory.latest(10));
       }
     }
-    Traffic.Audit audit = Traffic.audit(browser, turmoil.settle());
+    List<Tab> survivors = turmoil.settle();
+    witness.closeBank(survivors);
+    Traffic.Audit audit = Traffic.audit(browser, survivors);
+    Map<?, ?> transfers = witness.audit();
 
     System.out.printf(
         "%d kills in %d s: %s%n%d writes, %d reads and %d watch results:"
-            + " none lost, repeated, reordered, rejected or hung%n",
+            + " none lost, repeated, reordered, rejected or hung%nTransfers, by how they ended: %s%n",
         KILLS,
         browser.elapsed().minus(start).toSeconds(),
         turmoil.tally(),
         audit.writes(),
         audit.reads(),
-        audit.changes());
+        audit.changes(),
+        transfers);
     if (KILLS >= KILLS_TO_JUDGE_MEMORY) {
       MemoryLog.Use early = memory.quarter(2);
       MemoryLog.Use late = memory.quarter(4);

@@ -10,9 +10,8 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 
-/** Eight tabs of traffic, and the random blows that the soak deals them. */
+/** Eight tabs of traffic and transfers, and the random blows that the soak deals them. */
 final class Turmoil {
-  private static final String PAGE = Traffic.PAGE + "?pause=50";
   private static final int TABS = 8;
 
   private enum Blow {
@@ -24,6 +23,7 @@ final class Turmoil {
   }
 
   private final Browser browser;
+  private final Witness witness;
   private final Random random;
   private final List<Blow> blows = new ArrayList<>(EnumSet.allOf(Blow.class));
   private final List<Tab> running;
@@ -33,10 +33,11 @@ final class Turmoil {
   /** Brings back the tab that the last blow suspended. */
   private Runnable wake = () -> {};
 
-  Turmoil(Browser browser, boolean canFreeze, long seed) {
+  Turmoil(Browser browser, Witness witness, boolean canFreeze, long seed) {
     this.browser = browser;
+    this.witness = witness;
     this.random = new Random(seed);
-    this.running = Pages.open(browser, PAGE, TABS);
+    this.running = Pages.open(browser, Witness.REPORTING_PAGE, TABS);
     this.veteran = running.get(TABS - 1);
     if (!canFreeze) {
       blows.remove(Blow.FREEZE);
@@ -66,7 +67,7 @@ final class Turmoil {
     Runnable wakePrevious = wake;
     wake = deal(blow, victim);
     if (random.nextInt(5) > 0) {
-      Traffic.awaitProgress(browser, running);
+      awaitProgress();
     }
     wakePrevious.run();
   }
@@ -74,8 +75,13 @@ final class Turmoil {
   /** Wakes the last suspended tab, and returns all eight. */
   List<Tab> settle() {
     wake.run();
-    Traffic.awaitProgress(browser, running);
+    awaitProgress();
     return running;
+  }
+
+  private void awaitProgress() {
+    witness.awaitProgress(running);
+    Traffic.awaitProgress(browser, running);
   }
 
   private Runnable deal(Blow blow, Tab victim) {
