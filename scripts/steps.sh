@@ -51,9 +51,15 @@ test_on_the_jvm() {
   step jvm-backend maven -pl jvm-backend -am test -DskipTests -Dskip.jvm-backend=false "$@"
 }
 
-# Fails if there is no bundle of this code, since the tests of e2e would then run on an older one.
-bundle() {
+test_the_bundle() {
+  local group bundled
   step bundle maven -q -pl browser-bindings -am process-classes "$@"
-  $passed || summary+='not run  e2e, which needs the bundle'$'\n'
-  $passed
+  bundled=$passed
+  for group in e2e-parallel e2e-alone; do
+    if $bundled; then
+      step $group maven -pl e2e -am test -Dbundle.skip -DskipTests -Dskip.$group=false "$@"
+    else
+      summary+="not run  $group, which would have tested an older bundle"$'\n'
+    fi
+  done
 }
