@@ -1,5 +1,6 @@
 // A transaction must not commit past a failure that its function never looked at. Only JavaScript knows what became
 // of a promise, so that is found out here.
+import { misuse } from './errors.js';
 import { type JavaQueries, type Queries, queries } from './queries.js';
 
 /** `await` calls the `then` of a subclass, and not that of a plain promise. */
@@ -51,12 +52,16 @@ class Failures {
     }
   }
 
-  /** Rejects with a failure that nothing has handled. */
-  async check(): Promise<void> {
+  /** Call it when the function has returned. Rejects with a failure that it did not handle, or that came too late for it. */
+  async check(lastAnswer: unknown): Promise<void> {
+    const inTime = this.#statements.length;
+    // What caught a failure may throw it again after a statement of its own.
+    await Promise.allSettled([lastAnswer]);
     // The browser queues its report when the current task ends, which is after the first of these was queued.
     await nextTask();
     await nextTask();
-    for (const [statement, error] of this.#statements) if (!statement.followed) throw error;
+    for (const [i, [statement, error]] of this.#statements.entries())
+      if (i >= inTime || !statement.followed) throw error;
     for (const reason of this.#unhandled.values()) throw reason;
   }
 
@@ -73,8 +78,10 @@ class Failures {
 export async function runWork<T>(java: JavaQueries, work: (tx: Queries) => Promise<T>): Promise<T> {
   let failures: Failures | undefined;
   let running = true;
+  let lastAnswer: unknown;
   function track<R>(answer: Promise<R>): Promise<R> {
     if (!running) return answer;
+    lastAnswer = answer;
     const statement: Tracked<R> = new Tracked((resolve, reject) =>
       answer.then(resolve, (error) => {
         // If nothing follows the statement, it is the transaction that reports its error.
@@ -91,7 +98,10 @@ export async function runWork<T>(java: JavaQueries, work: (tx: Queries) => Promi
   try {
     const result = await work(queries(java, track));
     await undefined; // A statement with a bad argument is rejected a microtask after it was made.
-    await failures?.check();
+    const last = lastAnswer;
+    await failures?.check(last);
+    if (failures && last !== lastAnswer)
+      throw misuse('This transaction has ended. Await its statements before its function returns.');
     return result;
   } finally {
     running = false;

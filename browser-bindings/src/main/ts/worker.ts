@@ -20,6 +20,11 @@ export interface ServiceDefinition<Api, Name extends string> {
   files?: Name[];
   /** The methods that may be sent again to the next owner. */
   idempotent?: NoInfer<keyof Api>[];
+  /**
+   * Whether it can go without an owner while every tab is hidden and none calls it, as one with no timers can. A browser
+   * that stops hidden tabs without warning then never stops one that has the files.
+   */
+  mayRest?: boolean;
   open(context: { files: Record<Name, OwnedFile>; emit(event: string, payload?: unknown): void }): Api | Promise<Api>;
 }
 
@@ -68,12 +73,13 @@ function findMethod(api: Record<string, unknown>, name: string): java.Method | u
 /** `open` runs when this worker becomes the owner, with all of `files` open. Methods run one at a time, in order. */
 export function serve<Api, Name extends string = string>(service: ServiceDefinition<Api, Name>): void {
   checkObject(service, 'The service');
-  const { files: names = [], idempotent = [] } = service;
+  const { files: names = [], idempotent = [], mayRest = false } = service;
   checkNames(names, '"files"');
   checkNames(idempotent, '"idempotent"');
+  if (typeof mayRest !== 'boolean') throw mustBe('"mayRest"', 'true or false', mayRest);
   checkFunction(service.open, '"open"');
   if (!inBrowser()) return;
-  java.serve(names, idempotent, async (context) => {
+  java.serve(names, idempotent, mayRest, async (context) => {
     const files = Object.fromEntries(names.map((name) => [name, ownedFile(context, name)]));
     const api = await service.open({
       files: files as Record<Name, OwnedFile>,

@@ -11,5 +11,6 @@ export type Method = (args: unknown[]) => unknown;
 export function serve(
   files: string[],
   idempotent: string[],
+  mayRest: boolean,
   open: (context: Context) => Promise<(name: string) => Method | undefined>,
 ): void;

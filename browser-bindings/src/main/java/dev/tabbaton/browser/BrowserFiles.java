@@ -35,6 +35,11 @@ final class BrowserFiles implements FileSystem {
   }
 
   @Override
+  public Promise<Void> makeFolder(String path) {
+    return Promises.fromPlatform(folder(path, true)).toVoid();
+  }
+
+  @Override
   public Promise<List<String>> list(String path) {
     List<String> names = new ArrayList<>();
     return ifFound(

@@ -46,6 +46,14 @@ final class BrowserLifecycle implements Lifecycle {
   }
 
   @Override
+  public boolean warnsOfFreezing() {
+    return isPage() && hasFreezeEvent();
+  }
+
+  @JSBody(script = "return 'onfreeze' in document;")
+  private static native boolean hasFreezeEvent();
+
+  @Override
   public Promise<Boolean> isInService() {
     return Promises.fromPlatform(inService()).map(Value::asBoolean);
   }

@@ -74,7 +74,8 @@ final class BrowserValues implements Values {
 
   @Override
   public Promise<Blob> gather(Supplier<Promise<byte[]>> next) {
-    return Promises.fromPlatform(blobOfStream(() -> Promises.toJs(next, this::bytes)))
+    return Promises.fromPlatform(
+            blobOfStream(() -> Promises.toJs(next, this::bytes, Errors::toPlainJs)))
         .map(Value::asBlob);
   }
 

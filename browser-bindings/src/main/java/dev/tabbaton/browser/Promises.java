@@ -21,13 +21,21 @@ public final class Promises {
   /** Starts {@code work} now. What it or {@code convert} throws becomes a rejection. */
   public static <T extends @Nullable Object> JSObject toJs(
       Supplier<Promise<T>> work, Function<? super T, Value> convert) {
+    return toJs(work, convert, Errors::toJs);
+  }
+
+  /** The platform passes {@link Errors#toPlainJs}, so as to need nothing from the npm package. */
+  static <T extends @Nullable Object> JSObject toJs(
+      Supplier<Promise<T>> work,
+      Function<? super T, Value> convert,
+      Function<Throwable, JSObject> convertError) {
     return newPromise(
         (resolve, reject) ->
             Promise.attempt(work)
                 .<Value>map(convert)
                 .listen(
                     value -> resolve.handle(JsValue.unwrap(value)),
-                    error -> reject.handle(Errors.toJs(error))));
+                    error -> reject.handle(convertError.apply(error))));
   }
 
   /** The same, for work whose result JavaScript does not see. */

@@ -1,12 +1,12 @@
 package dev.tabbaton.election;
 
 import dev.tabbaton.async.BatonException;
-import dev.tabbaton.async.Listeners;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Signal;
 import dev.tabbaton.async.Subscription;
 import dev.tabbaton.async.Wait;
-import dev.tabbaton.locks.Failures;
+import dev.tabbaton.internal.util.Failures;
+import dev.tabbaton.internal.util.Listeners;
 import dev.tabbaton.locks.Lock;
 import dev.tabbaton.locks.LockOptions;
 import dev.tabbaton.locks.Locks;

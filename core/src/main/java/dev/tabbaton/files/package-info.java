@@ -1,4 +1,4 @@
-/** The owner's files: opened all or nothing, with typed errors and no short writes. */
+/** The files that a service owns. */
 @NullMarked
 package dev.tabbaton.files;
 

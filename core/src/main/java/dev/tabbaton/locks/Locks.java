@@ -3,6 +3,7 @@ package dev.tabbaton.locks;
 import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Wait;
+import dev.tabbaton.internal.util.Failures;
 import dev.tabbaton.platform.LockManager;
 import dev.tabbaton.platform.LockManager.Mode;
 import dev.tabbaton.platform.Platform;

@@ -3,6 +3,7 @@ package dev.tabbaton.locks;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Signal;
 import dev.tabbaton.async.Wait;
+import dev.tabbaton.internal.util.Failures;
 import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.Value;
 import java.util.List;

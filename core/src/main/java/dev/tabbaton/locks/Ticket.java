@@ -3,6 +3,7 @@ package dev.tabbaton.locks;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Signal;
 import dev.tabbaton.async.Subscription;
+import dev.tabbaton.internal.util.Failures;
 import dev.tabbaton.platform.LockManager.Policy;
 import dev.tabbaton.platform.LockManager.Request;
 import java.util.function.Function;

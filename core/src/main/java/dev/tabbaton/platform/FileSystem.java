@@ -15,6 +15,9 @@ public interface FileSystem {
   /** The file as it is now, open or not. Rejects with {@code NotFoundError}. */
   Promise<Blob> read(String path);
 
+  /** Makes a folder and those above it, unless they are there. */
+  Promise<Void> makeFolder(String path);
+
   /** The names in a folder. Empty if there is no such folder. */
   Promise<List<String>> list(String path);
 

@@ -22,6 +22,12 @@ public interface Lifecycle {
 
   boolean isVisible();
 
+  /**
+   * Whether the browser has the {@code FREEZE} event. One without it may stop a hidden page
+   * unannounced.
+   */
+  boolean warnsOfFreezing();
+
   /** False in a service worker that is not active, whose code may be newer than any page's. */
   default Promise<Boolean> isInService() {
     return Promise.resolved(true);

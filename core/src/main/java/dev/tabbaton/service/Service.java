@@ -3,16 +3,16 @@ package dev.tabbaton.service;
 import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.BatonException.Applied;
 import dev.tabbaton.async.BatonException.Code;
-import dev.tabbaton.async.Listeners;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Subscription;
 import dev.tabbaton.async.Wait;
-import dev.tabbaton.calls.Client;
-import dev.tabbaton.calls.ClientConnection;
-import dev.tabbaton.calls.ClientSetup;
-import dev.tabbaton.calls.Delivery;
-import dev.tabbaton.calls.Protocol;
-import dev.tabbaton.election.Topic;
+import dev.tabbaton.internal.client.Client;
+import dev.tabbaton.internal.client.ClientConnection;
+import dev.tabbaton.internal.client.Delivery;
+import dev.tabbaton.internal.client.Protocol;
+import dev.tabbaton.internal.ownership.Setup;
+import dev.tabbaton.internal.util.Listeners;
+import dev.tabbaton.internal.wire.Topic;
 import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.PlatformException;
 import dev.tabbaton.platform.Value;
@@ -34,8 +34,8 @@ public final class Service extends ClientConnection {
   private Service(Platform platform, String name, ServiceOptions options) {
     this.platform = platform;
     usual = Wait.upTo(options.timeout());
-    ClientSetup setup =
-        new ClientSetup(
+    Setup setup =
+        new Setup(
             Topic.service(name),
             options.version(),
             options.workers(),

@@ -3,10 +3,10 @@ package dev.tabbaton.service;
 import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.async.Promise;
-import dev.tabbaton.calls.OwnerWorker;
-import dev.tabbaton.election.Topic;
-import dev.tabbaton.files.Epoch;
 import dev.tabbaton.files.OwnedFile;
+import dev.tabbaton.internal.files.Names;
+import dev.tabbaton.internal.owner.OwnerWorker;
+import dev.tabbaton.internal.wire.Topic;
 import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.Value;
 import java.util.List;
@@ -19,9 +19,18 @@ import org.jspecify.annotations.Nullable;
  * @param files the names of the files that it owns
  * @param idempotent the methods that may be sent again to the next owner
  * @param open runs when this worker becomes the owner, with all of the files open
+ * @param mayRest whether it can go without an owner while every tab is hidden and none calls it
  */
 public record ServiceDefinition(
-    List<String> files, List<String> idempotent, Function<Context, Promise<Api>> open) {
+    List<String> files,
+    List<String> idempotent,
+    Function<Context, Promise<Api>> open,
+    boolean mayRest) {
+  /** A service that always has an owner while a tab is connected. */
+  public ServiceDefinition(
+      List<String> files, List<String> idempotent, Function<Context, Promise<Api>> open) {
+    this(files, idempotent, open, false);
+  }
 
   /** What an open service can use. */
   public interface Context {
@@ -49,7 +58,7 @@ public record ServiceDefinition(
   public void serve(Platform worker) {
     for (String file : files) {
       Topic.requireFileName("file", file);
-      if (file.startsWith(Epoch.RESERVED) || files.indexOf(file) != files.lastIndexOf(file)) {
+      if (file.startsWith(Names.RESERVED) || files.indexOf(file) != files.lastIndexOf(file)) {
         throw new BatonException(
             Code.MISUSE, "The file name \"" + file + "\" is reserved or declared twice.");
       }

@@ -4,17 +4,18 @@ import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.BatonException.Applied;
 import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.async.Promise;
-import dev.tabbaton.calls.Call;
-import dev.tabbaton.calls.Errors;
-import dev.tabbaton.calls.Handler;
-import dev.tabbaton.calls.Session;
-import dev.tabbaton.calls.Term;
 import dev.tabbaton.files.OwnedFile;
+import dev.tabbaton.internal.owner.Call;
+import dev.tabbaton.internal.owner.Handler;
+import dev.tabbaton.internal.owner.OwnerContext;
+import dev.tabbaton.internal.owner.Session;
+import dev.tabbaton.internal.wire.Errors;
 import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.PlatformException;
 import dev.tabbaton.platform.Value;
 import dev.tabbaton.platform.Values;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a service's methods one at a time. */
@@ -24,8 +25,9 @@ final class ServiceHandler implements Handler, ServiceDefinition.Context {
 
   private final Platform platform;
   private final Values values;
-  private final Term term;
+  private final OwnerContext owner;
   private final List<String> idempotent;
+  private final Map<String, OwnedFile> files;
   private ServiceDefinition.Api api = name -> null;
   private @Nullable Promise<Void> closing;
 
@@ -34,10 +36,15 @@ final class ServiceHandler implements Handler, ServiceDefinition.Context {
 
   private boolean working;
 
-  ServiceHandler(Platform platform, Term term, List<String> idempotent) {
+  ServiceHandler(
+      Platform platform,
+      OwnerContext owner,
+      List<String> idempotent,
+      Map<String, OwnedFile> files) {
+    this.files = files;
     this.platform = platform;
     this.values = platform.values();
-    this.term = term;
+    this.owner = owner;
     this.idempotent = idempotent;
   }
 
@@ -48,16 +55,20 @@ final class ServiceHandler implements Handler, ServiceDefinition.Context {
 
   @Override
   public OwnedFile file(String name) {
-    return term.files().get(name);
+    OwnedFile file = files.get(name);
+    if (file == null) {
+      throw new BatonException(Code.MISUSE, "\"" + name + "\" is not one of the declared files.");
+    }
+    return file;
   }
 
   @Override
   public void emit(String event, @Nullable Object payload) {
     Value entry = values.list().add(event).add(sendable("The payload of ", event, payload));
-    for (Session session : term.sessions()) {
+    for (Session session : owner.sessions()) {
       session.emit(entry);
     }
-    platform.clock().microtask(term::flush);
+    platform.clock().microtask(owner::flush);
   }
 
   @Override
@@ -75,32 +86,37 @@ final class ServiceHandler implements Handler, ServiceDefinition.Context {
     double end = now + SLICE;
     int done = 0;
     for (Call call;
-        running == null && closing == null && term.isSound();
+        running == null && closing == null && owner.isSound();
         now = platform.clock().now()) {
-      if ((call = term.queue().peek(now)) == null) {
+      if ((call = owner.queue().peek(now)) == null) {
         break;
       } else if (now > end) {
-        platform.clock().nextTask(this::work);
+        platform.clock().nextTask(this::resume);
         break;
       }
-      term.queue().remove();
+      owner.queue().remove();
       run(call);
-      if (++done % Term.FLUSH_EVERY == 0) {
-        term.flush();
+      if (++done % OwnerContext.FLUSH_EVERY == 0) {
+        owner.flush();
       }
     }
     working = false;
     if (running != null) {
-      term.queue().holdFor("Its method " + running + " is still running.");
+      owner.queue().holdFor("Its method " + running + " is still running.");
     }
-    term.flush();
+    owner.flush();
     if (running == null && closing != null) {
       closing.resolve(null);
     }
   }
 
   @Override
-  public Promise<Void> close() {
+  public boolean isIdle() {
+    return running == null;
+  }
+
+  @Override
+  public Promise<Void> finish(boolean forGood) {
     Promise<Void> closed = new Promise<>();
     closing = closed;
     work();
@@ -113,7 +129,7 @@ final class ServiceHandler implements Handler, ServiceDefinition.Context {
     if (method == null) {
       call.refuse(
           new BatonException(
-              Code.MISUSE, "The " + term.topic().label() + " has no method \"" + name + "\"."));
+              Code.MISUSE, "The " + owner.topic().label() + " has no method \"" + name + "\"."));
       return;
     }
     running = name;
@@ -136,7 +152,14 @@ final class ServiceHandler implements Handler, ServiceDefinition.Context {
 
   private void finished() {
     running = null;
-    work();
+    resume();
+  }
+
+  private void resume() {
+    if (!working) {
+      work();
+      owner.workedAlone();
+    }
   }
 
   private Throwable sendableError(String method, Throwable error) {

@@ -1,7 +1,7 @@
 package dev.tabbaton.service;
 
 import dev.tabbaton.async.Wait;
-import dev.tabbaton.calls.ClientSetup;
+import dev.tabbaton.internal.wire.Wire;
 import dev.tabbaton.platform.Worker;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record ServiceOptions(Worker.@Nullable Factory workers, int version, double timeout) {
   /** A caller that never owns, and works with any version. */
   public static final ServiceOptions CALLER =
-      new ServiceOptions(null, ClientSetup.ANY_VERSION, Wait.DEFAULT.timeout());
+      new ServiceOptions(null, Wire.ANY_VERSION, Wait.DEFAULT.timeout());
 
   /** A tab that can own, at version 0. */
   public static ServiceOptions owning(Worker.Factory workers) {

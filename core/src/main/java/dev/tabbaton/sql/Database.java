@@ -6,22 +6,23 @@ import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Subscription;
 import dev.tabbaton.async.Wait;
-import dev.tabbaton.calls.Client;
-import dev.tabbaton.calls.ClientConnection;
-import dev.tabbaton.calls.ClientSetup;
-import dev.tabbaton.calls.Delivery;
-import dev.tabbaton.calls.Errors;
-import dev.tabbaton.calls.Protocol;
-import dev.tabbaton.calls.Removal;
-import dev.tabbaton.election.Topic;
+import dev.tabbaton.internal.client.Client;
+import dev.tabbaton.internal.client.ClientConnection;
+import dev.tabbaton.internal.client.Delivery;
+import dev.tabbaton.internal.client.Protocol;
+import dev.tabbaton.internal.client.Removal;
+import dev.tabbaton.internal.ownership.Setup;
+import dev.tabbaton.internal.sql.wire.Layout;
+import dev.tabbaton.internal.sql.wire.Op;
+import dev.tabbaton.internal.wire.Errors;
+import dev.tabbaton.internal.wire.Topic;
+import dev.tabbaton.internal.wire.Wire;
 import dev.tabbaton.platform.Blob;
 import dev.tabbaton.platform.FileSystem;
 import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.Value;
 import dev.tabbaton.platform.Values;
 import dev.tabbaton.platform.Values.ListValue;
-import dev.tabbaton.sql.wire.Layout;
-import dev.tabbaton.sql.wire.Op;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -63,15 +64,15 @@ public final class Database extends ClientConnection implements Queries {
     usual = Wait.upTo(options.timeout());
     ListValue pragmas = values.list();
     options.pragmas().forEach((pragma, value) -> pragmas.add(pragma).add(value));
-    ClientSetup setup =
-        new ClientSetup(
+    Setup setup =
+        new Setup(
             topic,
-            ClientSetup.ANY_VERSION,
+            Wire.ANY_VERSION,
             options.workers(),
             values.list().add(options.engineUrl()).add(pragmas),
             options.timeout());
     client = new Client(platform, setup, new SqlProtocol());
-    transactions = new Transactions(values, client);
+    transactions = new Transactions(platform, client);
     downloads = new Downloads(values, client);
     watches = new Watches(platform, client, usual);
     client.subscribe(
@@ -92,7 +93,7 @@ public final class Database extends ClientConnection implements Queries {
     } else {
       // A database that has such a name already still opens.
       files
-          .list(database.topic.folder())
+          .list(database.topic.home() + "/" + name)
           .listen(names -> database.startIf(!names.isEmpty()), error -> database.startIf(false));
     }
     return database;

@@ -1,10 +1,10 @@
 package dev.tabbaton.sql;
 
 import dev.tabbaton.async.Promise;
-import dev.tabbaton.calls.OwnerWorker;
+import dev.tabbaton.internal.owner.OwnerWorker;
+import dev.tabbaton.internal.sql.owner.DatabaseResource;
 import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.SqlEngine;
-import dev.tabbaton.sql.owner.DatabaseResource;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 

@@ -2,13 +2,13 @@ package dev.tabbaton.sql;
 
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Wait;
-import dev.tabbaton.calls.Client;
-import dev.tabbaton.calls.Delivery;
-import dev.tabbaton.files.StorageErrors;
+import dev.tabbaton.internal.client.Client;
+import dev.tabbaton.internal.client.Delivery;
+import dev.tabbaton.internal.files.StorageErrors;
+import dev.tabbaton.internal.sql.wire.Op;
 import dev.tabbaton.platform.Blob;
 import dev.tabbaton.platform.Value;
 import dev.tabbaton.platform.Values;
-import dev.tabbaton.sql.wire.Op;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -2,10 +2,10 @@ package dev.tabbaton.sql;
 
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Wait;
+import dev.tabbaton.internal.sql.wire.Op;
 import dev.tabbaton.platform.Value;
 import dev.tabbaton.platform.Values;
 import dev.tabbaton.platform.Values.ListValue;
-import dev.tabbaton.sql.wire.Op;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

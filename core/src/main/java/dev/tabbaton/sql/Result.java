@@ -1,8 +1,8 @@
 package dev.tabbaton.sql;
 
+import dev.tabbaton.internal.sql.wire.Packed;
+import dev.tabbaton.internal.sql.wire.Unpacker;
 import dev.tabbaton.platform.Values;
-import dev.tabbaton.sql.wire.Packed;
-import dev.tabbaton.sql.wire.Unpacker;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -5,25 +5,29 @@ import dev.tabbaton.async.BatonException.Applied;
 import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Wait;
-import dev.tabbaton.calls.Client;
-import dev.tabbaton.calls.Delivery;
+import dev.tabbaton.internal.client.Client;
+import dev.tabbaton.internal.client.Delivery;
+import dev.tabbaton.internal.sql.wire.Op;
+import dev.tabbaton.platform.Clock;
+import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.Value;
 import dev.tabbaton.platform.Values;
 import dev.tabbaton.platform.Values.ListValue;
-import dev.tabbaton.sql.wire.Op;
 import java.util.ArrayDeque;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The client's side of transactions: each is a lease on the owner's one connection. */
+/** The client's side of transactions: each has the owner's one connection to itself. */
 final class Transactions {
   private final Values values;
+  private final Clock clock;
   private final Client client;
   private @Nullable Transaction current;
   private int lastId;
 
-  Transactions(Values values, Client client) {
-    this.values = values;
+  Transactions(Platform platform, Client client) {
+    this.values = platform.values();
+    this.clock = platform.clock();
     this.client = client;
   }
 
@@ -137,6 +141,8 @@ final class Transactions {
     @Override
     public Promise<Value> send(int operation, Value first, Value second, Wait limit) {
       if (over != null) {
+        answered.reject(
+            over); // Work that was not awaited had more to do, so a commit would be of a part.
         return Promise.rejected(over);
       }
       unanswered++;
@@ -173,7 +179,8 @@ final class Transactions {
       if (over != null && error != null) {
         answered.reject(error instanceof BatonException ours ? ours.with(Applied.NO) : error);
       } else if (over != null && unanswered == 0) {
-        answered.resolve(null);
+        // A task later, so that whatever follows on from the last statement shows itself.
+        clock.nextTask(() -> answered.resolve(null));
       }
     }
 

@@ -5,7 +5,7 @@ import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Signal;
 import dev.tabbaton.async.Subscription;
 import dev.tabbaton.async.Wait;
-import dev.tabbaton.coordination.Delays;
+import dev.tabbaton.internal.coordination.Delays;
 import dev.tabbaton.locks.Locks;
 import org.jspecify.annotations.Nullable;
 

@@ -2,7 +2,7 @@ package dev.tabbaton.sync;
 
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Signal;
-import dev.tabbaton.coordination.Delays;
+import dev.tabbaton.internal.coordination.Delays;
 import dev.tabbaton.locks.Lock;
 import dev.tabbaton.locks.LockOptions;
 import dev.tabbaton.locks.Locks;

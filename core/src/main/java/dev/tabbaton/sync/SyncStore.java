@@ -2,7 +2,7 @@ package dev.tabbaton.sync;
 
 import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.Promise;
-import dev.tabbaton.locks.Failures;
+import dev.tabbaton.internal.util.Failures;
 import dev.tabbaton.locks.Lock;
 import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.Records;

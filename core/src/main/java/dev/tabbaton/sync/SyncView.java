@@ -1,12 +1,12 @@
 package dev.tabbaton.sync;
 
 import dev.tabbaton.async.BatonException;
-import dev.tabbaton.async.Listeners;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Signal;
 import dev.tabbaton.async.Wait;
-import dev.tabbaton.coordination.Delays;
-import dev.tabbaton.coordination.Hints;
+import dev.tabbaton.internal.coordination.Delays;
+import dev.tabbaton.internal.coordination.Hints;
+import dev.tabbaton.internal.util.Listeners;
 import dev.tabbaton.locks.LockOptions;
 import dev.tabbaton.locks.Locks;
 import java.util.function.Supplier;

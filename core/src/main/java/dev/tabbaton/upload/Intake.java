@@ -2,7 +2,7 @@ package dev.tabbaton.upload;
 
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Subscription;
-import dev.tabbaton.coordination.Delays;
+import dev.tabbaton.internal.coordination.Delays;
 import dev.tabbaton.locks.Lock;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -1,9 +1,9 @@
 package dev.tabbaton.upload;
 
-import dev.tabbaton.async.Listeners;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Signal;
-import dev.tabbaton.coordination.Delays;
+import dev.tabbaton.internal.coordination.Delays;
+import dev.tabbaton.internal.util.Listeners;
 import dev.tabbaton.locks.Lock;
 import dev.tabbaton.locks.Locks;
 import dev.tabbaton.platform.Platform;

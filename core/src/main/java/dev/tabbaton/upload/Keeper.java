@@ -1,7 +1,7 @@
 package dev.tabbaton.upload;
 
 import dev.tabbaton.async.Promise;
-import dev.tabbaton.coordination.Delays;
+import dev.tabbaton.internal.coordination.Delays;
 import dev.tabbaton.platform.Blob;
 import dev.tabbaton.platform.Value;
 import dev.tabbaton.platform.Values;

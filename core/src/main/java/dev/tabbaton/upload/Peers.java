@@ -1,6 +1,6 @@
 package dev.tabbaton.upload;
 
-import dev.tabbaton.coordination.Hints;
+import dev.tabbaton.internal.coordination.Hints;
 import dev.tabbaton.locks.Locks;
 import dev.tabbaton.platform.Blob;
 import dev.tabbaton.platform.Value;

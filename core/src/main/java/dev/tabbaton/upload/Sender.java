@@ -4,7 +4,7 @@ import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Signal;
 import dev.tabbaton.async.Subscription;
-import dev.tabbaton.coordination.Delays;
+import dev.tabbaton.internal.coordination.Delays;
 import dev.tabbaton.locks.Lock;
 import dev.tabbaton.platform.Blob;
 import java.util.Objects;

@@ -3,7 +3,7 @@ package dev.tabbaton.upload;
 import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Subscription;
-import dev.tabbaton.locks.Failures;
+import dev.tabbaton.internal.util.Failures;
 import dev.tabbaton.locks.Locks;
 import java.util.ArrayList;
 import java.util.List;

@@ -41,7 +41,7 @@ class FacadeTest {
   /**
    * The broker only hands two pages the ends of a pipe, and never sees what they say. The tus
    * adapter listens for the abort of a request. Storage usage and persistence are the browser's own
-   * calls.
+   * calls. Only JavaScript can wait for the browser's report of an unhandled rejection.
    */
   private static final Map<String, Set<String>> ALLOWED =
       Map.of(
@@ -51,6 +51,8 @@ class FacadeTest {
           Set.of("SharedWorker"),
           "storage.ts",
           Set.of("navigator"),
+          "transaction-work.ts",
+          Set.of("MessageChannel", "addEventListener", "onmessage", "postMessage"),
           "tus.ts",
           Set.of("addEventListener"));
 

@@ -48,6 +48,15 @@ final class EmulatedFiles implements FileSystem {
   }
 
   @Override
+  public Promise<Void> makeFolder(String path) {
+    return call(() -> {
+          disk.createFolder(path);
+          return true;
+        })
+        .toVoid();
+  }
+
+  @Override
   public Promise<List<String>> list(String path) {
     return call(() -> disk.list(path));
   }

@@ -1,12 +1,13 @@
 package dev.tabbaton.emulator;
 
-import dev.tabbaton.async.Listeners;
 import dev.tabbaton.async.Subscription;
 import dev.tabbaton.emulator.model.Context;
 import dev.tabbaton.emulator.model.Endpoint;
 import dev.tabbaton.emulator.model.Lane;
+import dev.tabbaton.emulator.model.Profile;
 import dev.tabbaton.emulator.model.Trace;
 import dev.tabbaton.emulator.model.World;
+import dev.tabbaton.internal.util.Listeners;
 import dev.tabbaton.platform.Channels;
 import dev.tabbaton.platform.Clock;
 import dev.tabbaton.platform.FileSystem;
@@ -176,6 +177,11 @@ final class EmulatedPlatform implements Platform, Clock, Lifecycle {
   @Override
   public boolean isVisible() {
     return isPage() && context.tab().isVisible();
+  }
+
+  @Override
+  public boolean warnsOfFreezing() {
+    return isPage() && world.profile() == Profile.CHROMIUM;
   }
 
   @Override

@@ -7,7 +7,7 @@ import dev.tabbaton.async.BatonException.Applied;
 import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Wait;
-import dev.tabbaton.calls.Status;
+import dev.tabbaton.connection.Status;
 import dev.tabbaton.emulator.EmulatedTab;
 import dev.tabbaton.emulator.Origin;
 import dev.tabbaton.emulator.junit.Simulate;
@@ -133,7 +133,8 @@ class ServiceFailoverTest {
   void aWorkerFromAnotherReleaseThanItsPageIsNamedAsSuch(Origin origin) {
     Platform page = origin.open().platform();
     Worker.Factory newer =
-        Origin.worker(page, worker -> worker.parent().post(worker.values().of(List.of(1, 4))));
+        Origin.worker(
+            page, worker -> worker.parent().post(worker.values().of(List.of("tab-baton", 3, 4))));
     Service service = Service.connect(page, "counter", ServiceOptions.owning(newer));
     assertThat(failure(origin, service.ready(), Code.WORKER_FAILED))
         .hasMessageContaining("another release");

@@ -38,7 +38,7 @@ class CheckerTest {
   void itCatchesAnOwnerWithNoReceipts() throws Exception {
     assertCaught(
         new Mutant(
-            "sql/owner/SqlHandler",
+            "internal/sql/owner/SqlHandler",
             "caller\\.recovered\\.get\\(\\(long\\) call\\.sequence\\(\\)\\)",
             "null"),
         "A write was applied twice.");
@@ -46,13 +46,14 @@ class CheckerTest {
 
   @Test
   void itCatchesAReplyBeforeItsCommit() throws Exception {
-    new Mutant("sql/owner/OpenDatabase", "private (final Term term;)", "$1").compile(scratch);
+    new Mutant("internal/sql/owner/OpenDatabase", "private (final OwnerContext owner;)", "$1")
+        .compile(scratch);
     assertCaught(
         new Mutant(
-            "sql/owner/GroupCommit",
+            "internal/sql/owner/GroupCommit",
             "db\\.commit\\(\\);",
             "members.forEach(early -> early.outcome.answer(early.job.call, db.values));"
-                + " db.term.flush(); $0"),
+                + " db.owner.flush(); $0"),
         "An acknowledged write is lost.");
   }
 
@@ -60,8 +61,8 @@ class CheckerTest {
   void itCatchesADeadClientsTransactionThatIsNotRolledBack() throws Exception {
     assertCaught(
         new Mutant(
-            "sql/owner/SqlHandler",
-            "(?s)(void dropped\\(.*?)(lease\\.abort\\()",
+            "internal/sql/owner/SqlHandler",
+            "(?s)(void dropped\\(.*?)(transaction\\.abort\\()",
             "$1 db.commit(); $2"),
         "Half a write is stored.",
         "A write that never committed is stored.");
@@ -70,7 +71,10 @@ class CheckerTest {
   @Test
   void itCatchesAStaleOwnersReplyBeingAccepted() throws Exception {
     assertCaught(
-        new Mutant("calls/ClientSession", "void close\\(\\) \\{", "$0 if (true) return;"),
+        new Mutant(
+            "internal/client/Client",
+            "(?s)(if \\(from == null \\|\\| from\\.link != link\\) \\{)\\s*return;(.*?)former\\.close\\(\\);",
+            "$1 from = new Session(link, null); $2"),
         "A call rejected for no good reason.",
         "A write was applied twice.",
         "A write said 'no' and is stored.",
@@ -81,7 +85,8 @@ class CheckerTest {
   @Test
   void itCatchesAnOwnerThatKeepsItsLocksOnPagehide() throws Exception {
     assertCaught(
-        new Mutant("calls/Contact", "void onLifecycle\\([^)]*\\) \\{", "$0 if (true) return;"),
+        new Mutant(
+            "internal/client/Client", "void onLifecycle\\([^)]*\\) \\{", "$0 if (true) return;"),
         "A page kept a lock in the back/forward cache.");
   }
 
@@ -95,21 +100,27 @@ class CheckerTest {
   @Test
   void itCatchesADeletionThatLeavesTheFiles() throws Exception {
     assertCaught(
-        new Mutant("calls/Removal", "files\\.remove\\(path\\)", "Promise.done()"),
+        new Mutant("internal/client/Removal", "files\\.remove\\(path\\)", "Promise.done()"),
         "A write outlived the deletion of its database.");
   }
 
   @Test
   void itCatchesAnIoErrorThatIsTakenForClearedSiteData() throws Exception {
     assertCaught(
-        new Mutant("calls/Tenure", "fileFailure = why;", "$0 cleared();"),
+        new Mutant(
+            "internal/owner/Owner",
+            "void fileFailed\\([^)]*\\) \\{",
+            "$0 end(Ending.REFUSED, StorageErrors.cleared(topic.label()));"),
         "A call rejected for no good reason.");
   }
 
   @Test
   void itCatchesADatabaseThatKeepsNoRoomToShrinkIn() throws Exception {
     assertCaught(
-        new Mutant("sql/owner/Room", "static void lengthen\\([^)]*\\) \\{", "$0 if (true) return;"),
+        new Mutant(
+            "internal/sql/owner/Room",
+            "static void lengthen\\([^)]*\\) \\{",
+            "$0 if (true) return;"),
         "A full database could not be read or shrunk.");
   }
 
@@ -118,7 +129,7 @@ class CheckerTest {
     // It counts from the emulator's first instant, so that only a jump of the clock can prune.
     assertCaught(
         new Mutant(
-            "sql/owner/Receipts",
+            "internal/sql/owner/Receipts",
             "(?s)time = Math\\.min.*?boolean stepped = [^;]*;",
             "time = Math.max(time, clock.wallTime() - 1.893456e12 + RETENTION); boolean stepped = time > stamp + STEP;"),
         "A call rejected for no good reason.");

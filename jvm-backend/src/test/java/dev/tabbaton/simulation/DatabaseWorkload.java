@@ -5,7 +5,7 @@ import static dev.tabbaton.simulation.Referee.require;
 import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Wait;
-import dev.tabbaton.calls.Status;
+import dev.tabbaton.connection.Status;
 import dev.tabbaton.emulator.Fault;
 import dev.tabbaton.emulator.Origin;
 import dev.tabbaton.emulator.sqlite.JdbcSqlEngine;

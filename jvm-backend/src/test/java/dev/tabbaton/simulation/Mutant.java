@@ -23,7 +23,7 @@ import javax.tools.ToolProvider;
  * The core with one deliberate fault: a source file is edited, compiled, and loaded in place of the
  * real class. So the shipped code needs no switch.
  *
- * @param source a class of the core, such as {@code calls/Link}
+ * @param source a class of the core, such as {@code internal/wire/Link}
  * @param from a pattern that must match that source exactly once
  */
 record Mutant(String source, String from, String to) {

@@ -3,7 +3,7 @@ package dev.tabbaton.sql;
 import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.async.Promise;
-import dev.tabbaton.calls.Status;
+import dev.tabbaton.connection.Status;
 import dev.tabbaton.emulator.EmulatedTab;
 import dev.tabbaton.emulator.Origin;
 import dev.tabbaton.emulator.Staging;
@@ -71,13 +71,23 @@ record App(Origin origin, EmulatedTab tab, Database db) {
   }
 
   private static SqlEngine fragile(Platform worker) {
+    return tampered(
+        worker,
+        "crash()",
+        () -> {
+          Origin.contextOf(worker).crash();
+          throw new IllegalStateException("The worker is dead.");
+        });
+  }
+
+  /** An engine that runs {@code instead} before it prepares a statement with this text in it. */
+  static SqlEngine tampered(Platform worker, String text, Runnable instead) {
     return (main, wal, journal) -> {
       SqlConnection real = new JdbcSqlEngine(worker).open(main, wal, journal);
       InvocationHandler handler =
           (proxy, method, arguments) -> {
-            if (method.getName().equals("prepare") && arguments[0].toString().contains("crash()")) {
-              Origin.contextOf(worker).crash();
-              throw new IllegalStateException("The worker is dead.");
+            if (method.getName().equals("prepare") && arguments[0].toString().contains(text)) {
+              instead.run();
             }
             try {
               return method.invoke(real, arguments);

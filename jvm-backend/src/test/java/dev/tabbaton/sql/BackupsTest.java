@@ -8,7 +8,7 @@ import dev.tabbaton.async.BatonException.Applied;
 import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Wait;
-import dev.tabbaton.calls.Status;
+import dev.tabbaton.connection.Status;
 import dev.tabbaton.emulator.EmulatedTab;
 import dev.tabbaton.emulator.Origin;
 import dev.tabbaton.emulator.junit.Simulate;

@@ -89,4 +89,39 @@ class ForeignKeysTest {
     assertThat(app.scalar(TOYS)).isEqualTo("10,20");
     assertThat(app.scalar("PRAGMA foreign_keys")).isEqualTo(1L);
   }
+
+  @Simulate(seeds = 4)
+  void keysThatAreTurnedOnInsideTheScriptsOwnTransactionStayOffAsInSqlite(Origin origin) {
+    String replace = "PRAGMA foreign_keys=ON; REPLACE INTO parent VALUES (1)";
+    String script =
+        "PRAGMA foreign_keys=OFF; BEGIN; %s; COMMIT; SAVEPOINT s; %s; RELEASE s;"
+            .formatted(replace, replace);
+
+    App app = after(origin, script + "PRAGMA foreign_keys=ON; DELETE FROM parent WHERE id = 2");
+
+    assertThat(app.scalar(TOYS)).isEqualTo("10");
+  }
+
+  @Simulate(seeds = 4)
+  void anUpsertBeforeADroppedTableIsNotTakenForARebuild(Origin origin) {
+    App app =
+        after(
+            origin,
+            """
+            PRAGMA foreign_keys=OFF; CREATE TABLE other (a); PRAGMA foreign_keys=ON;
+            INSERT INTO parent VALUES (1) ON CONFLICT DO UPDATE SET id = 5; DROP TABLE other
+            """);
+
+    assertThat(app.scalar("SELECT parent FROM child WHERE id = 10")).isEqualTo(5L);
+  }
+
+  @Simulate(seeds = 4)
+  void aValueThatSqliteTakesForOffIsOff(Origin origin) {
+    String script = "PRAGMA foreign_keys=%s; REPLACE INTO parent VALUES (1);";
+
+    App app =
+        after(origin, script.formatted("00") + script.formatted("-1") + script.formatted("of"));
+
+    assertThat(app.scalar(TOYS)).isEqualTo("10,20");
+  }
 }

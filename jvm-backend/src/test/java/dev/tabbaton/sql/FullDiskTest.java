@@ -80,4 +80,35 @@ class FullDiskTest {
     app.failure(app.db().run("INSERT INTO t VALUES (zeroblob(1000000))"), Code.QUOTA);
     app.run("INSERT INTO t VALUES (zeroblob(200000))");
   }
+
+  @Simulate(seeds = 2)
+  void aFullTextIndexHasRoomForTheMergeThatADeletionSetsOff(Origin origin) {
+    App app = App.open(origin);
+    app.run("CREATE VIRTUAL TABLE words USING fts5(text)");
+    for (int i = 0; i < 40; i++) {
+      origin.disk().setQuota(100_000_000);
+      app.run(
+          "WITH RECURSIVE n(i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM n WHERE i < 400)"
+              + " INSERT INTO words SELECT replace(hex(randomblob(100)), 'A', ' ') FROM n");
+
+      origin.disk().setQuota(1);
+
+      app.run("DELETE FROM words WHERE rowid = (SELECT max(rowid) FROM words)");
+      app.run("PRAGMA wal_checkpoint(TRUNCATE)");
+    }
+    app.run("DROP TABLE words");
+  }
+
+  @Simulate(seeds = 2)
+  void anImportedDatabaseHasItsReserveBeforeItsFirstWrite(Origin origin) {
+    App app = fill(origin, 2_000_000);
+    origin.disk().setQuota(20_000_000);
+    origin.await(
+        app.db().importFile(origin.await(app.db().exportFile(Wait.DEFAULT)), Wait.DEFAULT));
+
+    origin.disk().setQuota(1);
+
+    app.run("DELETE FROM big WHERE rowid = 1");
+    app.run("DROP TABLE big");
+  }
 }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.async.Promise;
-import dev.tabbaton.calls.Status;
+import dev.tabbaton.connection.Status;
 import dev.tabbaton.emulator.Origin;
 import dev.tabbaton.emulator.junit.Simulate;
 import dev.tabbaton.emulator.model.Point;

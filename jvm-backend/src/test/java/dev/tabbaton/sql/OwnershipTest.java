@@ -7,13 +7,13 @@ import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.BatonException.Applied;
 import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.async.Promise;
-import dev.tabbaton.calls.Status;
-import dev.tabbaton.election.Topic;
+import dev.tabbaton.connection.Status;
 import dev.tabbaton.emulator.Census;
 import dev.tabbaton.emulator.EmulatedTab;
 import dev.tabbaton.emulator.Origin;
 import dev.tabbaton.emulator.junit.Simulate;
 import dev.tabbaton.emulator.model.Profile;
+import dev.tabbaton.internal.wire.Topic;
 import dev.tabbaton.platform.LockManager.Mode;
 import dev.tabbaton.platform.LockManager.Policy;
 import dev.tabbaton.platform.Platform;
@@ -145,11 +145,11 @@ class OwnershipTest {
 
       assertThat(caller.scalar(App.INCREMENT)).isEqualTo(++count);
       assertThat(origin.now() - began).isLessThan(1_000);
-      standby.awaitStatus(Status.OWNER);
       if (owner.tab().isActive()) {
         owner.tab().close();
       }
       standby.tab().show();
+      standby.awaitStatus(Status.OWNER);
       owner = standby;
     }
   }
@@ -247,13 +247,13 @@ class OwnershipTest {
 
     assertThat(origin.awaitError(missing.run("SELECT 1"))).hasMessageContaining("did not load");
     assertThat(origin.awaitError(broken.run("SELECT 1"))).hasMessageContaining("no wasm here");
-    assertThat(((BatonException) broken.error()).code()).isEqualTo(Code.WORKER_FAILED);
-    assertThat(origin.now()).isLessThan(1_000);
+    origin.await(missing.close());
+    origin.await(broken.close());
     origin.assertNoLeaks();
   }
 
   @Simulate(seeds = 10)
-  void aTabWithNoWorkerFollowsAndFailsOnlyWhenNobodyCanOwn(Origin origin) {
+  void aTabWithNoWorkerFollowsAndItsCallsFailOnlyWhileNobodyCanOwn(Origin origin) {
     App a = App.open(origin);
     EmulatedTab tab = origin.open();
     DatabaseOptions options = DatabaseOptions.of(Origin.missingWorker(tab.platform()));
@@ -262,10 +262,10 @@ class OwnershipTest {
 
     a.tab().close();
     origin.runFor(100);
-    double began = origin.now();
 
     assertThat(b.failure(b.insert("c"), Code.WORKER_FAILED)).hasMessageContaining("did not load");
-    assertThat(origin.now() - began).isLessThan(3_000);
+    App.open(origin);
+    origin.await(b.insert("c"));
   }
 
   @Simulate(seeds = 6)

@@ -130,11 +130,11 @@ class ReceiptsTest {
   }
 
   @Simulate(seeds = 4)
-  void aConfirmedOutcomeIsErasedWithinSecondsThoughItsTabDoesNothingMore(Origin origin) {
+  void aConfirmedOutcomeIsErasedAtOnceThoughItsTabDoesNothingMore(Origin origin) {
     App a = App.open(origin);
     a.tab().hideForLong();
     a.run("UPDATE counter SET n = n + 1 RETURNING 'sec' || 'ret'");
-    origin.runFor(3_000);
+    origin.runFor(50);
     a.tab().crash();
 
     App.open(origin).run("VACUUM");

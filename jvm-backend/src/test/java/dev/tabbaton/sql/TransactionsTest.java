@@ -277,4 +277,41 @@ class TransactionsTest {
 
     assertThat(a.scalar("SELECT n FROM counter")).isEqualTo(0L);
   }
+
+  @Simulate(seeds = 4)
+  void workThatWasNotAwaitedAndHasMoreToDoIsNotCommittedInPart(Origin origin) {
+    App a = App.open(origin);
+
+    Promise<Void> stray =
+        a.db()
+            .transaction(
+                tx -> {
+                  tx.run(App.INCREMENT).then(first -> tx.run(App.INCREMENT));
+                  return Promise.done();
+                });
+
+    assertThat(a.failure(stray, Code.MISUSE).applied()).isEqualTo(Applied.NO);
+    assertThat(a.scalar("SELECT n FROM counter")).isEqualTo(0L);
+  }
+
+  @Simulate(seeds = 4)
+  void aWriteThatIsAbortedTooLateTakesItsTransactionWithIt(Origin origin) {
+    App a = App.open(origin);
+    Signal signal = new Signal();
+
+    Promise<Result> transaction =
+        a.db()
+            .transaction(
+                tx -> {
+                  origin
+                      .at(Point.POST)
+                      .inWorker()
+                      .run(() -> origin.after(0, () -> signal.abort(new IllegalStateException())));
+                  return tx.run(Sql.of(App.INCREMENT), Wait.DEFAULT.with(signal))
+                      .recover(aborted -> tx.run("SELECT 1"));
+                });
+
+    assertThat(a.failure(transaction, Code.TIMEOUT)).hasMessageContaining("rolled back");
+    assertThat(a.scalar("SELECT n FROM counter")).isEqualTo(0L);
+  }
 }

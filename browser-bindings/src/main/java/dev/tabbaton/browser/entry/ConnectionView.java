@@ -4,7 +4,7 @@ import dev.tabbaton.browser.Callbacks;
 import dev.tabbaton.browser.Errors;
 import dev.tabbaton.browser.Js;
 import dev.tabbaton.browser.Promises;
-import dev.tabbaton.calls.Connection;
+import dev.tabbaton.connection.Connection;
 import org.teavm.jso.JSObject;
 
 /** A {@link Connection} for the facade. */

@@ -4,9 +4,9 @@ import dev.tabbaton.browser.Js;
 import dev.tabbaton.browser.JsValue;
 import dev.tabbaton.browser.Promises;
 import dev.tabbaton.browser.Waits;
+import dev.tabbaton.internal.sql.wire.Op;
 import dev.tabbaton.platform.Value;
 import dev.tabbaton.sql.Queries;
-import dev.tabbaton.sql.wire.Op;
 import java.util.function.Function;
 import org.teavm.jso.JSObject;
 

@@ -2,11 +2,11 @@ package dev.tabbaton.browser.entry;
 
 import dev.tabbaton.browser.BrowserPlatform;
 import dev.tabbaton.browser.JsValue;
+import dev.tabbaton.internal.sql.wire.Packed;
+import dev.tabbaton.internal.sql.wire.Unpacker;
 import dev.tabbaton.platform.Value;
 import dev.tabbaton.platform.Values;
 import dev.tabbaton.platform.Values.ListValue;
-import dev.tabbaton.sql.wire.Packed;
-import dev.tabbaton.sql.wire.Unpacker;
 import org.teavm.jso.JSBody;
 import org.teavm.jso.JSBodyImport;
 import org.teavm.jso.JSObject;

@@ -38,12 +38,14 @@ public final class WorkerEntry {
    * method takes the list of arguments.
    */
   @JSExport
-  public static JSObject serve(String[] files, String[] idempotent, JSObject open) {
+  public static JSObject serve(
+      String[] files, String[] idempotent, boolean mayRest, JSObject open) {
     ServiceDefinition service =
         new ServiceDefinition(
             Arrays.asList(files),
             Arrays.asList(idempotent),
-            context -> Callbacks.call(open, view(context)).map(WorkerEntry::api));
+            context -> Callbacks.call(open, view(context)).map(WorkerEntry::api),
+            mayRest);
     return done(() -> service.serve(BrowserPlatform.get()));
   }
 

@@ -2,8 +2,8 @@ package dev.tabbaton.browser.sqlite;
 
 import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.BatonException.Code;
+import dev.tabbaton.internal.sql.wire.Packed;
 import dev.tabbaton.platform.SyncFile;
-import dev.tabbaton.sql.wire.Packed;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,10 +1,10 @@
 package dev.tabbaton.browser.sqlite;
 
 import dev.tabbaton.browser.BrowserPlatform;
+import dev.tabbaton.internal.sql.wire.Packed;
+import dev.tabbaton.internal.sql.wire.Packer;
 import dev.tabbaton.platform.SqlEngine;
 import dev.tabbaton.platform.SqlException;
-import dev.tabbaton.sql.wire.Packed;
-import dev.tabbaton.sql.wire.Packer;
 import org.teavm.jso.JSBody;
 import org.teavm.jso.JSByRef;
 import org.teavm.jso.JSExceptions;

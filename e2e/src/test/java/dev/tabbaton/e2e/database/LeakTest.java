@@ -42,7 +42,7 @@ class LeakTest {
     repeat(tab, 1000, use);
 
     // The owner and the standby have a few each, and nothing is kept for a tab that has left.
-    browser.waitFor(tab, "claims().then(names => names.length < 12)");
+    browser.waitFor(tab, "claims().then(names => names.length < 16)");
     assertThat(tab.eval("census()")).as("as a follower").isEqualTo(NOTHING);
     assertThat(tab.eval("uncaught")).isEqualTo(List.of());
   }

@@ -27,6 +27,8 @@ class UnhandledFailureTest {
     assertThat(Failure.of(tab, transaction("BAD", "")).message()).contains("no such table");
     assertThat(Failure.of(tab, transaction("", "tx.run(1)")).code()).isEqualTo("MISUSE");
     assertThat(tab.eval("uncaught")).isEqualTo(List.of());
+    String stray = "(async () => { await add('first', tx); await add('second', tx) })()";
+    assertThat(Failure.of(tab, transaction("", stray)).code()).isEqualTo("MISUSE");
     for (String dropped :
         List.of(
             "BAD.then(() => {})",
@@ -55,6 +57,25 @@ class UnhandledFailureTest {
       assertThat(notes(tab)).as(caught.get(0)).containsExactly("good");
       tab.eval("db.run('DELETE FROM notes')");
     }
+  }
+
+  @Scenario
+  void aFailureAfterTheFunctionReturnedIsFatalThoughAnEarlierOneWasCaught(Browser browser) {
+    Tab tab = browser.open(DATABASE);
+    String late =
+        transaction(
+            "await BAD.catch(() => {})", "[1].forEach(async () => { await %s })".formatted(BAD));
+    String rethrown =
+        transaction(
+            "(async () => { try { await BAD } catch (e) { await add('x', tx); await add('y', tx); throw e } })()",
+            "");
+
+    for (int i = 0; i < 30; i++) {
+      assertThat(Failure.of(tab, late).message()).contains("no such table");
+      Failure.of(tab, rethrown);
+    }
+
+    assertThat(notes(tab)).isEmpty();
   }
 
   @Scenario(except = Backend.GRAAL, because = "it has no rejectionhandled event")

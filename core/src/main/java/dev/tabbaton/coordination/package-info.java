@@ -1,5 +1,0 @@
-/** What the sync and upload coordinators share. */
-@NullMarked
-package dev.tabbaton.coordination;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,30 @@
+package dev.tabbaton.internal.client;
+
+import dev.tabbaton.async.BatonException;
+import dev.tabbaton.async.Promise;
+import dev.tabbaton.platform.Value;
+
+/** The client's half of what a resource's handler speaks. */
+public interface Protocol {
+  /** What the handler should know of this client. */
+  Value greeting();
+
+  /** A session began. Calls flow when the promise resolves; if it rejects, the connection fails. */
+  Promise<Void> welcomed(Value information);
+
+  /** The session is over, and so is all that was bound to it. */
+  void disconnected(BatonException why);
+
+  /** Whether a call that the last owner may have run can go to the next. */
+  boolean mayResend(Value request);
+
+  /** A number above 0. A call that is sent again carries the one from when it was first sent. */
+  default double stamp() {
+    return 1;
+  }
+
+  void event(Value event);
+
+  /** What a caller should check when an owner that is there does not answer in time. */
+  String hintForTimeout();
+}

@@ -1,0 +1,188 @@
+package dev.tabbaton.internal.client;
+
+import dev.tabbaton.async.BatonException;
+import dev.tabbaton.async.BatonException.Applied;
+import dev.tabbaton.async.BatonException.Code;
+import dev.tabbaton.async.Promise;
+import dev.tabbaton.async.Signal;
+import dev.tabbaton.async.Subscription;
+import dev.tabbaton.async.Wait;
+import dev.tabbaton.internal.files.Epoch;
+import dev.tabbaton.internal.files.Ghosts;
+import dev.tabbaton.internal.files.Names;
+import dev.tabbaton.internal.files.StorageErrors;
+import dev.tabbaton.internal.wire.Lobby;
+import dev.tabbaton.internal.wire.LobbyMessage;
+import dev.tabbaton.internal.wire.Topic;
+import dev.tabbaton.internal.wire.Wire;
+import dev.tabbaton.platform.Clock;
+import dev.tabbaton.platform.FileSystem;
+import dev.tabbaton.platform.Lifecycle;
+import dev.tabbaton.platform.LockManager;
+import dev.tabbaton.platform.LockManager.Mode;
+import dev.tabbaton.platform.LockManager.Policy;
+import dev.tabbaton.platform.Platform;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Deletes a resource's folder, once every connection has finished its calls and left. */
+public final class Removal {
+  /**
+   * A client that has not answered by now is in a tab that was stopped. It closes when it wakes.
+   */
+  private static final double ANSWER_WITHIN = 2_000;
+
+  private final LockManager locks;
+  private final FileSystem files;
+  private final Clock clock;
+  private final Topic topic;
+  private final Signal stop = new Signal();
+  private final List<LockManager.Request> held = new ArrayList<>();
+  private final Lobby lobby;
+
+  /** The locks of the clients that have heard of the deletion. */
+  private final Set<String> answered = new HashSet<>();
+
+  private Subscription patience = Subscription.NONE;
+  private boolean passedOver;
+  private boolean alone;
+  private boolean removing;
+
+  private Removal(Platform platform, LockManager locks, FileSystem files, Topic topic) {
+    this.locks = locks;
+    this.files = files;
+    this.clock = platform.clock();
+    this.topic = topic;
+    // As one that can own, it also makes tabs of an older release let go.
+    lobby = new Lobby(platform, topic, Wire.ANY_VERSION, true, this::hear, () -> {});
+  }
+
+  /**
+   * Removes the file {@code first} and then the rest. The rest must mean nothing without it, so
+   * that a tab which dies halfway has deleted all or nothing.
+   */
+  public static Promise<Void> run(Platform platform, Topic topic, String first, Wait wait) {
+    LockManager locks = platform.locks();
+    FileSystem files = platform.files();
+    if (locks == null || files == null) {
+      return Promise.rejected(StorageErrors.unsupported(topic.label()));
+    }
+    return new Removal(platform, locks, files, topic).run(platform.lifecycle(), first, wait);
+  }
+
+  private Promise<Void> run(Lifecycle lifecycle, String first, Wait wait) {
+    Promise<Void> result = new Promise<>();
+    stop.onAbort(result::reject);
+    Signal signal = wait.signal();
+    String late = "Timed out after " + (int) wait.timeout() + " ms waiting to delete ";
+    List<Subscription> limits =
+        List.of(
+            signal == null ? Subscription.NONE : signal.onAbort(stop::abort),
+            clock.after(
+                wait.timeout(),
+                () -> giveUp(Code.TIMEOUT, late + topic.label() + ": another tab still uses it.")),
+            lifecycle.listen(
+                event -> {
+                  if (event == Lifecycle.Event.PAGE_HIDE || event == Lifecycle.Event.FREEZE) {
+                    giveUp(Code.LOCK_LOST, "This tab slept while deleting " + topic.label() + ".");
+                  }
+                }));
+    if (!stop.isAborted()) {
+      lobby.post(new LobbyMessage.Delete());
+      locks
+          .query()
+          .then(this::outlastClients)
+          .then(
+              gone ->
+                  take(topic.ownerLock(), Mode.EXCLUSIVE, passedOver ? Policy.STEAL : Policy.WAIT))
+          .then(owner -> takeFiles())
+          .then(all -> Names.find(files, topic.home(), topic.name()))
+          .then(stored -> removeFolder(topic.home() + "/" + stored, first))
+          .forwardTo(result);
+    }
+    return result.always(
+        () -> {
+          limits.forEach(Subscription::cancel);
+          patience.cancel();
+          lobby.close();
+          held.forEach(LockManager.Request::release);
+        });
+  }
+
+  /**
+   * A tab that joins before we have the baton would keep it from us. One after gets a new start.
+   */
+  private void hear(LobbyMessage message) {
+    if (message instanceof LobbyMessage.Hello && !alone) {
+      lobby.post(new LobbyMessage.Delete());
+    } else if (message instanceof LobbyMessage.Closing closing) {
+      answered.add(closing.lock());
+    } else if (message instanceof LobbyMessage.Ask && alone) {
+      lobby.post(new LobbyMessage.Place(true, true, false));
+    }
+  }
+
+  /** A closing client may still need an owner for its last calls, so it goes first. */
+  private Promise<Void> outlastClients(List<LockManager.Claim> claims) {
+    Promise<Void> overdue = new Promise<>();
+    patience = clock.after(ANSWER_WITHIN, () -> overdue.resolve(null));
+    Promise<Void> gone = Promise.done();
+    for (LockManager.Claim claim : claims) {
+      if (claim.held() && topic.isClientLock(claim.name())) {
+        gone = gone.then(previous -> outlast(claim.name(), overdue));
+      }
+    }
+    return gone;
+  }
+
+  private Promise<Void> outlast(String clientLock, Promise<Void> overdue) {
+    Promise<Void> gone = new Promise<>();
+    take(clientLock, Mode.SHARED, Policy.WAIT).forwardTo(gone);
+    overdue.always(
+        () -> {
+          if (!gone.isSettled() && !answered.contains(clientLock)) {
+            passedOver = true;
+            gone.resolve(null);
+          }
+        });
+    return gone;
+  }
+
+  private Promise<Void> takeFiles() {
+    alone = true;
+    return take(topic.filesLock(), Mode.EXCLUSIVE, Policy.WAIT);
+  }
+
+  private Promise<Void> take(String name, Mode mode, Policy policy) {
+    Throwable reason = stop.reason();
+    if (reason != null) {
+      return Promise.rejected(reason);
+    }
+    LockManager.Request request = locks.request(name, mode, policy);
+    held.add(request);
+    return request.granted().toVoid();
+  }
+
+  /**
+   * The epoch ends first, so that what is left of a half-deleted folder never passes for the old
+   * one.
+   */
+  private Promise<Void> removeFolder(String folder, String first) {
+    return Epoch.markers(files, folder)
+        .then(markers -> markers.isEmpty() ? Promise.done() : remove(folder + "/" + markers.get(0)))
+        .then(ended -> remove(folder + "/" + first))
+        .then(removed -> remove(folder));
+  }
+
+  private Promise<Void> remove(String path) {
+    removing = true;
+    return Ghosts.outwait(clock, stop, () -> files.remove(path))
+        .recover(error -> Promise.rejected(StorageErrors.of(error, "remove", path)));
+  }
+
+  private void giveUp(Code code, String message) {
+    stop.abort(new BatonException(code, message, removing ? Applied.UNKNOWN : Applied.NO, null));
+  }
+}

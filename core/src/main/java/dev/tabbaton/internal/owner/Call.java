@@ -1,0 +1,83 @@
+package dev.tabbaton.internal.owner;
+
+import dev.tabbaton.async.BatonException;
+import dev.tabbaton.async.BatonException.Applied;
+import dev.tabbaton.internal.wire.SessionMessage;
+import dev.tabbaton.platform.Value;
+
+/** A call as the owner has it. */
+public final class Call {
+  /** A worker went down while it was unanswered, and the page has not been warned of it yet. */
+  boolean suspect;
+
+  private final Session session;
+  private final double sequence;
+  private final double deadline;
+  private final double stamp;
+  private final Value request;
+  private boolean mayHaveRun;
+  private boolean isolated;
+
+  Call(Session session, double sequence, double deadline, double stamp, Value request) {
+    this.session = session;
+    this.sequence = sequence;
+    this.deadline = deadline;
+    this.stamp = stamp;
+    this.request = request;
+    mayHaveRun = isResent();
+  }
+
+  public Session session() {
+    return session;
+  }
+
+  public double sequence() {
+    return sequence;
+  }
+
+  /** On {@code Clock.now}. */
+  public double deadline() {
+    return deadline;
+  }
+
+  public Value request() {
+    return request;
+  }
+
+  /** Whether it was sent in an earlier session too. */
+  public boolean isResent() {
+    return stamp != 0;
+  }
+
+  /** The {@link Protocol#stamp} from when it was first sent, if it {@link #isResent}. */
+  public double stamp() {
+    return stamp;
+  }
+
+  /** Notes that it has to run apart from other calls. */
+  public void isolate() {
+    isolated = true;
+  }
+
+  public boolean isIsolated() {
+    return isolated;
+  }
+
+  /** The handler has made sure that no earlier session applied it. */
+  public void markUnapplied() {
+    mayHaveRun = false;
+  }
+
+  public void reply(Value result) {
+    session.say(new SessionMessage.Result(sequence, result));
+  }
+
+  public void fail(Throwable error) {
+    session.say(new SessionMessage.Failure(sequence, error));
+  }
+
+  /** Fails it without having run it. */
+  public void refuse(BatonException error) {
+    fail(error.with(mayHaveRun ? Applied.UNKNOWN : Applied.NO));
+  }
+}

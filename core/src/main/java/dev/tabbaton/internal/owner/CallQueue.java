@@ -1,0 +1,166 @@
+package dev.tabbaton.internal.owner;
+
+import dev.tabbaton.async.BatonException;
+import dev.tabbaton.async.BatonException.Code;
+import dev.tabbaton.internal.util.Alarm;
+import dev.tabbaton.internal.util.Queues;
+import dev.tabbaton.platform.Clock;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Calls that wait for the handler: in order for each client, and with clients taking turns. */
+public final class CallQueue {
+  private static final String EARLIER_CALLS = "Earlier calls took too long.";
+
+  private final ArrayDeque<Session> turns = new ArrayDeque<>();
+
+  /** Sessions whose next call waits for a confirmation, and which meanwhile take no turns. */
+  private final List<Session> parked = new ArrayList<>();
+
+  private final Clock clock;
+  private final String label;
+  private final Alarm alarm;
+  private @Nullable Call suspect;
+  private boolean suspectIsNew;
+  private boolean paused;
+  private String inTheWay = EARLIER_CALLS;
+  private double earliest = Double.POSITIVE_INFINITY;
+
+  /** {@code alarm} should lead to {@link #expire}. */
+  CallQueue(Clock clock, String label, Alarm alarm) {
+    this.clock = clock;
+    this.label = label;
+    this.alarm = alarm;
+  }
+
+  public boolean isEmpty() {
+    return turns.isEmpty();
+  }
+
+  /**
+   * The next call that still has time at {@code now}, left in the queue. A suspect is held until
+   * the page has heard its name, since a worker's last words can be lost with it.
+   */
+  public @Nullable Call peek(double now) {
+    while (!paused && suspect == null && !turns.isEmpty()) {
+      Call call = turns.getFirst().queued.getFirst();
+      if (call.deadline() <= now) {
+        remove();
+        timeOut(call);
+      } else if (call.suspect) {
+        suspect = call;
+        suspectIsNew = true;
+      } else {
+        return call;
+      }
+    }
+    return null;
+  }
+
+  /** Takes out the call that {@link #peek} gave. */
+  public void remove() {
+    Session session = turns.removeFirst();
+    session.queued.removeFirst();
+    if (!session.queued.isEmpty()) {
+      turns.add(session);
+    } else if (turns.isEmpty() && parked.isEmpty()) {
+      earliest = Double.POSITIVE_INFINITY;
+      inTheWay = EARLIER_CALLS;
+    }
+  }
+
+  /** Makes a call that was taken out, and has left nothing behind, the next one again. */
+  public void putBack(Call call) {
+    Session session = call.session();
+    session.queued.addFirst(call);
+    parked.remove(session);
+    turns.remove(session);
+    turns.addFirst(session);
+    earliest = Math.min(earliest, call.deadline());
+  }
+
+  /** Holds back the next call's session until it confirms up to this sequence number. */
+  public void parkUntilConfirmed(double sequence) {
+    Session session = turns.removeFirst();
+    parked.add(session);
+    session.remind(sequence);
+    alarm.ringBy(earliest);
+  }
+
+  void unpark(Session session) {
+    if (parked.remove(session)) {
+      turns.add(session);
+    }
+  }
+
+  /** While it is paused, {@link #peek} gives nothing. */
+  void setPaused(boolean pause) {
+    paused = pause;
+  }
+
+  /** The handler cannot run calls for now. Those that run out of time are told {@code why}. */
+  public void holdFor(String why) {
+    inTheWay = why;
+    alarm.ringBy(earliest);
+  }
+
+  /** The suspect that {@link #peek} has come to, once. */
+  @Nullable Call takeSuspect() {
+    Call found = suspectIsNew ? suspect : null;
+    suspectIsNew = false;
+    return found;
+  }
+
+  void admitSuspect() {
+    if (suspect != null) {
+      suspect.suspect = false;
+      suspect = null;
+    }
+  }
+
+  void add(Call call) {
+    Session session = call.session();
+    if (session.queued.isEmpty()) {
+      turns.add(session);
+    }
+    session.queued.add(call);
+    earliest = Math.min(earliest, call.deadline());
+  }
+
+  /** Whether any of the session's calls matched. */
+  boolean drop(Session session, Predicate<Call> which) {
+    boolean dropped = Queues.removeIf(session.queued, which);
+    if (session.queued.isEmpty()) {
+      turns.remove(session);
+      parked.remove(session);
+    }
+    return dropped;
+  }
+
+  /** Refuses the calls whose time is up. */
+  void expire() {
+    double now = clock.now();
+    earliest = Double.POSITIVE_INFINITY;
+    List<Session> waiting = new ArrayList<>(turns);
+    waiting.addAll(parked);
+    for (Session session : waiting) {
+      for (Call call : session.queued) {
+        if (call.deadline() <= now) {
+          timeOut(call);
+        } else {
+          earliest = Math.min(earliest, call.deadline());
+        }
+      }
+      drop(session, call -> call.deadline() <= now);
+    }
+    alarm.ringBy(earliest);
+  }
+
+  private void timeOut(Call call) {
+    call.refuse(
+        new BatonException(Code.TIMEOUT, "Timed out waiting for " + label + ". " + inTheWay));
+  }
+}

@@ -1,0 +1,73 @@
+package dev.tabbaton.internal.owner;
+
+import dev.tabbaton.internal.wire.Link;
+import dev.tabbaton.internal.wire.SessionMessage;
+import dev.tabbaton.internal.wire.SessionMessage.Event;
+import dev.tabbaton.internal.wire.SessionMessage.Remind;
+import dev.tabbaton.platform.LockManager;
+import dev.tabbaton.platform.Value;
+import java.util.ArrayDeque;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The owner's side of one session. */
+public final class Session {
+  final Link link;
+
+  /** It is granted when the client has gone. */
+  final LockManager.Request deathWatch;
+
+  final ArrayDeque<Call> queued = new ArrayDeque<>();
+
+  private final String client;
+  private final Replies replies;
+  private @Nullable Object attachment;
+  private double confirmed;
+  private double remindedOf;
+
+  Session(String client, Link link, LockManager.Request deathWatch, Replies replies) {
+    this.client = client;
+    this.link = link;
+    this.deathWatch = deathWatch;
+    this.replies = replies;
+  }
+
+  /** The client's id, which is the same in all its sessions. */
+  public String client() {
+    return client;
+  }
+
+  /** The client will never again send a call up to this sequence number. */
+  public double confirmed() {
+    return confirmed;
+  }
+
+  /** Asks the client to confirm up to this call, which has been answered. It asks only once. */
+  public void remind(double sequence) {
+    if (sequence > Math.max(remindedOf, confirmed)) {
+      remindedOf = sequence;
+      say(new Remind());
+    }
+  }
+
+  public void emit(Value event) {
+    say(new Event(event));
+  }
+
+  /** Keeps the handler's own state for this session. */
+  public void attach(Object state) {
+    attachment = state;
+  }
+
+  public Object attachment() {
+    return Objects.requireNonNull(attachment);
+  }
+
+  void confirm(double sequence) {
+    confirmed = sequence;
+  }
+
+  void say(SessionMessage message) {
+    replies.add(link, message);
+  }
+}

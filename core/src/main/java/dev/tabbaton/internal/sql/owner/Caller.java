@@ -1,0 +1,69 @@
+package dev.tabbaton.internal.sql.owner;
+
+import dev.tabbaton.async.BatonException;
+import dev.tabbaton.internal.owner.Session;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What the database keeps for one session. */
+final class Caller {
+  /** What SQL's {@code last_insert_rowid()}, {@code changes()} and {@code total_changes()} give. */
+  record Counters(long lastRowid, int changes, int total) {
+    static final Counters ZERO = new Counters(0, 0, 0);
+  }
+
+  final Session session;
+
+  /** How many migrations its tab has, or {@link Op#NONE}. */
+  final int migrations;
+
+  /** Errors that were sent, are not confirmed, and have no receipt. */
+  final ArrayDeque<Outcome> unstored = new ArrayDeque<>();
+
+  /** Outcomes from the receipts of earlier sessions. */
+  final Map<Long, Outcome> recovered = new HashMap<>();
+
+  Counters counters = Counters.ZERO;
+
+  /**
+   * The last read whose result has no receipt. Sent again after a later write had committed, it
+   * would see that write. So the write waits until the client has confirmed the read.
+   */
+  double lastUnstoredRead;
+
+  /** The last call whose receipt has values or an error in it, until that has been erased. */
+  double lastExposed;
+
+  /** Why its last transaction was rolled back, for statements that were already on their way. */
+  @Nullable BatonException rolledBack;
+
+  Caller(Session session, int migrations) {
+    this.session = session;
+    this.migrations = migrations;
+  }
+
+  static Caller of(Session session) {
+    return (Caller) session.attachment();
+  }
+
+  /** Notes an outcome that was sent without a receipt. */
+  void remember(Outcome outcome) {
+    if (outcome.error() == null) {
+      lastUnstoredRead = outcome.sequence();
+    } else {
+      unstored.add(outcome);
+    }
+  }
+
+  void forgetConfirmed() {
+    double confirmed = session.confirmed();
+    while (!unstored.isEmpty() && unstored.getFirst().sequence() <= confirmed) {
+      unstored.removeFirst();
+    }
+    if (!recovered.isEmpty()) {
+      recovered.values().removeIf(outcome -> outcome.sequence() <= confirmed);
+    }
+  }
+}

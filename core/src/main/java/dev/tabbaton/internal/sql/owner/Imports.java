@@ -1,0 +1,105 @@
+package dev.tabbaton.internal.sql.owner;
+
+import dev.tabbaton.async.BatonException;
+import dev.tabbaton.async.BatonException.Code;
+import dev.tabbaton.async.Promise;
+import dev.tabbaton.internal.owner.Call;
+import dev.tabbaton.internal.owner.OwnerContext;
+import dev.tabbaton.internal.sql.wire.Op;
+import dev.tabbaton.platform.Platform;
+import dev.tabbaton.platform.SqlException;
+import dev.tabbaton.platform.Values;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+
+/** Checks a staged file, and makes it fit to take the live database's place. */
+final class Imports {
+  private static final String MAGIC = "SQLite format 3\0";
+
+  private Imports() {}
+
+  /** Gives the size of the main file, which then stands alone. */
+  static Promise<Long> prepare(
+      Platform platform,
+      Store store,
+      Call call,
+      OpenDatabase db,
+      OwnerContext owner,
+      Copier copier,
+      Utf16File.Opener opener) {
+    BooleanSupplier late =
+        () -> {
+          owner.beat(db.clock.now());
+          return db.clock.now() > call.deadline();
+        };
+    return Promise.attempt(
+            () -> {
+              checkHeader(store, db.values);
+              return Utf16File.convert(platform, owner.folder(), store, copier, opener, late);
+            })
+        .map(
+            converted -> {
+              adopt(opener.open(store, db.values.list()), call, db, late);
+              return store.main().size();
+            })
+        .recover(
+            error ->
+                Promise.rejected(
+                    error instanceof SqlException || error instanceof BatonException
+                        ? SqlErrors.reworded(
+                            SqlErrors.of((RuntimeException) error), "Nothing was imported: ", "")
+                        : error));
+  }
+
+  private static void adopt(Sqlite staged, Call call, OpenDatabase db, BooleanSupplier late) {
+    try {
+      staged.connection.onProgress(late);
+      check(staged, Caller.of(call.session()));
+      Receipts.removeFrom(staged);
+      Receipts receipts = new Receipts(staged, db.values, db.clock);
+      staged.begin();
+      db.receipts.copyTo(receipts);
+      receipts.store(
+          Caller.of(call.session()),
+          List.of(new Outcome(call.sequence(), Outcome.NOTHING, null)),
+          true);
+      staged.commit();
+      staged.checkpoint();
+    } finally {
+      staged.connection.close();
+    }
+  }
+
+  /** SQLite takes an empty file for a new database, and fills a cut-off last page with zeros. */
+  private static void checkHeader(Store store, Values values) {
+    byte[] header = new byte[100];
+    if (store.main().read(header, 0, header.length, 0) < header.length
+        || !values.decode(header, 0, MAGIC.length()).equals(MAGIC)) {
+      throw new SqlException("SQLITE_NOTADB", "the file is not a SQLite database.", null);
+    }
+    int pageSize = (header[16] & 0xFF) << 8 | (header[17] & 1) << 16;
+    if (pageSize == 0 || store.main().size() % pageSize != 0) {
+      throw new SqlException("SQLITE_CORRUPT", "the file is cut off or damaged.", null);
+    }
+  }
+
+  private static void check(Sqlite staged, Caller importer) {
+    staged.each(
+        "PRAGMA quick_check(1)",
+        row -> {
+          String verdict = staged.text(row, 0);
+          if (!verdict.equals("ok")) {
+            throw new SqlException("SQLITE_CORRUPT", "the file is damaged: " + verdict, null);
+          }
+        });
+    if (importer.migrations != Op.NONE && staged.version() > importer.migrations) {
+      throw new BatonException(
+          Code.OUTDATED,
+          "the file is at version "
+              + staged.version()
+              + " (its user_version), and this tab has only "
+              + importer.migrations
+              + " migrations.");
+    }
+  }
+}

@@ -1,0 +1,207 @@
+package dev.tabbaton.internal.sql.owner;
+
+import dev.tabbaton.async.BatonException;
+import dev.tabbaton.async.BatonException.Applied;
+import dev.tabbaton.async.BatonException.Code;
+import dev.tabbaton.internal.owner.Call;
+import dev.tabbaton.internal.owner.Session;
+import dev.tabbaton.internal.sql.wire.Op;
+import dev.tabbaton.internal.util.Queues;
+import dev.tabbaton.internal.wire.Errors;
+import dev.tabbaton.platform.SqlException;
+import dev.tabbaton.platform.Value;
+import java.util.ArrayDeque;
+import java.util.List;
+
+/** A client's transaction. It has the connection to itself until it commits or is rolled back. */
+final class OpenTransaction {
+  final Caller caller;
+  private final OpenDatabase db;
+  private final Sqlite sqlite;
+  private final Call begin;
+  private final int id;
+  private final double idleLimit;
+
+  /** A migration's index, {@link Op#NONE} or {@link Op#REBUILD}. */
+  private final int migration;
+
+  private final Caller.Counters before;
+  private final int brokenBefore;
+  private final ArrayDeque<Call> calls = new ArrayDeque<>();
+  private final ArrayDeque<Double> unconfirmedWrites = new ArrayDeque<>();
+  private double idleSince = Double.POSITIVE_INFINITY;
+  private boolean wrote;
+  private boolean over;
+
+  /** Begins the transaction, and says so. */
+  OpenTransaction(OpenDatabase db, Call begin) {
+    this.db = db;
+    this.sqlite = db.sqlite;
+    this.begin = begin;
+    caller = Caller.of(begin.session());
+    id = begin.request().at(1).asInt();
+    idleLimit = begin.request().at(2).asNumber();
+    migration = begin.request().at(3).asInt();
+    before = caller.counters;
+    brokenBefore = checksReferences() ? db.foreignKeys.countBroken() : 0;
+    db.begin(migration != Op.NONE);
+    begin.reply(db.values.bool(true));
+  }
+
+  boolean isOver() {
+    return over;
+  }
+
+  boolean is(Session session, int transaction) {
+    return !over && caller.session == session && id == transaction;
+  }
+
+  boolean beganWith(Session session, double sequence) {
+    return caller.session == session && begin.sequence() == sequence;
+  }
+
+  void add(Call call) {
+    calls.add(call);
+  }
+
+  /** The caller takes this statement for failed, so it must leave nothing in the commit. */
+  void cancel(double sequence) {
+    if (!Queues.removeIf(calls, call -> call.sequence() == sequence)
+        && unconfirmedWrites.contains(sequence)) {
+      abort(
+          new BatonException(
+              Code.TIMEOUT,
+              "The transaction was rolled back, as a write of it had run by the time it was aborted or timed out."));
+    }
+  }
+
+  boolean hasCalls() {
+    return !calls.isEmpty();
+  }
+
+  /** What calls that run out of time behind it are told. */
+  String describe() {
+    return migration >= 0 ? "Migration " + migration + " is running." : "A transaction is open.";
+  }
+
+  /** Others are waiting. Gives the time at which it will have sat idle for too long. */
+  double idleDeadline(double now) {
+    idleSince = Math.min(idleSince, now);
+    return idleSince + idleLimit;
+  }
+
+  void notHoldingUp() {
+    idleSince = Double.POSITIVE_INFINITY;
+  }
+
+  void expire() {
+    abort(
+        new BatonException(
+            Code.TIMEOUT,
+            "The transaction sat idle for "
+                + (int) idleLimit
+                + " ms while other calls waited, and was rolled back. Inside it, use tx and not"
+                + " the database, and await nothing slow. Calls on the database were no part of it, and"
+                + " still run."));
+  }
+
+  void runNext(double now) {
+    Call call = calls.removeFirst();
+    notHoldingUp();
+    if (call.request().at(0).asInt() == Op.COMMIT) {
+      commit(call);
+      return;
+    }
+    Job job;
+    try {
+      job = new Job(call, db, migration == Op.NONE ? Job.Place.TRANSACTION : Job.Place.REBUILD);
+    } catch (BatonException e) {
+      call.refuse(e);
+      return;
+    }
+    // Releasing our savepoint would release the user's too, so those run without one.
+    ForeignKeys.Mode keysBefore = db.foreignKeys.mode;
+    boolean guarded = job.writes && !job.savepoints;
+    try {
+      if (guarded) {
+        sqlite.mark();
+      }
+      byte[] results = db.runner.run(job, now, call.deadline());
+      if (guarded) {
+        sqlite.keep();
+      }
+      while (!unconfirmedWrites.isEmpty()
+          && unconfirmedWrites.getFirst() <= caller.session.confirmed()) {
+        unconfirmedWrites.removeFirst();
+      }
+      if (job.writes) {
+        wrote = true;
+        unconfirmedWrites.add(call.sequence());
+      }
+      new Outcome(call.sequence(), results, null).answer(call, db.values);
+    } catch (RuntimeException e) {
+      BatonException error = SqlErrors.of(e);
+      call.fail(error);
+      if (!sqlite.connection.inTransaction()
+          || SqlErrors.fromFile(e)
+          || (job.savepoints && job.statements.size() > 1)) {
+        abort(SqlErrors.reworded(error, "The transaction was rolled back: ", ""));
+      } else if (guarded) {
+        sqlite.undo();
+        db.foreignKeys.mode = keysBefore;
+      }
+    }
+  }
+
+  private void commit(Call call) {
+    Outcome outcome = new Outcome(call.sequence(), Outcome.NOTHING, null);
+    try {
+      if (checksReferences()) {
+        db.foreignKeys.check(brokenBefore);
+      }
+      if (migration >= 0) {
+        sqlite.schemaChanged();
+        sqlite.once("PRAGMA user_version = " + (migration + 1));
+      } else if (wrote) {
+        db.storeReceipt(caller, List.of(outcome));
+      }
+      db.commit();
+    } catch (SqlException e) {
+      call.fail(SqlErrors.of(e));
+      abort(SqlErrors.of(e));
+      return;
+    }
+    if (wrote && migration < 0) {
+      caller.unstored.clear();
+    }
+    outcome.answer(call, db.values);
+    end(new BatonException(Code.MISUSE, "This transaction has ended."));
+  }
+
+  /** Rolls it back, and tells its client why. */
+  void abort(BatonException why) {
+    if (!over) {
+      db.rollback();
+      if (why.code() == Code.QUOTA) {
+        db.room.refused();
+      }
+      caller.counters = before;
+      Value error = Errors.encode(db.values, why.with(Applied.NO));
+      caller.session.emit(db.values.list().add(Op.ROLLBACK).add(id).add(error));
+      caller.rolledBack = why;
+      end(why);
+    }
+  }
+
+  private void end(BatonException why) {
+    over = true;
+    while (!calls.isEmpty()) {
+      calls.removeFirst().refuse(why);
+    }
+    db.publish();
+  }
+
+  private boolean checksReferences() {
+    return migration != Op.NONE && db.foreignKeys.areUsual();
+  }
+}

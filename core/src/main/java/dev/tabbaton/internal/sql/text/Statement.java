@@ -1,0 +1,66 @@
+package dev.tabbaton.internal.sql.text;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One SQL statement.
+ *
+ * @param parameters each parameter's name without its prefix, or null where it has none
+ * @param pragma a pragma's name in lower case, or empty
+ * @param argument what that pragma is given, in lower case, or empty
+ */
+public record Statement(
+    String sql, Kind kind, List<@Nullable String> parameters, String pragma, String argument) {
+
+  /** What a statement does to the database or the connection. */
+  public enum Kind {
+    READ,
+    /** INSERT, UPDATE or DELETE. */
+    WRITE,
+    /** It may change the schema, the version or the statistics. */
+    SCHEMA,
+    /** VACUUM or a checkpoint: it cannot run in a transaction, and is harmless to repeat. */
+    MAINTENANCE,
+    /** A pragma that changes the connection, and that scripts are allowed for their duration. */
+    SETTING,
+    BEGIN,
+    COMMIT,
+    ROLLBACK,
+    /** SAVEPOINT, RELEASE or ROLLBACK TO. */
+    SAVEPOINT
+  }
+
+  /** Whether this is a {@code PRAGMA foreign_keys} that turns them to {@code on}. */
+  public boolean setsForeignKeys(boolean on) {
+    return kind == Kind.SETTING && pragma.equals("foreign_keys") && on != Pragmas.isOff(argument);
+  }
+
+  /** Whether it starts with these lower-case keywords. */
+  public boolean startsWith(String... keywords) {
+    Lexer lexer = new Lexer(sql);
+    for (String keyword : keywords) {
+      lexer.next();
+      if (!lexer.is(keyword)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Whether this lower-case keyword is anywhere in it. */
+  public boolean has(String keyword) {
+    Lexer lexer = new Lexer(sql);
+    while (lexer.next() != Lexer.Token.END) {
+      if (lexer.is(keyword)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** For messages: its start. */
+  public String excerpt() {
+    return sql.length() <= 80 ? sql : sql.substring(0, 77) + "...";
+  }
+}

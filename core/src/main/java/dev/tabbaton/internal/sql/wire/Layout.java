@@ -1,0 +1,19 @@
+package dev.tabbaton.internal.sql.wire;
+
+/** The files in a database's folder. The first three are plain SQLite files. */
+public final class Layout {
+  public static final String MAIN = "database.sqlite";
+  public static final String WAL = "-wal";
+  public static final String JOURNAL = "-journal";
+
+  /** An import in the making, and otherwise empty. */
+  public static final String STAGING = "staging.sqlite";
+
+  /** A folder in which an import is converted from UTF-16. */
+  public static final String CONVERSION = "conversion";
+
+  /** A folder at the top of OPFS, where release 0.1.0 left copies of what it exported. */
+  public static final String OLD_EXPORTS = "tab-baton-exports";
+
+  private Layout() {}
+}

@@ -1,0 +1,88 @@
+package dev.tabbaton.internal.sql.wire;
+
+import dev.tabbaton.async.BatonException;
+import dev.tabbaton.async.BatonException.Code;
+import dev.tabbaton.internal.wire.Topic;
+
+/**
+ * A request is [operation, transaction or 0, ...]. Its reply is packed results unless it says
+ * otherwise. A client greets with how many migrations it has, or -1, and is told [the version, the
+ * stamp].
+ */
+public final class Op {
+  /** [SQL, parameters]: one statement, with its column names. */
+  public static final int QUERY = 0;
+
+  /** [SQL, parameters]: one statement, without them. */
+  public static final int VALUES = 1;
+
+  /** [script]: no results. */
+  public static final int EXEC = 2;
+
+  /** [[SQL, parameters, SQL, parameters, ...]]. */
+  public static final int BATCH = 3;
+
+  /** [SQL, parameters, watch]: a read, and one {@link #CHANGED} when it may have changed. */
+  public static final int WATCH = 4;
+
+  /**
+   * [idle limit, a migration's index, {@link #NONE} or {@link #REBUILD}]. The reply is whether it
+   * began.
+   */
+  public static final int BEGIN = 5;
+
+  /** []. */
+  public static final int COMMIT = 6;
+
+  /** [export]. The file goes ahead of the empty reply, as {@link #CHUNK}s. */
+  public static final int EXPORT = 7;
+
+  /** [blob]. */
+  public static final int IMPORT = 8;
+
+  /** [the pool's folder, the database's path in it]. */
+  public static final int IMPORT_POOL = 9;
+
+  // An event is [type, ...].
+
+  /** [watch], from the owner. */
+  public static final int CHANGED = 0;
+
+  /** [watch], from the client. */
+  public static final int UNWATCH = 1;
+
+  /** [transaction] from the client, and [transaction, error] from the owner. */
+  public static final int ROLLBACK = 2;
+
+  /** [version], from the owner, after a commit that changed it. */
+  public static final int VERSION = 3;
+
+  /** [stamp], from the owner: the receipts of calls that are sent from now on will be no older. */
+  public static final int STAMP = 4;
+
+  /**
+   * [export, offset, the file's size, bytes] from the owner, which starts at 0 each time that it
+   * gets the call. [export] from the client, once it has taken one.
+   */
+  public static final int CHUNK = 5;
+
+  /** The number of migrations of a client that has no opinion, and the index of no migration. */
+  public static final int NONE = -1;
+
+  /** A transaction that treats foreign keys as a migration does, and leaves the version alone. */
+  public static final int REBUILD = -2;
+
+  private Op() {}
+
+  public static BatonException outdated(Topic topic, int version, int known) {
+    return new BatonException(
+        Code.OUTDATED,
+        "The "
+            + topic.label()
+            + " is at version "
+            + version
+            + ", and this tab's migrations end at "
+            + known
+            + ". Reload it.");
+  }
+}

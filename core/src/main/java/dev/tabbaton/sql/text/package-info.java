@@ -1,5 +1,0 @@
-/** What can be told from SQL's text alone: its statements, their kinds and their parameters. */
-@NullMarked
-package dev.tabbaton.sql.text;
-
-import org.jspecify.annotations.NullMarked;

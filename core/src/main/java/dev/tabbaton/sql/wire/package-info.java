@@ -1,5 +1,0 @@
-/** What a database's clients and its owner say to each other. */
-@NullMarked
-package dev.tabbaton.sql.wire;
-
-import org.jspecify.annotations.NullMarked;
