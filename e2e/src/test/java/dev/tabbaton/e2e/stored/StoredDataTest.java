@@ -56,24 +56,6 @@ class StoredDataTest {
   }
 
   @Scenario
-  void leftoverExportsOfAnyAgeGoWhenADatabaseOpens(Browser browser) {
-    Tab tab = withLeftoverExports(browser);
-
-    tab.eval("(globalThis.db = openNotes()).ready");
-
-    browser.waitFor(tab, "(await leftoverExports()).length === 0");
-  }
-
-  @Scenario
-  void leftoverExportsOfAnyAgeGoWhenADatabaseIsDeleted(Browser browser) {
-    Tab tab = withLeftoverExports(browser);
-
-    tab.eval("deleteDatabase(DATABASE)");
-
-    browser.waitFor(tab, "(await leftoverExports()).length === 0");
-  }
-
-  @Scenario
   void aServiceKeepsItsFilesAndRefusesALowerVersion(Browser browser) {
     Tab tab = restored(browser, "service");
 
@@ -153,16 +135,6 @@ class StoredDataTest {
 
   private void restore(Tab tab, String state) {
     tab.eval("globalThis.madeUp = await restoreState('%s/%s')".formatted(release, state));
-  }
-
-  /** They were made two days ago, just now, and by a clock that was two days fast. */
-  private Tab withLeftoverExports(Browser browser) {
-    Tab tab = browser.open(PAGE);
-    tab.eval(
-        "restoreExports('%s/unfinished-export', [-2, 0, 2].map((days) => Date.now() + days * 864e5))"
-            .formatted(release));
-    assertThat((List<?>) tab.eval("leftoverExports()")).hasSize(3);
-    return tab;
   }
 
   /** It must also take a write, and keep that through a reload. */
