@@ -41,12 +41,15 @@ class FacadeTest {
   /**
    * The broker only hands two pages the ends of a pipe, and never sees what they say. The tus
    * adapter listens for the abort of a request. Storage usage and persistence are the browser's own
-   * calls. Only JavaScript can wait for the browser's report of an unhandled rejection.
+   * calls. Drizzle's history holds its own hashes. Only JavaScript can wait for the browser's
+   * report of an unhandled rejection.
    */
   private static final Map<String, Set<String>> ALLOWED =
       Map.of(
           "broker.ts",
           Set.of("MessageChannel", "addEventListener", "onmessage", "postMessage", "setTimeout"),
+          "drizzle-history.ts",
+          Set.of("crypto"),
           "start-broker.ts",
           Set.of("SharedWorker"),
           "storage.ts",
