@@ -46,7 +46,10 @@ public final class EmulatedTab implements Trap.Located {
     tab.reload();
   }
 
-  /** Its timers now get one tick a second, and in Chromium after five minutes one a minute. */
+  /**
+   * Its timers now get one tick a second, and in Chromium after five minutes one a minute. WebKit
+   * suspends it 1.5 s to 4 minutes later.
+   */
   public void hide() {
     tab.hide();
   }

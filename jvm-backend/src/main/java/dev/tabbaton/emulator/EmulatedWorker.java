@@ -23,7 +23,7 @@ final class EmulatedWorker implements Worker {
   EmulatedWorker(EmulatedPlatform page, @Nullable Consumer<Platform> script) {
     context = page.context.startWorker();
     errors = page.context.newLane();
-    Endpoint line = Endpoint.pair(page.context, context);
+    Endpoint line = Endpoint.line(page.context, context);
     port = new EmulatedPort(page, line, () -> {});
     EmulatedPlatform inside = new EmulatedPlatform(page.origin, context, line.peer());
     double loadTime = 1 + context.world().random().nextDouble(20);

@@ -2,7 +2,6 @@ package dev.tabbaton.emulator;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tabbaton.emulator.model.Profile;
 import dev.tabbaton.emulator.model.Trace;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -56,8 +55,7 @@ public record Failure(Run run, int faultsAtFirst, boolean repeats) {
   }
 
   private String headline() {
-    String browser = run.profile() == Profile.CHROMIUM ? "Chromium" : "Firefox";
-    return "Seed " + run.seed() + " fails in the " + browser + " profile.";
+    return "Seed " + run.seed() + " fails in the " + run.profile().label() + " profile.";
   }
 
   private String message() {

@@ -8,7 +8,7 @@ public enum Fault {
   CRASH,
   RELOAD,
   DUPLICATE,
-  /** A tab's timers get one tick a second, or one a minute. */
+  /** A tab's timers get one tick a second, or one a minute. WebKit later suspends it. */
   HIDE,
   FREEZE,
   /** A tab stops with no event, so it cannot let go of anything. */
@@ -43,5 +43,9 @@ public enum Fault {
   /** The quota falls to what is in use, or below it. */
   FULL_DISK,
   /** The wall clock jumps by up to ten days either way, and may be corrected later. */
-  CLOCK_JUMP
+  CLOCK_JUMP,
+  /** The user goes from tab to tab, up to ten times. Only the one in front is visible. */
+  SWITCH,
+  /** Ports go silent. Half of the time the rest of the network process goes too. Only in WebKit. */
+  SILENT_PORTS
 }

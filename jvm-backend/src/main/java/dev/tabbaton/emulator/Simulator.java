@@ -24,10 +24,11 @@ public final class Simulator {
 
   private record Attempt(Run run, Set<Integer> struck, int planned) {}
 
-  /** Seeds take turns among {@code profiles}; with none, among all. */
+  /** Seeds take turns among {@code profiles}; with none, between Chromium and Firefox. */
   public Simulator(Scenario scenario, Profile... profiles) {
     this.scenario = scenario;
-    this.profiles = List.of(profiles.length == 0 ? Profile.values() : profiles);
+    this.profiles =
+        profiles.length == 0 ? List.of(Profile.CHROMIUM, Profile.FIREFOX) : List.of(profiles);
   }
 
   /** Fast, with no trace. Safe to call from several threads, if the scenario is. */

@@ -1,12 +1,18 @@
 package dev.tabbaton.emulator;
 
+import static java.util.stream.Collectors.toList;
+
+import dev.tabbaton.async.Subscription;
 import dev.tabbaton.emulator.model.BrowserTab;
 import dev.tabbaton.emulator.model.Context;
 import dev.tabbaton.emulator.model.Disk;
 import dev.tabbaton.emulator.model.LockTable;
 import dev.tabbaton.emulator.model.Profile;
 import dev.tabbaton.emulator.model.World;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -69,6 +75,12 @@ final class Strike {
                       random.nextBoolean() ? disk.usage() : random.nextLong(disk.usage() + 1)),
               () -> disk.setQuota(Disk.LARGEST_QUOTA));
       case CLOCK_JUMP -> jumpClock();
+      case SWITCH -> active ? switchTabs() : null;
+      case SILENT_PORTS ->
+          when(
+              world.profile() == Profile.WEBKIT,
+              random.nextBoolean() ? world::silencePorts : world::killNetworkProcess,
+              permanent);
     };
   }
 
@@ -104,6 +116,34 @@ final class Strike {
     if (random.nextBoolean()) {
       tab.reload();
     }
+  }
+
+  private Runnable switchTabs() {
+    Set<BrowserTab> hidden = new LinkedHashSet<>();
+    List<Subscription> switches = new ArrayList<>();
+    Runnable once =
+        () -> {
+          List<BrowserTab> tabs =
+              world.tabs().stream()
+                  .filter(tab -> tab.isActive() || hidden.contains(tab))
+                  .collect(toList());
+          if (!tabs.isEmpty()) {
+            BrowserTab front = tabs.remove(random.nextInt(tabs.size()));
+            tabs.forEach(BrowserTab::hide);
+            hidden.addAll(tabs);
+            front.show();
+          }
+        };
+    once.run();
+    double at = 0;
+    for (int i = random.nextInt(10); i > 0; i--) {
+      at += Math.pow(3_000, random.nextDouble());
+      switches.add(world.scheduler().after(at, once));
+    }
+    return () -> {
+      switches.forEach(Subscription::cancel);
+      hidden.forEach(BrowserTab::show);
+    };
   }
 
   private Runnable jumpClock() {

@@ -22,7 +22,7 @@ final class FileApi {
 
   static void bind(Api api, Realm realm) {
     FileApi self = new FileApi(realm);
-    api.function("hasModes", args -> realm.site.world.profile() != Profile.FIREFOX);
+    api.function("hasModes", args -> realm.site.world.profile() == Profile.CHROMIUM);
     api.later("estimate", args -> List.of(self.disk.quota(), self.disk.usage()));
     api.later(
         "find", args -> self.find(args[0].asString(), args[1].asBoolean(), args[2].asBoolean()));

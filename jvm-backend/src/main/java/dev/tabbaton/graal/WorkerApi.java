@@ -32,7 +32,7 @@ final class WorkerApi {
 
   private List<Object> start(WorkerScript script, Value onError) {
     Context worker = realm.context.startWorker();
-    Endpoint line = Endpoint.pair(realm.context, worker);
+    Endpoint line = Endpoint.line(realm.context, worker);
     BiConsumer<@Nullable String, @Nullable String> report =
         (message, description) ->
             realm.post(

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tabbaton.emulator.model.Disk;
+import dev.tabbaton.emulator.model.Profile;
 import dev.tabbaton.emulator.model.Trace;
 import dev.tabbaton.platform.LockManager.Mode;
 import dev.tabbaton.platform.LockManager.Policy;
@@ -25,7 +26,8 @@ class FaultsTest {
   @EnumSource
   void eachFaultStrikesShowsInTheTraceAndHeals(Fault fault) {
     for (int seed = 0; seed < 20; seed++) {
-      Origin origin = new Origin(seed);
+      Origin origin =
+          new Origin(seed, fault == Fault.SILENT_PORTS ? Profile.WEBKIT : Profile.CHROMIUM);
       origin.faults().inject(2, 1000, fault);
       for (int i = 0; i < 3; i++) {
         origin.open(FaultsTest::page);

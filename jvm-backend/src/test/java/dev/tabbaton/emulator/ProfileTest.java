@@ -195,4 +195,46 @@ class ProfileTest {
             });
     assertThat(sectors).containsExactlyInAnyOrder("oo", "nn", "on", "no");
   }
+
+  @Simulate(seeds = 20, profiles = Profile.WEBKIT)
+  void webKitStopsAHiddenTabWithItsLocksUnlessItIsShownInTime(Origin origin) {
+    EmulatedTab left = origin.open();
+    EmulatedTab glanced = origin.open();
+    origin.await(request(left).granted());
+    left.hide();
+    glanced.hide();
+    origin.runFor(1_400);
+    assertThat(left.isActive()).isTrue();
+    glanced.show();
+
+    origin.runFor(240_000);
+
+    assertThat(List.of(left.isActive(), glanced.isActive())).containsExactly(false, true);
+    assertThat(origin.world().locks().claims()).hasSize(1);
+  }
+
+  @Simulate(seeds = 10, profiles = Profile.WEBKIT)
+  void webKitCachesAnyPageAndFreesItsLockButNotItsWorkers(Origin origin) {
+    EmulatedTab tab = origin.open();
+    Request own = request(tab);
+    origin.await(
+        startWorker(origin, tab).locks().request("y", Mode.EXCLUSIVE, Policy.WAIT).granted());
+    tab.browserTab().keepOutOfCache();
+    tab.navigateAway();
+    EmulatedTab other = origin.open();
+
+    origin.await(request(other).granted());
+    assertThat(
+            origin.await(
+                other
+                    .platform()
+                    .locks()
+                    .request("y", Mode.EXCLUSIVE, Policy.IF_AVAILABLE)
+                    .granted()))
+        .isFalse();
+
+    assertThat(tab.isCached()).isTrue();
+    tab.back();
+    origin.await(own.lost());
+  }
 }

@@ -29,6 +29,10 @@ final class Counter {
   }
 
   static ServiceOptions options(Platform page) {
+    return options(page, false);
+  }
+
+  static ServiceOptions options(Platform page, boolean mayRest) {
     List<String> idempotent = List.of("get", "set", "crash", "spin");
     return ServiceOptions.owning(
         Origin.worker(
@@ -37,7 +41,8 @@ final class Counter {
                 new ServiceDefinition(
                         List.of("count"),
                         idempotent,
-                        context -> Promise.resolved(new Counter(worker, context)::method))
+                        context -> Promise.resolved(new Counter(worker, context)::method),
+                        mayRest)
                     .serve(worker)));
   }
 

@@ -25,7 +25,7 @@ class CheckerTest {
       if (error != null) {
         String verdict = String.valueOf(error.getMessage()).lines().findFirst().orElse("");
         if (List.of(verdicts).contains(verdict)) {
-          assertThat(new Simulator(new Simulation()).run(seed).error()).isNull();
+          assertThat(Simulation.onAllProfiles(new Simulation()).run(seed).error()).isNull();
           return;
         }
         others.add(verdict);
@@ -140,5 +140,29 @@ class CheckerTest {
     assertCaught(
         new Mutant("upload/Sender", "transport\\.confirm\\([^)]*\\)", "Promise.resolved(true)"),
         "An upload is shown as done, and the server has not accepted it.");
+  }
+
+  @Test
+  void itCatchesAHandoverThatCutsATransactionShort() throws Exception {
+    assertCaught(
+        new Mutant("internal/owner/Owner", "serving\\.isIdle\\(\\)", "true"),
+        "An orderly handover cut a call short.");
+  }
+
+  @Test
+  void itCatchesATabThatWaitsBehindAStoppedOne() throws Exception {
+    assertCaught(
+        new Mutant(
+            "internal/ownership/Ownership",
+            "void passOverTheSilent\\([^)]*\\) \\{",
+            "$0 if (true) return;"),
+        "A call rejected for no good reason.");
+  }
+
+  @Test
+  void itCatchesAClientThatTrustsASilentPort() throws Exception {
+    assertCaught(
+        new Mutant("internal/wire/Link", "void probe\\(\\) \\{", "$0 if (true) return;"),
+        "A call rejected for no good reason.");
   }
 }

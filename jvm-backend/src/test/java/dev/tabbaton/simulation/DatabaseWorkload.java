@@ -54,6 +54,7 @@ final class DatabaseWorkload extends Workload<DatabaseWorkload.Tab> {
     this.history = new History(referee, false);
     this.backsUp = random.nextInt(6) == 0;
     this.deletes = random.nextInt(6) == 0;
+    referee.mayLoseOwner |= backsUp || deletes;
     this.fills = random.nextInt(3) == 0;
     this.upgradeAtCall = random.nextInt(300);
   }
@@ -204,6 +205,7 @@ final class DatabaseWorkload extends Workload<DatabaseWorkload.Tab> {
     }
 
     private void reconnect() {
+      referee.mayLoseOwner = true;
       db.close();
       connect();
     }
@@ -302,9 +304,10 @@ final class DatabaseWorkload extends Workload<DatabaseWorkload.Tab> {
                             return write.length;
                           }),
               wait);
-      // It is a lease, which a failover, the idle limit or closing its connection ends.
-      List<Code> ends = Arrays.asList(Code.OWNER_LOST, Code.TIMEOUT, Code.CLOSED);
-      referee.follow(call, outcome, c -> ends.contains(c.code()) || excused(c));
+      // A failover, the idle limit or closing its connection ends it.
+      List<Code> ends = Arrays.asList(Code.TIMEOUT, Code.CLOSED);
+      referee.follow(
+          call, outcome, c -> ends.contains(c.code()) || referee.excusesLostOwner(c) || excused(c));
     }
 
     private <T> Promise<T> follow(Call call, Promise<T> outcome) {

@@ -70,7 +70,8 @@ final class Holders {
   private boolean leaseMayHaveRunOut(Hold one, Hold other) {
     return referee.struck(Fault.NO_WEB_LOCKS)
         && (referee.struck(Fault.QUOTA, Fault.CLEARED_STORAGE)
-            || (referee.struck(Fault.SUSPEND, Fault.FREEZE) && (stalled(one) || stalled(other))));
+            || ((referee.struck(Fault.SUSPEND, Fault.FREEZE) || referee.suspendedHiddenTab())
+                && (stalled(one) || stalled(other))));
   }
 
   private boolean stalled(Hold hold) {

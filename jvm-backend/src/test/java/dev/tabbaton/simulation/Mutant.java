@@ -44,7 +44,7 @@ record Mutant(String source, String from, String to) {
           }
         };
     Object scenario = loader.loadClass(Simulation.class.getName()).getConstructor().newInstance();
-    return new Simulator((Scenario) scenario);
+    return Simulation.onAllProfiles((Scenario) scenario);
   }
 
   void compile(Path into) throws Exception {

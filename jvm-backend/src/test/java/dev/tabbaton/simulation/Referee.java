@@ -1,11 +1,12 @@
 package dev.tabbaton.simulation;
 
+import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Signal;
 import dev.tabbaton.async.Wait;
 import dev.tabbaton.emulator.Fault;
 import dev.tabbaton.emulator.Origin;
-import dev.tabbaton.emulator.model.Profile;
+import dev.tabbaton.emulator.model.LockTable;
 import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.PlatformException;
 import java.util.ArrayList;
@@ -41,6 +42,11 @@ final class Referee {
 
   /** When every call of the fault phase had settled. */
   double quietSince;
+
+  /** A harsher fault than a switch of tabs is planned, or a connection or database may end. */
+  boolean mayLoseOwner;
+
+  private double filesStuckAt = Double.NEGATIVE_INFINITY;
 
   Referee(Origin origin) {
     this.origin = origin;
@@ -116,7 +122,38 @@ final class Referee {
   }
 
   private boolean mayTimeOut(Call call) {
-    return call.timeout < USUAL || !call.awake || anythingStuck();
+    return call.timeout < USUAL
+        || !call.awake
+        || struck(Fault.WORKER_HANG, Fault.WORKER_DEATH, Fault.STALLED_LOCK_QUEUE)
+        || origin.now() - filesStuckAt < USUAL;
+  }
+
+  /** A tab that is stopped holds others up only while it has the files. Call it once. */
+  void watchStoppedTabs() {
+    for (LockTable.Claim claim : origin.world().locks().claims()) {
+      if (claim.context().isSuspended()
+          && claim.isHeld()
+          && claim.name().startsWith("tab-baton:files:")) {
+        filesStuckAt = origin.now();
+      }
+    }
+    origin.after(3_000, this::watchStoppedTabs);
+  }
+
+  /**
+   * A call may lose its owner, unless every owner has left only to pass the baton on, with every
+   * tab running.
+   */
+  boolean excusesLostOwner(Call call) {
+    if (call.code() != BatonException.Code.OWNER_LOST) {
+      return false;
+    }
+    require(
+        mayLoseOwner || suspendedHiddenTab(),
+        "An orderly handover cut a call short.",
+        call,
+        call.error);
+    return true;
   }
 
   /** The reasons for which any call that works under a lock, on records, may reject. */
@@ -138,7 +175,7 @@ final class Referee {
 
   /** Whether a tab may have held a lock while its work stood still. */
   boolean anyTabSlept() {
-    return struck(Fault.HIDE, Fault.FREEZE, Fault.SUSPEND, Fault.STALLED_LOCK_QUEUE);
+    return struck(Fault.HIDE, Fault.SWITCH, Fault.FREEZE, Fault.SUSPEND, Fault.STALLED_LOCK_QUEUE);
   }
 
   /** Lets time pass until {@code condition} holds. Asking between all tasks would be slow. */
@@ -151,10 +188,8 @@ final class Referee {
     }
   }
 
-  /** Whether a fault may have left a tab or worker holding on, unable to let go. */
-  boolean anythingStuck() {
-    return struck(Fault.SUSPEND, Fault.WORKER_HANG, Fault.WORKER_DEATH, Fault.STALLED_LOCK_QUEUE)
-        || (struck(Fault.FREEZE) && origin.world().profile() == Profile.FIREFOX);
+  boolean suspendedHiddenTab() {
+    return origin.world().counters().containsKey("a hidden tab is suspended");
   }
 
   boolean ranOutOfRoom() {

@@ -22,11 +22,13 @@ import java.util.stream.IntStream;
 /** A service that keeps a log in its file, with methods that are idempotent and one that is not. */
 final class ServiceWorkload extends Workload<ServiceWorkload.Tab> {
   private final History history;
+  private final boolean mayRest;
   private Log newest;
 
   ServiceWorkload(Referee referee) {
     super(referee);
     this.history = new History(referee, true);
+    this.mayRest = random.nextBoolean();
   }
 
   @Override
@@ -50,7 +52,8 @@ final class ServiceWorkload extends Workload<ServiceWorkload.Tab> {
     new ServiceDefinition(
             List.of("log", "spare"),
             List.of("read", "appendIfAbsent"),
-            context -> Promise.resolved(new Log(worker, context.file("log"))))
+            context -> Promise.resolved(new Log(worker, context.file("log"))),
+            mayRest)
         .serve(worker);
   }
 
@@ -113,6 +116,7 @@ final class ServiceWorkload extends Workload<ServiceWorkload.Tab> {
     @Override
     public void act() {
       if (random.nextInt(100) == 0) {
+        referee.mayLoseOwner = true;
         service.close();
       }
       String method = List.of("read", "append", "appendIfAbsent").get(random.nextInt(3));
@@ -149,7 +153,7 @@ final class ServiceWorkload extends Workload<ServiceWorkload.Tab> {
           call,
           outcome,
           c ->
-              c.code() == Code.OWNER_LOST
+              referee.excusesLostOwner(c)
                   || referee.excusesRemote(c)
                   || (c.code() == Code.STORAGE_UNAVAILABLE && referee.ioErrors() > 0));
     }

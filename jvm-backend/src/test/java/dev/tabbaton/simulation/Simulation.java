@@ -8,8 +8,10 @@ import dev.tabbaton.emulator.EmulatedTab;
 import dev.tabbaton.emulator.Fault;
 import dev.tabbaton.emulator.Origin;
 import dev.tabbaton.emulator.Scenario;
+import dev.tabbaton.emulator.Simulator;
 import dev.tabbaton.emulator.model.BrowserTab;
 import dev.tabbaton.emulator.model.LockTable;
+import dev.tabbaton.emulator.model.Profile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -36,7 +38,16 @@ public final class Simulation implements Scenario {
           Fault.GHOST_HANDLES,
           Fault.SLOW_MESSAGES,
           Fault.NO_SHARED_WORKER,
-          Fault.CLOCK_JUMP);
+          Fault.CLOCK_JUMP,
+          Fault.SWITCH,
+          Fault.SILENT_PORTS);
+
+  /** The baton moves in good order under these, so not even a transaction may be cut short. */
+  private static final List<Fault> ORDERLY = List.of(Fault.SWITCH, Fault.HIDE, Fault.DUPLICATE);
+
+  static Simulator onAllProfiles(Scenario scenario) {
+    return new Simulator(scenario, Profile.values());
+  }
 
   @Override
   public void run(Origin origin) {
@@ -68,6 +79,7 @@ public final class Simulation implements Scenario {
       for (int tabs = 3 + random.nextInt(2); tabs > 0; tabs--) {
         origin.open(page -> workloads.forEach(workload -> workload.join(page)));
       }
+      referee.watchStoppedTabs();
       faultPhase();
       quietPhase();
       closeAll();
@@ -98,6 +110,11 @@ public final class Simulation implements Scenario {
       // A few kinds at a time meet each other more often than all kinds would.
       kinds.removeIf(kind -> random.nextInt(3) == 0);
       kinds.add(Fault.CRASH);
+      if (random.nextInt(8) == 0) {
+        kinds = ORDERLY;
+      } else {
+        referee.mayLoseOwner = true;
+      }
       origin.faults().inject(2 + random.nextInt(4), 50 + gap * 20, kinds.toArray(Fault[]::new));
       origin.after(random.nextDouble(gap), () -> burst(gap));
       origin.runUntil(() -> referee.callsMade() >= calls && !origin.faults().isPending());
@@ -158,7 +175,8 @@ public final class Simulation implements Scenario {
 
     private boolean probeAll() {
       double cleared = origin.world().clearedAt() + 1_100 - origin.now();
-      origin.runFor(Math.max(0, cleared));
+      // A tab that has just woken first hears what it missed, such as an attempt to delete.
+      origin.runFor(Math.max(300, cleared));
       boolean[] succeeded = {true};
       forEachActor(actor -> actor.probe().listen(value -> {}, error -> succeeded[0] = false));
       settle();

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 
 class SimulationTest {
   private static final int SEEDS = 3000;
-  private static final Simulator SIMULATOR = new Simulator(new Simulation());
+  private static final Simulator SIMULATOR = Simulation.onAllProfiles(new Simulation());
   private static Sweep sweep;
 
   @BeforeAll
@@ -41,6 +41,8 @@ class SimulationTest {
             "handles die of an I/O error",
             "a fencing token refuses a write",
             "a fetch is repeated with its idempotency key",
+            "a hidden tab is suspended",
+            "a message is lost on a silent port",
             "a lock is stolen",
             "a lock queue stalls",
             "a message is lost with its sender",

@@ -77,7 +77,7 @@ public final class Sweep {
 
   public static void main(String[] arguments) throws InterruptedException {
     long seeds = Long.parseLong(arguments[0]);
-    Simulator simulator = new Simulator(new Simulation());
+    Simulator simulator = Simulation.onAllProfiles(new Simulation());
     long start = System.nanoTime();
     Sweep sweep = of(simulator, Long.parseLong(arguments[1]), seeds);
     double seconds = (System.nanoTime() - start) / 1e9;

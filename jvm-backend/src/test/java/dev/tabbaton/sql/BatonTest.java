@@ -19,7 +19,6 @@ import dev.tabbaton.emulator.sqlite.JdbcSqlEngine;
 import dev.tabbaton.internal.wire.Topic;
 import dev.tabbaton.platform.Blob;
 import dev.tabbaton.platform.Platform;
-import dev.tabbaton.platform.PlatformException;
 import dev.tabbaton.platform.Port;
 import dev.tabbaton.platform.SqlException;
 import dev.tabbaton.platform.Value;
@@ -130,7 +129,9 @@ class BatonTest {
     assertThat(origin.reported()).isEmpty();
   }
 
-  @Simulate(seeds = 20, profiles = Profile.FIREFOX)
+  @Simulate(
+      seeds = 20,
+      profiles = {Profile.FIREFOX, Profile.WEBKIT})
   void withNoFreezeEventAHiddenIdleTabLetsGoAndCatchesUpWhenItWakes(Origin origin) {
     App a = App.open(origin);
     List<Object> seen = watch(a);
@@ -230,26 +231,6 @@ class BatonTest {
     origin.await(db.run("SELECT 1"));
 
     assertThat(starts[0]).isLessThan(15);
-  }
-
-  @Simulate(seeds = 4)
-  void aFileThatStaysLockedUnderWebKitsErrorNameIsWaitedFor(Origin origin) {
-    lockUntil(origin, 14_000);
-
-    App.start(origin).run(App.INCREMENT);
-
-    assertThat(origin.now()).isGreaterThan(14_000);
-  }
-
-  private static void lockUntil(Origin origin, double time) {
-    origin
-        .at(Point.OPEN)
-        .where(hit -> hit.subject().equals(App.MAIN) && origin.now() < time)
-        .run(
-            () -> {
-              lockUntil(origin, time);
-              throw new PlatformException(PlatformException.INVALID_STATE, "It is locked.");
-            });
   }
 
   @Simulate(seeds = 4)

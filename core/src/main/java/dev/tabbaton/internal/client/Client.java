@@ -23,6 +23,7 @@ import dev.tabbaton.internal.wire.LobbyMessage.Announce;
 import dev.tabbaton.internal.wire.LobbyMessage.Closing;
 import dev.tabbaton.internal.wire.LobbyMessage.Crashed;
 import dev.tabbaton.internal.wire.LobbyMessage.Delete;
+import dev.tabbaton.internal.wire.LobbyMessage.Dismissed;
 import dev.tabbaton.internal.wire.LobbyMessage.Failed;
 import dev.tabbaton.internal.wire.LobbyMessage.Hello;
 import dev.tabbaton.internal.wire.LobbyMessage.Left;
@@ -549,6 +550,10 @@ public final class Client implements Connection {
       obstacle = BatonException.is(obstacle, Code.FILE_BUSY) ? null : obstacle;
       greet();
       watch(at, announce.term());
+    } else if (message instanceof Dismissed dismissed) {
+      if (session != null && session.link.name.equals(dismissed.session())) {
+        greet();
+      }
     } else if (message instanceof Obstacle held) {
       heldUp(held);
     } else if (message instanceof Crashed crashed) {

@@ -13,6 +13,7 @@ import dev.tabbaton.internal.wire.Link;
 import dev.tabbaton.internal.wire.Lobby;
 import dev.tabbaton.internal.wire.LobbyMessage;
 import dev.tabbaton.internal.wire.LobbyMessage.Announce;
+import dev.tabbaton.internal.wire.LobbyMessage.Dismissed;
 import dev.tabbaton.internal.wire.LobbyMessage.Hello;
 import dev.tabbaton.internal.wire.LobbyMessage.Left;
 import dev.tabbaton.internal.wire.LobbyMessage.Obstacle;
@@ -595,6 +596,7 @@ final class Owner implements OwnerContext {
         opened().guard.check(),
         there -> {
           sayFarewell(Next.AGAIN);
+          sessions.forEach(session -> lobby.post(new Dismissed(session.link.name)));
           dropAll(session -> true);
           dismissed.resolve(null);
         });

@@ -142,6 +142,14 @@ public sealed interface LobbyMessage {
     }
   }
 
+  /** An owner that stays has ended this session. Its farewell may have gone to a silent port. */
+  record Dismissed(String session) implements LobbyMessage {
+    @Override
+    public void write(ListValue list, Values values) {
+      list.add(13).add(session);
+    }
+  }
+
   /** Reads the message that starts at {@code start}. */
   static LobbyMessage read(Value list, int start) {
     Fields fields = new Fields(list, start);
@@ -159,6 +167,7 @@ public sealed interface LobbyMessage {
       case 10 -> new Waiting();
       case 11 -> new Ask();
       case 12 -> new Place(fields.flag(), fields.flag(), fields.flag());
+      case 13 -> new Dismissed(fields.text());
       default -> throw new IllegalArgumentException("There is no such lobby message.");
     };
   }

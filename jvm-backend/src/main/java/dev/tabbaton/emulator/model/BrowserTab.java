@@ -19,6 +19,11 @@ public final class BrowserTab {
 
   private static final double INTENSIVE_THROTTLING_AFTER = 300_000;
 
+  /** WebKit stops a hidden tab between these times: promptly on a phone, and late on a desktop. */
+  private static final double EARLIEST_SUSPENSION = 1_500;
+
+  private static final double LATEST_SUSPENSION = 240_000;
+
   int workersStarted;
   private final World world;
   private final String name;
@@ -26,6 +31,7 @@ public final class BrowserTab {
   private final Map<String, String> sessionStorage = new LinkedHashMap<>();
   private Listener listener = (event, persisted) -> {};
   private Context page;
+  private Subscription suspension = Subscription.NONE;
   private int cacheBlockers;
   private boolean visible = true;
   private boolean away;
@@ -153,8 +159,24 @@ public final class BrowserTab {
         });
   }
 
+  /** WebKit then suspends it, at a time that the seed picks. */
   public void hide() {
-    betweenTasks(() -> setVisible(false, "is hidden"));
+    betweenTasks(
+        () -> {
+          if (visible && isActive() && world.profile() == Profile.WEBKIT) {
+            double spread =
+                Math.pow(LATEST_SUSPENSION / EARLIEST_SUSPENSION, world.random().nextDouble());
+            suspension = world.scheduler().after(EARLIEST_SUSPENSION * spread, this::suspendHidden);
+          }
+          setVisible(false, "is hidden");
+        });
+  }
+
+  private void suspendHidden() {
+    if (isActive()) {
+      world.count("a hidden tab is suspended");
+      suspend();
+    }
   }
 
   /** Hides the page as if five minutes ago, so that Chromium gives it one tick a minute. */
@@ -166,7 +188,11 @@ public final class BrowserTab {
   /** Also resumes a frozen page. */
   public void show() {
     resume();
-    betweenTasks(() -> setVisible(true, "is shown"));
+    betweenTasks(
+        () -> {
+          suspension.cancel();
+          setVisible(true, "is shown");
+        });
   }
 
   /** Hides the page, and stops it and its workers. Only Chromium tells the page first. */
@@ -219,6 +245,7 @@ public final class BrowserTab {
       return;
     }
     away = false;
+    suspension.cancel();
     if (!page.isAlive()) {
       fault("goes back, and loads afresh");
       load();
@@ -264,13 +291,15 @@ public final class BrowserTab {
             return;
           }
           boolean refused = world.profile() == Profile.FIREFOX && world.locks().isUsedBy(this);
-          boolean cached = force || (cacheBlockers == 0 && !refused);
+          boolean cached =
+              force || world.profile() == Profile.WEBKIT || (cacheBlockers == 0 && !refused);
           fault(cached ? "navigates away, into the back/forward cache" : "navigates away");
           if (cached) {
             fire(Lifecycle.Event.PAGE_HIDE, true);
             setVisible(false, null);
             fireInChromium(Lifecycle.Event.FREEZE);
             page.setSuspended(true);
+            world.locks().cached(page);
           } else {
             unload();
           }
@@ -281,6 +310,7 @@ public final class BrowserTab {
   private void load() {
     listener = (event, persisted) -> {};
     cacheBlockers = 0;
+    suspension.cancel();
     away = false;
     unwarned = false;
     visible = true;

@@ -203,7 +203,10 @@ public final class Context {
     spinning = true;
   }
 
-  /** {@code Worker.terminate()}: soon if it is idle, but after 2 s if it is busy in Chromium. */
+  /**
+   * {@code Worker.terminate()}: soon if it is idle, but if it is busy after 2 s in Chromium and 10
+   * s in WebKit.
+   */
   public void terminate() {
     if (isTerminated()) {
       return;
@@ -212,10 +215,11 @@ public final class Context {
     scheduler.after(
         scheduler.latency(),
         () -> {
-          if (alive && (running || spinning) && world.profile() == Profile.CHROMIUM) {
+          boolean chromium = world.profile() == Profile.CHROMIUM;
+          if (alive && (running || spinning) && world.profile() != Profile.FIREFOX) {
             world.trace().add(this, Trace.Kind.LIFE, "is told to stop, but is busy and runs on");
             world.count("a busy worker outlives its terminate()");
-            scheduler.after(2000, this::kill);
+            scheduler.after(chromium ? 2_000 : 10_000, this::kill);
             lingering = true;
           } else {
             kill();

@@ -1,7 +1,10 @@
 package dev.tabbaton.emulator.model;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tabbaton.platform.PlatformException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -22,8 +25,9 @@ public final class Disk {
   final List<Handle> handles = new ArrayList<>();
   double flushTime;
   private final World world;
-  private final TreeMap<String, DiskFile> files = new TreeMap<>();
-  private final TreeSet<String> folders = new TreeSet<>();
+  private final TreeMap<String, DiskFile> files;
+  private final TreeSet<String> folders;
+  private final Comparator<String> names;
   private long quota = LARGEST_QUOTA;
   private long charged;
   private int shortWrites;
@@ -33,6 +37,12 @@ public final class Disk {
 
   Disk(World world) {
     this.world = world;
+    names =
+        world.profile() == Profile.WEBKIT
+            ? String.CASE_INSENSITIVE_ORDER
+            : Comparator.naturalOrder();
+    files = new TreeMap<>(names);
+    folders = new TreeSet<>(names);
   }
 
   public @Nullable DiskFile file(String path) {
@@ -50,6 +60,7 @@ public final class Disk {
     }
     if (!isFolder(path)) {
       createFolder(parent(path));
+      checkLength(path);
       folders.add(path);
     }
   }
@@ -60,13 +71,14 @@ public final class Disk {
       throw new PlatformException("TypeMismatchError", "\"" + path + "\" is a folder.");
     }
     createFolder(parent(path));
+    checkLength(path);
     return files.computeIfAbsent(path, key -> new DiskFile(world, key));
   }
 
   /** The names in a folder, sorted. */
   public List<String> list(String folder) {
     return Stream.concat(folders.stream(), files.keySet().stream())
-        .filter(path -> parent(path).equals(folder))
+        .filter(path -> names.compare(parent(path), folder) == 0)
         .map(path -> path.substring(path.lastIndexOf('/') + 1))
         .sorted()
         .toList();
@@ -74,7 +86,12 @@ public final class Disk {
 
   /** Removes a file or a whole folder, if there is one. Throws if any of it is open. */
   public void remove(String path) {
-    Predicate<String> inside = p -> path.isEmpty() || p.equals(path) || p.startsWith(path + "/");
+    Predicate<String> inside =
+        p ->
+            path.isEmpty()
+                || names.compare(p, path) == 0
+                || (p.startsWith("/", path.length())
+                    && names.compare(p.substring(0, path.length()), path) == 0);
     List<DiskFile> doomed = files.values().stream().filter(f -> inside.test(f.path())).toList();
     for (DiskFile file : doomed) {
       if (!file.handles.isEmpty()) {
@@ -101,7 +118,8 @@ public final class Disk {
   }
 
   /**
-   * Takes a handle, or throws {@code NoModificationAllowedError}.
+   * Takes a handle, or throws {@code NoModificationAllowedError}, and in WebKit {@code
+   * InvalidStateError}.
    *
    * @param sharing null for an exclusive handle; otherwise it shares with those of the same word
    */
@@ -267,9 +285,18 @@ public final class Disk {
     return path.substring(0, Math.max(0, path.lastIndexOf('/')));
   }
 
-  private static PlatformException busy(DiskFile file) {
+  private void checkLength(String path) {
+    if (world.profile() == Profile.WEBKIT
+        && path.substring(path.lastIndexOf('/') + 1).getBytes(UTF_8).length > 255) {
+      throw new PlatformException("UnknownError", "The name is longer than 255 bytes.");
+    }
+  }
+
+  private PlatformException busy(DiskFile file) {
     return new PlatformException(
-        PlatformException.NO_MODIFICATION_ALLOWED,
+        world.profile() == Profile.WEBKIT
+            ? PlatformException.INVALID_STATE
+            : PlatformException.NO_MODIFICATION_ALLOWED,
         "Another access handle is open on \"" + file.path() + "\".");
   }
 }

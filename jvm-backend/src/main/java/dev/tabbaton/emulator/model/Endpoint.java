@@ -21,14 +21,27 @@ public final class Endpoint {
   private @Nullable Receiver receiver;
   private boolean closed;
 
-  private Endpoint(Context owner) {
+  /** Which of the browser's network processes carries its messages. A worker's line needs none. */
+  private final int carrier;
+
+  private Endpoint(Context owner, int carrier) {
     this.owner = owner;
+    this.carrier = carrier;
   }
 
   /** Returns the end that belongs to {@code near}. Its {@link #peer} belongs to {@code far}. */
   public static Endpoint pair(Context near, Context far) {
-    Endpoint one = new Endpoint(near);
-    one.peer = new Endpoint(far);
+    return pair(near, far, near.world.networkProcess);
+  }
+
+  /** The same, between a page and its dedicated worker. */
+  public static Endpoint line(Context page, Context worker) {
+    return pair(page, worker, Integer.MAX_VALUE);
+  }
+
+  private static Endpoint pair(Context near, Context far, int carrier) {
+    Endpoint one = new Endpoint(near, carrier);
+    one.peer = new Endpoint(far, carrier);
     one.peer.peer = one;
     return one;
   }
@@ -90,8 +103,11 @@ public final class Endpoint {
     }
   }
 
-  private static void deliver(Message message, Context to, Receiver receiver) {
-    if (message.arrives(to, "port")) {
+  private void deliver(Message message, Context to, Receiver receiver) {
+    if (carrier < to.world.networkProcess) {
+      to.world.count("a message is lost on a silent port");
+      to.world.trace().add(to, Trace.Kind.MESSAGE, () -> "never gets a message on a silent port");
+    } else if (message.arrives(to, "port")) {
       message.ports().forEach(port -> port.owner = to);
       receiver.receive(message.payload(), message.ports());
     }

@@ -65,7 +65,7 @@ public final class Handle implements SyncFile {
     }
     if (at + length > room) {
       world.count("a write meets the quota");
-      if (world.profile() == Profile.CHROMIUM) {
+      if (world.profile() != Profile.FIREFOX) {
         throw full(PlatformException.QUOTA_EXCEEDED);
       }
       count = 0;
@@ -87,8 +87,8 @@ public final class Handle implements SyncFile {
   public void truncate(long size) {
     reach(Point.WRITE);
     if (size > file.charge() + world.disk().room()) {
-      boolean chromium = world.profile() == Profile.CHROMIUM;
-      throw full(chromium ? PlatformException.QUOTA_EXCEEDED : "NS_ERROR_FILE_NO_DEVICE_SPACE");
+      boolean firefox = world.profile() == Profile.FIREFOX;
+      throw full(firefox ? "NS_ERROR_FILE_NO_DEVICE_SPACE" : PlatformException.QUOTA_EXCEEDED);
     }
     failIfDue("truncation", () -> file.truncate((int) size));
     log(Trace.Kind.IO, "truncates to " + size + " bytes");
@@ -128,7 +128,7 @@ public final class Handle implements SyncFile {
   }
 
   private void check() {
-    boolean cleared = file.removed && world.profile() == Profile.FIREFOX;
+    boolean cleared = file.removed && world.profile() != Profile.CHROMIUM;
     if (!context.stopIfDead() || closed || cleared || dead) {
       throw new PlatformException(PlatformException.INVALID_STATE, "The handle is closed.");
     }
@@ -142,9 +142,7 @@ public final class Handle implements SyncFile {
         effect.run();
       }
       String name =
-          world.profile() == Profile.CHROMIUM
-              ? PlatformException.INVALID_STATE
-              : "NS_ERROR_FAILURE";
+          world.profile() == Profile.FIREFOX ? "NS_ERROR_FAILURE" : PlatformException.INVALID_STATE;
       throw new PlatformException(name, "The " + operation + " failed.");
     }
   }

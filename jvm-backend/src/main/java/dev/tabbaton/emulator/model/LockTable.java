@@ -70,7 +70,7 @@ public final class LockTable {
 
     /** A release from {@code pagehide} counts at once, as it was measured to. */
     private boolean isCachedHold() {
-      return held && !released && context.tab().isCached();
+      return held && !released && context.tab().isCached() && world.profile() != Profile.WEBKIT;
     }
 
     private void answer(Answer answer) {
@@ -160,6 +160,21 @@ public final class LockTable {
 
   boolean isUsedBy(BrowserTab tab) {
     return claims().stream().anyMatch(claim -> claim.context.tab() == tab);
+  }
+
+  /** WebKit takes a cached page's own locks away, and leaves those of its workers. */
+  void cached(Context page) {
+    if (world.profile() == Profile.WEBKIT) {
+      lane.post(
+          () -> {
+            for (Claim claim : claims()) {
+              if (claim.context == page && claim.held && page.tab().isCached()) {
+                remove(claim, "is cached, which frees");
+                claim.answer(Answer.STOLEN);
+              }
+            }
+          });
+    }
   }
 
   void drop(Context context) {

@@ -19,6 +19,7 @@ public final class World {
 
   final List<Context> contexts = new ArrayList<>();
   final List<Trap> traps = new ArrayList<>();
+  int networkProcess;
   private final Profile profile;
   private final SplittableRandom random;
   private final SplittableRandom ids;
@@ -166,6 +167,25 @@ public final class World {
   public void killSharedWorkers() {
     trace.add(null, Trace.Kind.FAULT, "the shared workers die");
     sharedWorkers.values().forEach(Context::crash);
+  }
+
+  /** Every {@code MessagePort} that there is now delivers nothing more, with no sign. */
+  public void silencePorts() {
+    trace.add(null, Trace.Kind.FAULT, "the ports go silent");
+    networkProcess++;
+  }
+
+  /**
+   * As in WebKit: ports go silent, shared workers die and handles close. Locks and broadcasts go
+   * on.
+   */
+  public void killNetworkProcess() {
+    silencePorts();
+    killSharedWorkers();
+    if (!disk.handles.isEmpty()) {
+      count("handles close with an I/O error");
+    }
+    disk.releaseGhosts();
   }
 
   /** Does {@code work} in the browser, in call order, and then answers in a task of the caller. */
