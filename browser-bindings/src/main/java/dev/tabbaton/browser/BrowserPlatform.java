@@ -32,7 +32,11 @@ public final class BrowserPlatform implements Platform {
     return instance;
   }
 
-  /** Lets {@link Channels#meet} work, given a function that returns the broker's SharedWorker. */
+  /**
+   * Lets {@link Channels#meet} work, given a function that returns the broker's SharedWorker.
+   *
+   * @hidden It is public for the npm package.
+   */
   public static void useBroker(JSObject startBroker) {
     BrowserChannels.startBroker = startBroker;
   }

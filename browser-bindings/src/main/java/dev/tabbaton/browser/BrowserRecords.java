@@ -12,9 +12,17 @@ import org.jspecify.annotations.Nullable;
 import org.teavm.jso.JSBody;
 import org.teavm.jso.JSObject;
 
-/** Records in one object store of an IndexedDB database, whose keys are out of line. */
+/**
+ * Records in one object store of an IndexedDB database, whose keys are out of line.
+ *
+ * @hidden It is public for the npm package.
+ */
 public final class BrowserRecords implements Records {
-  /** Where the connections come from. */
+  /**
+   * Where the connections come from.
+   *
+   * @hidden It is public for the npm package.
+   */
   public interface Source {
     /** Gives an open {@code IDBDatabase}. */
     Promise<Value> get();

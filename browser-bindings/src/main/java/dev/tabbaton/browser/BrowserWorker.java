@@ -31,7 +31,11 @@ public final class BrowserWorker implements Worker, Port {
     return () -> new BrowserWorker(start(address));
   }
 
-  /** Workers from a JavaScript function that returns a new {@code Worker}. */
+  /**
+   * Workers from a JavaScript function that returns a new {@code Worker}.
+   *
+   * @hidden It is public for the npm package.
+   */
   public static Worker.Factory factory(JSObject function) {
     return () -> {
       JSObject made = JsValue.unwrap(Callbacks.callNow(function));

@@ -10,6 +10,8 @@ import org.teavm.jso.JSObject;
  * Calls users' functions. What they throw is always caught in JavaScript, because TeaVM skips
  * {@code catch} and {@code finally} for a primitive or a frozen error. There are no varargs,
  * because TeaVM makes a weak reference for each element of a Java array.
+ *
+ * @hidden It is public for the npm package.
  */
 public final class Callbacks {
   private Callbacks() {}

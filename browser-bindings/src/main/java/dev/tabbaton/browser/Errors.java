@@ -11,7 +11,11 @@ import org.teavm.jso.JSBodyImport;
 import org.teavm.jso.JSExceptions;
 import org.teavm.jso.JSObject;
 
-/** Carries errors across, in both directions. An error that crosses twice is the same object. */
+/**
+ * Carries errors across, in both directions. An error that crosses twice is the same object.
+ *
+ * @hidden It is public for the npm package.
+ */
 public final class Errors {
   /** The JavaScript side of an exception, kept among its suppressed ones. */
   private static final class Twin extends RuntimeException {

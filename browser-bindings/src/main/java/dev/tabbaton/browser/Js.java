@@ -6,15 +6,27 @@ import org.teavm.jso.JSBody;
 import org.teavm.jso.JSFunctor;
 import org.teavm.jso.JSObject;
 
-/** The few JavaScript operations that every binding needs. */
+/**
+ * The few JavaScript operations that every binding needs.
+ *
+ * @hidden It is public for the npm package.
+ */
 public final class Js {
-  /** A function of no arguments. */
+  /**
+   * A function of no arguments.
+   *
+   * @hidden It is public for the npm package.
+   */
   @JSFunctor
   public interface Task extends JSObject {
     void run();
   }
 
-  /** A function of one argument. */
+  /**
+   * A function of one argument.
+   *
+   * @hidden It is public for the npm package.
+   */
   @JSFunctor
   public interface Handler extends JSObject {
     void handle(JSObject argument);

@@ -1,5 +1,6 @@
 package dev.tabbaton.browser;
 
+import dev.tabbaton.internal.sql.text.Statement.Kind;
 import dev.tabbaton.platform.Blob;
 import dev.tabbaton.platform.Value;
 import dev.tabbaton.platform.Values;
@@ -13,6 +14,8 @@ import org.teavm.jso.JSObject;
 /**
  * Any JavaScript value. It is a plain class around the value, because TeaVM makes a costly wrapper
  * each time a bare {@link JSObject} is stored as an {@code Object}.
+ *
+ * @hidden It is public for the npm package.
  */
 public final class JsValue implements Values.ListValue, Values.ObjectValue {
   private final JSObject js;

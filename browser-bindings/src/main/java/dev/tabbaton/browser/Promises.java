@@ -9,7 +9,11 @@ import org.teavm.jso.JSBody;
 import org.teavm.jso.JSFunctor;
 import org.teavm.jso.JSObject;
 
-/** Carries promises across, in both directions. */
+/**
+ * Carries promises across, in both directions.
+ *
+ * @hidden It is public for the npm package.
+ */
 public final class Promises {
   @JSFunctor
   private interface Executor extends JSObject {

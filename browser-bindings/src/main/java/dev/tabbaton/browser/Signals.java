@@ -5,7 +5,11 @@ import dev.tabbaton.async.Subscription;
 import org.teavm.jso.JSBody;
 import org.teavm.jso.JSObject;
 
-/** Carries abort signals across, in both directions. */
+/**
+ * Carries abort signals across, in both directions.
+ *
+ * @hidden It is public for the npm package.
+ */
 public final class Signals {
   private Signals() {}
 

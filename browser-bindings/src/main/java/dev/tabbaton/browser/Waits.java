@@ -8,7 +8,11 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.teavm.jso.JSObject;
 
-/** Reads a {@link Wait} from options that the facade has checked. */
+/**
+ * Reads a {@link Wait} from options that the facade has checked.
+ *
+ * @hidden It is public for the npm package.
+ */
 public final class Waits {
   private Waits() {}
 

@@ -56,7 +56,11 @@ public final class BatonException extends RuntimeException {
     return code;
   }
 
-  /** Whether a promise has given it to {@link Promise#recover} or {@link Promise#listen}. */
+  /**
+   * Whether a promise has given it to {@link Promise#recover} or {@link Promise#listen}.
+   *
+   * @hidden It is public for transactions.
+   */
   public boolean wasCaught() {
     return caught;
   }

@@ -94,6 +94,9 @@ public final class Service extends ClientConnection {
         Code.MISUSE, what + " cannot be sent between tabs: " + cause.getMessage());
   }
 
+  /**
+   * @hidden It is for its superclass.
+   */
   @Override
   protected Client client() {
     return client;

@@ -159,7 +159,11 @@ public final class Database extends ClientConnection implements Queries {
         onError);
   }
 
-  /** {@link #watch}, for bindings that unpack results themselves. */
+  /**
+   * {@link #watch}, for bindings that unpack results themselves.
+   *
+   * @hidden It is public for the npm package.
+   */
   public Subscription watchPacked(
       String sql, Value parameters, Consumer<byte[]> listener, Consumer<Throwable> onError) {
     return watches.add(sql, parameters, listener, onError);
@@ -185,22 +189,34 @@ public final class Database extends ClientConnection implements Queries {
     return send(Op.IMPORT_POOL, values.string(folder), values.string(path), wait).toVoid();
   }
 
+  /**
+   * @hidden It is public for the npm package.
+   */
   @Override
   public Promise<Value> send(int operation, Value first, Value second, Wait wait) {
     Value request = values.list().add(operation).add(0).add(first).add(second);
     return client.call(request, wait, Delivery.IN_ORDER);
   }
 
+  /**
+   * @hidden It is public for the npm package.
+   */
   @Override
   public Values values() {
     return values;
   }
 
+  /**
+   * @hidden It is public for the npm package.
+   */
   @Override
   public Wait usualWait() {
     return usual;
   }
 
+  /**
+   * @hidden It is for its superclass.
+   */
   @Override
   protected Client client() {
     return client;

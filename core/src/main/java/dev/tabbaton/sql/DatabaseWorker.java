@@ -17,7 +17,11 @@ public final class DatabaseWorker {
     load(worker, address -> Promise.resolved(engine));
   }
 
-  /** The same, for an engine that is loaded from {@link DatabaseOptions#engineUrl}. */
+  /**
+   * The same, for an engine that is loaded from {@link DatabaseOptions#engineUrl}.
+   *
+   * @hidden It is public for the npm package.
+   */
   public static void load(Platform worker, Function<@Nullable String, Promise<SqlEngine>> loader) {
     OwnerWorker.run(
         worker,

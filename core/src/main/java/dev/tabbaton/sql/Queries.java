@@ -11,15 +11,23 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs SQL, on a database or within one of its transactions. */
 public interface Queries {
+  /**
+   * @hidden It is public for the npm package.
+   */
   Values values();
 
-  /** The deadline and signal of a call that has none of its own. */
+  /**
+   * The deadline and signal of a call that has none of its own.
+   *
+   * @hidden It is public for the npm package.
+   */
   Wait usualWait();
 
   /**
    * What the other methods stand on, for bindings that unpack results themselves.
    *
    * @param operation one of {@link Op}, with its fields, which must not change afterwards
+   * @hidden It is public for the npm package.
    */
   Promise<Value> send(int operation, Value first, Value second, Wait wait);
 

@@ -6,7 +6,11 @@ import dev.tabbaton.connection.Connection;
 import dev.tabbaton.connection.Status;
 import org.jspecify.annotations.Nullable;
 
-/** A connection that stands on a {@link Client}. */
+/**
+ * A connection that stands on a {@link Client}.
+ *
+ * @hidden Its methods are shown as those of its subclasses.
+ */
 public abstract class ClientConnection implements Connection {
   protected abstract Client client();
 

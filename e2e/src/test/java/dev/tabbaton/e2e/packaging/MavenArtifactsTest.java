@@ -7,6 +7,7 @@ import dev.tabbaton.e2e.DocExamples;
 import dev.tabbaton.e2e.Needs;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -64,6 +65,8 @@ class MavenArtifactsTest {
             FileSystems.newFileSystem(temp.resolve(jar.formatted(module, "javadoc")))) {
       assertThat(sources.getPath("dev/tabbaton", type + ".java")).isNotEmptyFile();
       assertThat(javadoc.getPath("dev/tabbaton", type + ".html")).isNotEmptyFile();
+      assertThat(Files.readString(javadoc.getPath("index-all.html")))
+          .doesNotContain("dev.tabbaton.internal", "JSObject)");
     }
   }
 
