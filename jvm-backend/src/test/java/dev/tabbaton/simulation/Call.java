@@ -16,6 +16,9 @@ final class Call {
   /** Whether its tab was visible and running from start to end. */
   boolean awake;
 
+  /** It is for a database or a service. */
+  boolean needsOwner;
+
   Call(int number, String what, Context page, double madeAt, double timeout) {
     this.number = number;
     this.what = what;

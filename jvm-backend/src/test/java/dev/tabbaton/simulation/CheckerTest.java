@@ -69,17 +69,13 @@ class CheckerTest {
   }
 
   @Test
-  void itCatchesAStaleOwnersReplyBeingAccepted() throws Exception {
+  void itCatchesACrashThatIsTakenForAFarewell() throws Exception {
     assertCaught(
         new Mutant(
             "internal/client/Client",
-            "(?s)(if \\(from == null \\|\\| from\\.link != link\\) \\{)\\s*return;(.*?)former\\.close\\(\\);",
-            "$1 from = new Session(link, null); $2"),
-        "A call rejected for no good reason.",
-        "A write was applied twice.",
-        "A write said 'no' and is stored.",
-        "A write resolved with a result that is not its own.",
-        "A connection's calls took effect out of order.");
+            "outbox\\.disconnect\\(why, orderly\\)",
+            "outbox.disconnect(why, true)"),
+        "A write was applied twice.");
   }
 
   @Test
@@ -156,7 +152,7 @@ class CheckerTest {
             "internal/ownership/Ownership",
             "void passOverTheSilent\\([^)]*\\) \\{",
             "$0 if (true) return;"),
-        "A call rejected for no good reason.");
+        "Nobody took the files, though a call was waiting.");
   }
 
   @Test

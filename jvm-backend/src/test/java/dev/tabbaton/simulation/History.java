@@ -70,6 +70,7 @@ final class History {
   }
 
   Operation add(Call call, Object connection, int entries) {
+    call.needsOwner = true;
     Operation operation = new Operation(call, connection, entries);
     operations.put(call.number, operation);
     return operation;

@@ -46,6 +46,7 @@ final class Referee {
   /** A harsher fault than a switch of tabs is planned, or a connection or database may end. */
   boolean mayLoseOwner;
 
+  private int secondsVacant;
   private double filesStuckAt = Double.NEGATIVE_INFINITY;
 
   Referee(Origin origin) {
@@ -130,14 +131,29 @@ final class Referee {
 
   /** A tab that is stopped holds others up only while it has the files. Call it once. */
   void watchStoppedTabs() {
+    boolean vacant = true;
     for (LockTable.Claim claim : origin.world().locks().claims()) {
-      if (claim.context().isSuspended()
-          && claim.isHeld()
-          && claim.name().startsWith("tab-baton:files:")) {
-        filesStuckAt = origin.now();
+      if (claim.isHeld() && claim.name().startsWith("tab-baton:files:")) {
+        vacant = false;
+        filesStuckAt = claim.context().isSuspended() ? origin.now() : filesStuckAt;
       }
     }
-    origin.after(3_000, this::watchStoppedTabs);
+    boolean neglected =
+        vacant
+            && unsettled().stream()
+                .anyMatch(call -> call.needsOwner && call.page.tab().awakeSince() < origin.now());
+    secondsVacant = neglected ? secondsVacant + 1 : 0;
+    require(
+        secondsVacant <= 4
+            || ranOutOfRoom()
+            || struck(
+                Fault.WORKER_HANG,
+                Fault.WORKER_DEATH,
+                Fault.STALLED_LOCK_QUEUE,
+                Fault.IO_ERROR,
+                Fault.SHORT_WRITES),
+        "Nobody took the files, though a call was waiting.");
+    origin.after(1_000, this::watchStoppedTabs);
   }
 
   /**

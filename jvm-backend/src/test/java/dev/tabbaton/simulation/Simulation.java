@@ -110,6 +110,9 @@ public final class Simulation implements Scenario {
       // A few kinds at a time meet each other more often than all kinds would.
       kinds.removeIf(kind -> random.nextInt(3) == 0);
       kinds.add(Fault.CRASH);
+      if (random.nextInt(16) == 0) {
+        kinds = List.of(Fault.SUSPEND, Fault.CLOSE, Fault.SWITCH);
+      }
       if (random.nextInt(8) == 0) {
         kinds = ORDERLY;
       } else {
