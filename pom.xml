@@ -27,8 +27,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <teavm.version>0.16.0</teavm.version>
     <graalvm.version>25.0.4</graalvm.version>
-    <!-- InvalidBlockTag takes Javadoc's own @hidden for a mistake. -->
-    <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:InvalidBlockTag:OFF</errorprone>
+    <!-- The two checks that are off take Javadoc's own @hidden for a mistake. -->
+    <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:InvalidBlockTag:OFF -Xep:MissingSummary:OFF</errorprone>
     <!-- With -DskipTests, setting one of these to false runs that group of tests alone. scripts/test does. -->
     <skipTests>false</skipTests>
     <skip.jvm-backend>${skipTests}</skip.jvm-backend>
