@@ -25,7 +25,7 @@ final class Chromium implements Engine {
     this.server = server;
     this.options = options;
     this.sandbox = sandbox;
-    this.session = new ChromiumSession(server, options);
+    this.session = new ChromiumSession(server, options, sandbox);
   }
 
   static Chromium local(InetAddress site) {
@@ -82,7 +82,7 @@ final class Chromium implements Engine {
     if (sandbox != null) {
       sandbox.killAll();
       session.wire.close();
-      session = new ChromiumSession(startDriver(sandbox), options);
+      session = new ChromiumSession(startDriver(sandbox), options, sandbox);
       return;
     }
     if (!options.asMap().toString().contains("user-data-dir=")) {
@@ -92,7 +92,7 @@ final class Chromium implements Engine {
     }
     session.wire.post(null, "Browser.crash", Map.of());
     close();
-    session = new ChromiumSession(server, options);
+    session = new ChromiumSession(server, options, null);
   }
 
   @Override

@@ -19,20 +19,29 @@ import org.openqa.selenium.chrome.ChromeOptions;
 final class ChromiumOptions {
   static final String EXTENSION_SCRIPT = "tab-baton-duplicate.js";
 
-  /** Only an extension can reach the "Duplicate" of the tab's menu. */
+  /** Only an extension can reach the "Duplicate" of the tab's menu, or learn a tab's process. */
   private static final String MANIFEST =
       """
-      { "manifest_version": 3, "name": "Duplicate a tab", "version": "1",
-        "permissions": ["debugger"], "background": { "service_worker": "%s" } }"""
+      { "manifest_version": 3, "name": "Tab Baton", "version": "1",
+        "permissions": ["debugger", "processes"], "background": { "service_worker": "%s" } }"""
           .formatted(EXTENSION_SCRIPT);
 
   private static final String SCRIPT =
       """
+      const find = async (match) => (await chrome.debugger.getTargets()).find(match);
+
       async function duplicate(targetId) {
-        const find = async (match) => (await chrome.debugger.getTargets()).find(match);
         const original = await find((target) => target.id === targetId);
         const copy = await chrome.tabs.duplicate(original.tabId);
         return (await find((target) => target.tabId === copy.id)).id;
+      }
+
+      // Gives nothing if another tab is in the same process.
+      async function findProcess(targetId) {
+        const { tabId } = await find((target) => target.id === targetId);
+        const id = await chrome.processes.getProcessIdForTab(tabId);
+        const { osProcessId, tasks } = (await chrome.processes.getProcessInfo(id, false))[id];
+        return tasks.some((task) => task.tabId > 0 && task.tabId !== tabId) ? '' : String(osProcessId);
       }""";
 
   private ChromiumOptions() {}

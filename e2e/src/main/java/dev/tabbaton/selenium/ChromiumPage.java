@@ -108,11 +108,37 @@ final class ChromiumPage implements Page {
   }
 
   @Override
-  public void crash() {
+  public TabProcess process() {
+    return browser.processOf(target);
+  }
+
+  /** Only the tab in front is blocked by its alert. */
+  @Override
+  public void showDialog() {
+    call("Page.bringToFront", Map.of());
     wire.expect(
-        "the tab to crash",
-        event -> is("Inspector.targetCrashed", event),
-        () -> wire.post(session, "Page.crash", Map.of()));
+        "the dialog",
+        event -> is("Page.javascriptDialogOpening", event),
+        () -> run("alert('A dialog')"));
+  }
+
+  @Override
+  public void dismissDialog() {
+    call("Page.handleJavaScriptDialog", Map.of("accept", true));
+  }
+
+  @Override
+  public void crash() {
+    crashBy(() -> wire.post(session, "Page.crash", Map.of()));
+  }
+
+  @Override
+  public void kill(TabProcess process) {
+    crashBy(process::kill);
+  }
+
+  private void crashBy(Runnable cause) {
+    wire.expect("the tab to crash", event -> is("Inspector.targetCrashed", event), cause);
     close();
   }
 

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.openqa.selenium.Capabilities;
 import org.openqa.selenium.WebDriver;
 import org.openqa.selenium.remote.RemoteWebDriver;
@@ -30,7 +31,11 @@ final class ChromiumSession {
   private final String anchorSession;
   private final Optional<String> extensionSession;
 
-  ChromiumSession(URI server, Capabilities options) {
+  /** Null if the browser is remote. */
+  private final @Nullable Sandbox sandbox;
+
+  ChromiumSession(URI server, Capabilities options, @Nullable Sandbox sandbox) {
+    this.sandbox = sandbox;
     try {
       driver = new RemoteWebDriver(server.toURL(), options, /* enableTracing= */ false);
     } catch (MalformedURLException e) {
@@ -71,20 +76,38 @@ final class ChromiumSession {
 
   /** Returns the duplicate's target. */
   String duplicate(String target) {
+    return inExtension("duplicate", target);
+  }
+
+  TabProcess processOf(String target) {
+    if (sandbox == null) {
+      throw new UnsupportedOperationException(
+          "A remote browser's processes are out of reach, so its tabs cannot be suspended.");
+    }
+    String pid = inExtension("findProcess", target);
+    if (pid.isEmpty()) {
+      throw new UnsupportedOperationException(
+          "Chromium put this tab in one process with another, so it cannot stop alone.");
+    }
+    return sandbox.find(Long.parseLong(pid));
+  }
+
+  private String inExtension(String function, String target) {
     String session =
         extensionSession.orElseThrow(
             () ->
                 new UnsupportedOperationException(
-                    "This browser did not load the extension that duplicates tabs. Google Chrome"
+                    "This browser did not load the extension that duplicates and suspends tabs. Google Chrome"
                         + " ignores --load-extension; use Chromium or Chrome for Testing."));
-    String script = "duplicate(" + Script.quote(target) + ")";
+    String script = function + "(" + Script.quote(target) + ")";
     Message reply =
         Waits.get(
-            "a duplicate",
+            script,
             wire.send(
                 session, "Runtime.evaluate", Map.of("expression", script, "awaitPromise", true)));
     if (reply.has("exceptionDetails")) {
-      throw new IllegalStateException("Cannot duplicate the tab: " + reply.text("result"));
+      throw new IllegalStateException(
+          "The extension's " + function + " failed: " + reply.text("result"));
     }
     return reply.object("result").text("value");
   }

@@ -148,8 +148,10 @@ final class Firefox implements Engine {
             "--remote-debugging-port=0",
             "--remote-allow-system-access");
     Wire wire = new Wire(URI.create(sandbox.start(command, READY) + "/session"));
-    wire.call("session.new", Map.of("capabilities", Map.of()));
-    wire.call("session.subscribe", Map.of("events", List.of("log.entryAdded")));
+    Map<String, ?> keepAlerts = Map.of("unhandledPromptBehavior", Map.of("alert", "ignore"));
+    wire.call("session.new", Map.of("capabilities", Map.of("alwaysMatch", keepAlerts)));
+    List<String> events = List.of("log.entryAdded", "browsingContext.userPromptOpened");
+    wire.call("session.subscribe", Map.of("events", events));
     return wire;
   }
 

@@ -21,11 +21,12 @@ final class FirefoxPage implements Page {
   private final List<String> console = new CopyOnWriteArrayList<>();
   private final Runnable stopListening;
   private boolean visible = true;
+  private volatile boolean dialogWanted;
 
   FirefoxPage(Firefox browser, String context) {
     this.browser = browser;
     this.context = context;
-    this.stopListening = browser.wire().listen(this::log);
+    this.stopListening = browser.wire().listen(this::onEvent);
     setVisible(true);
   }
 
@@ -90,7 +91,7 @@ final class FirefoxPage implements Page {
   }
 
   @Override
-  public void crash() {
+  public TabProcess process() {
     Object pid =
         withTab(
             """
@@ -99,13 +100,41 @@ final class FirefoxPage implements Page {
             return shared ? null : pid(tab);""");
     if (!(pid instanceof Long alone)) {
       throw new UnsupportedOperationException(
-          "Firefox put this tab in one process with another, so it cannot crash alone.");
+          "Firefox put this tab in one process with another, so it cannot crash or stop alone.");
     }
+    return browser.sandbox.find(alone);
+  }
+
+  @Override
+  public void showDialog() {
+    dialogWanted = true;
+    browser
+        .wire()
+        .expect(
+            "the dialog",
+            this::opensDialog,
+            () -> Waits.get("a timer", evaluate("setTimeout(() => alert('A dialog')), ''")));
+  }
+
+  @Override
+  public void dismissDialog() {
+    call("handleUserPrompt", Map.of("context", context));
+    dialogWanted = false;
+  }
+
+  @Override
+  public void crash() {
+    kill(process());
+  }
+
+  @Override
+  public void kill(TabProcess process) {
     withTab("tab.setAttribute('crashing', '')");
-    String known = "ChromeUtils.getAllDOMProcesses().some((each) => each.osPid === " + alone + ")";
+    String known =
+        "ChromeUtils.getAllDOMProcesses().some((each) => each.osPid === " + process.id() + ")";
     Waits.until(
         "Firefox to list the tab's process", () -> Boolean.TRUE.equals(browser.inWindow(known)));
-    browser.sandbox.kill(alone);
+    process.kill();
     // Until it has noticed, it takes the process for an empty one, and may put the next tab in it.
     Waits.until("Firefox to notice the crash", () -> Boolean.FALSE.equals(browser.inWindow(known)));
     browser.inWindow("gBrowser.removeTab(gBrowser.tabs.find((t) => t.hasAttribute('crashing')))");
@@ -156,11 +185,19 @@ final class FirefoxPage implements Page {
             .formatted(statements, CONTEXTS, Script.quote(context)));
   }
 
-  private void log(Message event) {
+  private boolean opensDialog(Message event) {
+    return event.text("method").equals("browsingContext.userPromptOpened")
+        && event.object("params").text("context").equals(context);
+  }
+
+  private void onEvent(Message event) {
     Message entry = event.object("params");
     if (event.text("method").equals("log.entryAdded")
         && entry.object("source").text("context").equals(context)) {
       console.add(FirefoxConsole.line(entry));
+    } else if (opensDialog(event) && entry.text("type").equals("alert") && !dialogWanted) {
+      // The app's own alerts are dismissed, as Firefox does with its other dialogs.
+      browser.wire().post(null, "browsingContext.handleUserPrompt", Map.of("context", context));
     }
   }
 }

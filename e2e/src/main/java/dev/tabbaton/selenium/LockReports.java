@@ -28,7 +28,7 @@ final class LockReports {
   void ask(SeleniumTab tab) {
     String query = QUERY.formatted(Script.quote(MARK + tab));
     String script = Script.wrap(tab.isFrozen() ? "void (" + query + ")" : query);
-    Object reply = Script.unwrap(Waits.get("its locks", tab.open().evaluate(script), limit));
+    Object reply = Script.unwrap(Waits.get("its locks", tab.answering().evaluate(script), limit));
     if (reply instanceof Map<?, ?> fields) {
       Message locks = new Message(fields);
       seen.put(tab, locks);

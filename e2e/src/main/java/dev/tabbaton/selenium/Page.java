@@ -34,7 +34,18 @@ interface Page {
 
   void setFrozen(boolean frozen);
 
+  /** The tab's process. It throws unless that is on this machine, and has no other tab. */
+  TabProcess process();
+
+  /** Returns once the page is blocked in {@code alert()}. */
+  void showDialog();
+
+  void dismissDialog();
+
   void crash();
+
+  /** Crashes the tab from outside, which needs nothing of its process. */
+  void kill(TabProcess process);
 
   void close();
 

@@ -83,17 +83,21 @@ final class Sandbox implements AutoCloseable {
     return match.group(1);
   }
 
-  /** Kills one process of the tree. */
-  void kill(long pid) {
-    List<ProcessHandle> found =
-        Objects.requireNonNull(process).descendants().filter(each -> each.pid() == pid).toList();
-    if (found.isEmpty()) {
-      throw new IllegalStateException("Process " + pid + " is not one of this browser's.");
-    }
-    kill(found);
+  /** One process of the tree. */
+  TabProcess find(long pid) {
+    return Objects.requireNonNull(process)
+        .descendants()
+        .filter(each -> each.pid() == pid)
+        .findFirst()
+        .map(TabProcess::new)
+        .orElseThrow(
+            () -> new IllegalStateException("Process " + pid + " is not one of this browser's."));
   }
 
-  /** Kills the whole tree at once, with no chance to clean up. The folder stays. */
+  /**
+   * Kills the whole tree at once, stopped processes too, with no chance to clean up. The folder
+   * stays.
+   */
   synchronized void killAll() {
     List<ProcessHandle> tree = new ArrayList<>();
     if (process != null) {
@@ -127,7 +131,7 @@ final class Sandbox implements AutoCloseable {
     }
   }
 
-  private static void kill(List<ProcessHandle> processes) {
+  static void kill(List<ProcessHandle> processes) {
     processes.forEach(ProcessHandle::destroyForcibly);
     // A dead process that nobody has reaped counts as alive, but no longer has a command.
     Waits.until(

@@ -24,6 +24,11 @@ public final class SeleniumTab implements Tab {
   private final String name;
   private boolean visible = true;
   private boolean frozen;
+  private boolean inDialog;
+
+  /** Its process, while that is stopped. */
+  private @Nullable TabProcess stopped;
+
   private @Nullable String fate;
 
   SeleniumTab(SeleniumBrowser browser, Page page, String name) {
@@ -49,17 +54,27 @@ public final class SeleniumTab implements Tab {
     return copy;
   }
 
+  /** A suspended tab gets no event, as when a phone discards it. */
   @Override
   public void close() {
-    if (fate == null) {
-      page.close();
-      end("was closed");
+    if (fate != null) {
+      return;
     }
+    if (stopped != null) {
+      page.kill(stopped);
+    } else {
+      page.close();
+    }
+    end("was closed");
   }
 
   @Override
   public void crash() {
-    open().crash();
+    if (stopped != null) {
+      open().kill(stopped);
+    } else {
+      open().crash();
+    }
     end("has crashed");
   }
 
@@ -82,15 +97,43 @@ public final class SeleniumTab implements Tab {
   /** Browsers freeze only hidden tabs, so a visible one is hidden until it resumes. */
   @Override
   public void freeze() {
-    open().setFrozen(true);
+    answering().setFrozen(true);
     frozen = true;
+  }
+
+  /** Stops the tab's process with {@code SIGSTOP}, so the browser must be on this machine. */
+  @Override
+  public void suspend() {
+    TabProcess process = running().process();
+    process.stop();
+    stopped = process;
   }
 
   @Override
   public void resume() {
-    open().setFrozen(false);
-    frozen = false;
-    setVisible(visible);
+    if (fate == null && stopped != null) {
+      stopped.resume();
+      stopped = null;
+    } else {
+      answering().setFrozen(false);
+      frozen = false;
+      setVisible(visible);
+    }
+  }
+
+  /** Shows this tab and blocks its page in {@code alert()}. Its workers and other tabs go on. */
+  public void showDialog() {
+    show();
+    page.showDialog();
+    inDialog = true;
+  }
+
+  public void dismissDialog() {
+    if (!inDialog) {
+      throw new IllegalStateException(name + " shows no dialog.");
+    }
+    open().dismissDialog();
+    inDialog = false;
   }
 
   @Override
@@ -148,10 +191,20 @@ public final class SeleniumTab implements Tab {
     if (fate == null && frozen) {
       throw new IllegalStateException(name + " is frozen. Resume it first.");
     }
+    return answering();
+  }
+
+  /** The page, if it can answer the browser. A frozen one can. */
+  Page answering() {
+    if (fate == null && stopped != null) {
+      throw new IllegalStateException(name + " is suspended. Resume it first.");
+    } else if (fate == null && inDialog) {
+      throw new IllegalStateException(name + " shows a dialog. Dismiss it first.");
+    }
     return open();
   }
 
-  Page open() {
+  private Page open() {
     if (fate != null) {
       throw new IllegalStateException(name + " " + fate + ".");
     }

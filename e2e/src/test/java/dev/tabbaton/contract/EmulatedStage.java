@@ -112,6 +112,11 @@ final class EmulatedStage implements Stage {
     }
 
     @Override
+    public void suspend() {
+      tab.suspend();
+    }
+
+    @Override
     public void resume() {
       tab.resume();
     }

@@ -24,6 +24,7 @@ class CleanUpTest {
             ? SeleniumBrowser.firefox(Project.FIXTURES)
             : SeleniumBrowser.chromium(Project.FIXTURES);
     browser.open("kit/page.js").duplicate().crash();
+    browser.open("kit/page.js").suspend();
     System.out.println("running");
     System.in.read();
     if (args[1].equals("close")) {

@@ -33,6 +33,23 @@ class ManualTest {
   }
 
   @Test
+  void aTabThatIsSuspendedOrShowsADialogKeepsItsLock(SeleniumBrowser browser) {
+    SeleniumTab holder = browser.open("index.html");
+    SeleniumTab other = browser.open("index.html");
+    holder.eval("new Promise(ok => navigator.locks.request('x', () => new Promise(() => ok())))");
+    String isFree = "navigator.locks.request('x', { ifAvailable: true }, Boolean)";
+
+    holder.hide();
+    holder.suspend();
+    assertThat(other.eval(isFree)).isEqualTo(false);
+    holder.resume();
+
+    holder.showDialog();
+    assertThat(other.eval(isFree)).isEqualTo(false);
+    holder.dismissDialog();
+  }
+
+  @Test
   void anAppServedElsewhereOpensByItsAddressAndIsClearedToo(SeleniumBrowser browser) {
     Site site =
         Site.of(APP)

@@ -39,11 +39,14 @@ class RemoteTest {
   }
 
   @Test
-  void restartingWithoutANamedProfileSaysWhatItNeeds() {
+  void suspendingOrRestartingWithoutANamedProfileSaysWhyItCannot() {
     try (SeleniumBrowser browser =
         SeleniumBrowser.remote(grid, Site.of(Project.FIXTURES), options)) {
       SeleniumTab tab = browser.open("kit/page.js");
 
+      assertThatThrownBy(tab::suspend)
+          .isInstanceOf(UnsupportedOperationException.class)
+          .hasMessageContaining("remote");
       assertThatThrownBy(browser::restart)
           .isInstanceOf(UnsupportedOperationException.class)
           .hasMessageContaining("--user-data-dir");

@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import javax.imageio.ImageIO;
 import org.openqa.selenium.By;
 
@@ -125,6 +126,81 @@ class VerbsTest {
     browser.waitFor(b, "isFree('ran').then(free => !free)");
     assertThat(a.eval("[...events, document.hidden]"))
         .isEqualTo(List.of("freeze", "resume", false));
+  }
+
+  @Scenario
+  void aSuspendedTabRunsNothingKeepsItsLocksAndHearsNoEvent(Browser browser) {
+    Tab a = browser.open(PAGE);
+    Tab b = a.duplicate();
+    a.eval("hold('kept').then(answerCalls)");
+
+    a.suspend();
+    Tab later = browser.open(PAGE);
+    b.eval("call()");
+    browser.advance(Duration.ofMillis(500));
+    assertThat(b.eval("answers")).isEqualTo(List.of());
+    assertThat(later.eval("isFree('kept')")).isEqualTo(false);
+    assertThatThrownBy(() -> a.eval("1")).hasMessageContaining("suspended");
+    a.resume();
+
+    browser.waitFor(b, "answers.toSorted().join() === 'page,worker'");
+    assertThat(a.eval("[...events, document.hidden]")).isEqualTo(List.of(false));
+  }
+
+  @Scenario
+  void aSuspendedTabCanBeClosedOrCrashed(Browser browser) {
+    Tab other = browser.open(PAGE);
+
+    for (Consumer<Tab> ending : List.<Consumer<Tab>>of(Tab::close, Tab::crash)) {
+      Tab tab = browser.open(PAGE);
+      tab.eval("hold('x')");
+      tab.hide();
+      tab.suspend();
+      ending.accept(tab);
+
+      browser.waitFor(other, "isFree('x')");
+    }
+  }
+
+  @Scenario
+  void aTabThatSharesItsProcessIsNotSuspended(SeleniumBrowser browser) {
+    SeleniumTab tab = browser.open(PAGE);
+    tab.eval("void (globalThis.popup = open('index.html'))");
+    browser.waitFor(tab, "popup.document.title === 'A plain page'");
+
+    assertThatThrownBy(tab::suspend)
+        .isInstanceOf(UnsupportedOperationException.class)
+        .hasMessageContaining("one process with another");
+
+    tab.eval("popup.close()");
+  }
+
+  @Scenario
+  void aDialogBlocksItsOwnPageWhileOtherTabsAreDriven(SeleniumBrowser browser) {
+    SeleniumTab a = browser.open(PAGE);
+    SeleniumTab b = a.duplicate();
+    a.eval("answerCalls()");
+
+    a.showDialog();
+    b.duplicate().hide();
+    b.reload();
+    b.eval("call()");
+    browser.waitFor(b, "answers.length");
+    browser.advance(Duration.ofMillis(500));
+    assertThat(b.eval("answers")).isEqualTo(List.of("worker"));
+    assertThatThrownBy(() -> a.eval("1")).hasMessageContaining("dialog");
+    a.dismissDialog();
+
+    browser.waitFor(b, "answers.includes('page')");
+    a.eval("hold('x')");
+    a.showDialog();
+    a.close();
+    browser.waitFor(b, "isFree('x')");
+  }
+
+  @Scenario(except = CHROMIUM, because = "it leaves the app's dialogs to the WebDriver")
+  void anAppsOwnDialogsAreDismissed(SeleniumBrowser browser) {
+    assertThat(browser.open(PAGE).eval("alert('Hello'), confirm('Sure?')")).isEqualTo(false);
   }
 
   @Scenario

@@ -93,6 +93,11 @@ public final class ScriptTab implements Tab, Trap.Located {
   }
 
   @Override
+  public void suspend() {
+    running().suspend();
+  }
+
+  @Override
   public void resume() {
     open().resume();
     if (visible) {
@@ -182,7 +187,10 @@ public final class ScriptTab implements Tab, Trap.Located {
   private BrowserTab running() {
     if (!open().isActive() && !tab.isAway()) {
       throw new IllegalStateException(
-          tab + (tab.page().isAlive() ? " is frozen. Resume it first." : " has crashed."));
+          tab
+              + (tab.page().isAlive()
+                  ? " is frozen or suspended. Resume it first."
+                  : " has crashed."));
     }
     return tab;
   }

@@ -33,6 +33,13 @@ public interface Tab {
 
   void freeze();
 
+  /**
+   * Stops the page and its workers with no event, as a phone does. They keep their locks and files.
+   * Hide the tab first, if it is to know that it went to the background.
+   */
+  void suspend();
+
+  /** Undoes {@link #freeze} or {@link #suspend}. */
   void resume();
 
   /** Goes to another site. The page enters the back/forward cache if the browser lets it. */
