@@ -521,7 +521,9 @@ public final class Ownership {
     } else if (message instanceof Waiting) {
       heardWaiting();
     } else if (message instanceof Ask && shown != null) {
-      lobby.post(shown);
+      // Behind a dialog, a Firefox page hears the lobby but not its worker, so it must not answer.
+      // It runs no microtasks either.
+      clock.microtask(() -> on(this::answer));
     } else if (message instanceof Place place) {
       heard(place);
     } else if (message instanceof Meet meet && owns(meet.term())) {
@@ -529,6 +531,12 @@ public final class Ownership {
         meetings.remove(0).cancel();
       }
       meetings.add(platform.channels().meet(meet.session(), port -> connect(meet.session(), port)));
+    }
+  }
+
+  private void answer() {
+    if (shown != null) {
+      lobby.post(shown);
     }
   }
 

@@ -129,6 +129,14 @@ class OwnershipTest {
   }
 
   @Test
+  void aPageThatRunsNoMicrotasksAsBehindADialogInFirefoxDoesNotAnswer() {
+    becomeStandby();
+    t.runsMicrotasks = false;
+
+    t.inLobby(new Ask()).gives();
+  }
+
+  @Test
   void anOwnerThatFindsItsLockTakenYields() {
     becomeOwner();
 

@@ -45,6 +45,7 @@ public final class Transcript {
   public final List<LockManager.Claim> heldElsewhere = new ArrayList<>();
 
   public boolean warnsOfFreezing = true;
+  public boolean runsMicrotasks = true;
 
   private final List<String> lines = new ArrayList<>();
   private final List<Timer> timers = new ArrayList<>();
@@ -61,8 +62,9 @@ public final class Transcript {
 
   /** Runs one task, and its microtasks. */
   public Transcript run(Runnable task) {
-    for (Runnable next = task; next != null; next = microtasks.poll()) {
-      next.run();
+    task.run();
+    while (runsMicrotasks && !microtasks.isEmpty()) {
+      microtasks.remove().run();
     }
     return this;
   }
