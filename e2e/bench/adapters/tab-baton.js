@@ -1,6 +1,6 @@
 // The shipped worker, wasm and broker are served as they are, and found with no option.
 export const meta = {
-  suites: ['sql', 'slowdisk', 'failover'],
+  suites: ['sql', 'slowdisk', 'failover', 'switching'],
   assets: ['sqlite-worker.js', 'sqlite3.js', 'sqlite3.wasm', 'broker.js'].map((file) => `../../dist/${file}`),
 };
 

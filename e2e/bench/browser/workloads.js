@@ -45,7 +45,7 @@ function percentile(samples, q) {
   return Math.max(0, v - 0.5 + (rank - lo) / ties) * tick;
 }
 
-let probes;
+let probes, switched;
 export const workloads = {
   hello: (c) => (c.query ? c.query('SELECT count(*) FROM sqlite_master').then(() => {}) : c.call({ n: 0 })),
   query: async (c, { sql }) => (await c.query(sql)).map((r) => Object.values(r)),
@@ -78,6 +78,22 @@ export const workloads = {
     await Promise.all(Array.from({ length: depth }, lane));
     return { ok: times.length, errors, start, end: now(), p50: percentile(times, 0.5), max: percentile(times, 1) };
   },
+
+  /** Once this tab is shown, insert one row after another until it has had an answer as the owner. */
+  armSwitch(c) {
+    check(document.hidden && c.db.status !== 'owner', 'the tab is to be a hidden follower');
+    const shown = new Promise((resolve) => document.addEventListener('visibilitychange', resolve, { once: true }));
+    switched = shown.then(async () => {
+      const times = [now()];
+      do {
+        await ops.insert(c);
+        times.push(now());
+      } while (c.db.status !== 'owner');
+      const slowest = Math.max(...times.slice(1).map((time, i) => time - times[i]));
+      return { firstAt: times[1], ownerAt: times.at(-1), slowest };
+    });
+  },
+  awaitSwitch: () => switched,
 
   /** Once tab `victim` is gone, issue a fresh call every 4 ms, whether or not earlier ones have answered. */
   armProbes(c, { victim }) {

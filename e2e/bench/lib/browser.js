@@ -37,8 +37,10 @@ function serve(peer, prelude) {
   return new Promise((resolve) => server.listen(0, '127.0.0.1', () => resolve(server)));
 }
 
-/** `prelude` is prepended to every script served. */
-export async function startBrowser(peer, { prelude } = {}) {
+const KEEP_HIDDEN_TABS_FAST = ['--disable-background-timer-throttling', '--disable-renderer-backgrounding'];
+
+/** `prelude` is prepended to every script served. `slowsHiddenTabs` treats them as a user's browser does. */
+export async function startBrowser(peer, { prelude, slowsHiddenTabs } = {}) {
   const home = fs.mkdtempSync(path.join(os.tmpdir(), 'bench-')),
     server = await serve(peer, prelude),
     logs = {};
@@ -47,6 +49,7 @@ export async function startBrowser(peer, { prelude } = {}) {
     headless: true,
     viewport: null,
     env: { ...process.env, HOME: home, XDG_CONFIG_HOME: home, XDG_CACHE_HOME: home },
+    ignoreDefaultArgs: slowsHiddenTabs ? KEEP_HIDDEN_TABS_FAST : [],
     args: [
       '--disable-gpu',
       '--disable-quic',
@@ -81,6 +84,11 @@ export async function startBrowser(peer, { prelude } = {}) {
             name,
           ),
         leaderAt: () => page.evaluate(() => bench.leaderAt),
+        /** Playwright keeps every tab visible. Only the DevTools session that did so can undo it, and that is private. */
+        hideWhenBehind: () =>
+          page._connection
+            .toImpl(page)
+            .delegate._mainFrameSession._client.send('Emulation.setFocusEmulationEnabled', { enabled: false }),
         /** Returns the time at which the command was sent; `tab.gone` resolves when the tab is disposed of. */
         kill(how) {
           const at = now();

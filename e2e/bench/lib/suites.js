@@ -2,6 +2,7 @@
 import { sleep } from './browser.js';
 import { failover } from './failover.js';
 import { grow, load } from './load.js';
+import { switching } from './switching.js';
 import { wide } from './wide.js';
 
 async function calls(browser, out) {
@@ -67,4 +68,4 @@ slowdisk.prelude = `if (self.FileSystemSyncAccessHandle && !self.slowed) {
   handle.flush = function () { flush.call(this); Atomics.wait(cell, 0, 0, 2); };
 }\n`;
 
-export const suites = { sql, slowdisk, failover, calls, locks, wide };
+export const suites = { sql, slowdisk, failover, switching, calls, locks, wide };
