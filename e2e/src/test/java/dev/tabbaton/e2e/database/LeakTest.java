@@ -2,6 +2,7 @@ package dev.tabbaton.e2e.database;
 
 import static dev.tabbaton.e2e.Backend.GRAAL;
 import static dev.tabbaton.e2e.database.Pages.DATABASE;
+import static dev.tabbaton.e2e.database.Pages.NOTHING;
 import static dev.tabbaton.e2e.database.Pages.SERVICE;
 import static dev.tabbaton.e2e.database.Pages.TOO_HEAVY;
 import static dev.tabbaton.e2e.database.Pages.open;
@@ -11,15 +12,11 @@ import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
 import java.util.List;
-import java.util.Map;
 
 /** Opening and closing leaves no lock, worker, channel, timer or listener. */
 class LeakTest {
   /** Each turn as the owner starts a worker, so there are fewer unless this is set to 1000. */
   private static final int OWNER_TURNS = Integer.getInteger("ownerTurns", 10);
-
-  private static final Map<String, Long> NOTHING =
-      Map.of("workers", 0L, "channels", 0L, "timers", 0L, "listeners", 0L);
 
   @Scenario(except = GRAAL, because = TOO_HEAVY)
   void aDatabaseOpenedAndClosedAThousandTimesLeavesNothing(Browser browser) {

@@ -1,12 +1,16 @@
 package dev.tabbaton.e2e.database;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tabbaton.e2e.ResidentMemory;
 import dev.tabbaton.testing.Tab;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 
-/** Memory over a soak. Each figure is the least of several samples, which leaves garbage out. */
+/**
+ * Memory over a long run. Each figure is the least of several samples, which leaves garbage out.
+ */
 final class MemoryLog {
   /**
    * @param browserMiB resident in all the browser's processes, with shared pages counted in each
@@ -35,8 +39,18 @@ final class MemoryLog {
     return least(samples.subList(samples.size() - count, samples.size()));
   }
 
+  /** Prints the second and last quarters of the run, and fails if use grew between them. */
+  void assertFlat() {
+    Use early = quarter(2);
+    Use late = quarter(4);
+    System.out.printf("Second quarter: %s%nLast quarter:   %s%n", early, late);
+    assertThat(late.browserMiB()).isLessThanOrEqualTo(early.browserMiB() * 1.25);
+    assertThat(late.heapMiB()).isLessThanOrEqualTo(early.heapMiB() * 1.25 + 1);
+    assertThat(late.resources()).isLessThanOrEqualTo(early.resources() + 2);
+  }
+
   /** {@code which} is from 1 to 4. */
-  Use quarter(int which) {
+  private Use quarter(int which) {
     return least(samples.subList(samples.size() * (which - 1) / 4, samples.size() * which / 4));
   }
 

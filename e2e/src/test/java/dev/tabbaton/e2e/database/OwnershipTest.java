@@ -115,6 +115,19 @@ class OwnershipTest {
   }
 
   @Scenario
+  void whatAnAppPostsFromItsOwnWorkerIsLeftToTheApp(Browser browser) {
+    Tab tab = browser.open(DATABASE + "?worker=chatty-worker.js");
+    tab.eval(
+        "started[0].addEventListener('message', ({ data }) => { self.heard ||= data === null })");
+
+    tab.eval("started[0].postMessage('report')");
+    browser.waitFor(tab, "self.heard");
+
+    assertThat(tab.eval("[await increment(), started.length, uncaught]"))
+        .isEqualTo(List.of(1L, 1L, List.of()));
+  }
+
+  @Scenario
   void withoutASharedWorkerEverythingStillWorks(Browser browser) {
     List<Tab> tabs = open(browser, DATABASE + "?noSharedWorker", 3);
     Tab last = tabs.get(2);

@@ -7,6 +7,7 @@ import dev.tabbaton.testing.Tab;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** The fixtures' addresses, and what most scenarios do with them. */
 final class Pages {
@@ -14,8 +15,17 @@ final class Pages {
   static final String MANUAL = DATABASE + "?manual";
   static final String FAULTY = DATABASE + "?worker=faulty-worker.js";
   static final String SERVICE = "database/service.js";
+  static final String NOT_CACHED = "it does not cache a page that has a lock";
   static final String TOO_HEAVY = "its interpreter is too slow for this much work";
   static final String NO_FREEZING = "it does not freeze tabs";
+
+  /** Whether any worker has a database's or a service's files. */
+  static final String FILES_ARE_HELD =
+      "(await claims()).some((name) => name.startsWith('tab-baton:files:'))";
+
+  /** The census of a page that has nothing open. */
+  static final Map<String, Long> NOTHING =
+      Map.of("workers", 0L, "channels", 0L, "timers", 0L, "listeners", 0L);
 
   private Pages() {}
 

@@ -1,7 +1,5 @@
 package dev.tabbaton.e2e.database;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.tabbaton.e2e.Backend;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.selenium.SeleniumBrowser;
@@ -54,12 +52,7 @@ class SoakTest {
         audit.changes(),
         transfers);
     if (KILLS >= KILLS_TO_JUDGE_MEMORY) {
-      MemoryLog.Use early = memory.quarter(2);
-      MemoryLog.Use late = memory.quarter(4);
-      System.out.printf("Second quarter: %s%nLast quarter:   %s%n", early, late);
-      assertThat(late.browserMiB()).isLessThanOrEqualTo(early.browserMiB() * 1.25);
-      assertThat(late.heapMiB()).isLessThanOrEqualTo(early.heapMiB() * 1.25 + 1);
-      assertThat(late.resources()).isLessThanOrEqualTo(early.resources() + 2);
+      memory.assertFlat();
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.tabbaton.e2e.database;
 
 import static dev.tabbaton.e2e.Backend.FIREFOX;
 import static dev.tabbaton.e2e.database.Pages.DATABASE;
+import static dev.tabbaton.e2e.database.Pages.NOT_CACHED;
 import static dev.tabbaton.e2e.database.Pages.NO_FREEZING;
 import static dev.tabbaton.e2e.database.Pages.notes;
 import static dev.tabbaton.e2e.database.Pages.open;
@@ -20,8 +21,6 @@ import org.junit.jupiter.api.Tag;
 /** A frozen or cached tab blocks nobody. Nothing here queries the locks, which would evict it. */
 @Tag("alone")
 class SuspendedTabTest {
-  private static final String NOT_CACHED = "it does not cache a page that has a lock";
-
   @Scenario
   void anOwnerThatNavigatesAwayIsReplacedAndReturnsAsAFollower(Browser browser, Backend backend) {
     List<Tab> tabs = open(browser, DATABASE, 2);
