@@ -7,6 +7,7 @@ import dev.tabbaton.testing.Tab;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 
 /**
  * A tab that outlives the soak's others. They tell it of each transfer in their bank and of each
@@ -26,6 +27,12 @@ record Witness(Browser browser, Tab tab) {
     for (Tab each : tabs) {
       waitUntil(each + " has ended a burst of transfers", each, "bursts > burstsBefore");
     }
+  }
+
+  /** Gives a way to ask whether a tab's worker has the files, which works while it is stopped. */
+  BooleanSupplier hasFiles(Tab page) {
+    String question = "hasFiles('" + page.eval("pageName") + "')";
+    return () -> Boolean.TRUE.equals(tab.eval(question));
   }
 
   /** Stops the tabs' transfers, once there have been some of every kind. */

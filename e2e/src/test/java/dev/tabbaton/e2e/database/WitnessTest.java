@@ -1,5 +1,6 @@
 package dev.tabbaton.e2e.database;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tabbaton.e2e.Scenario;
@@ -30,6 +31,15 @@ class WitnessTest {
           .hasMessageContaining("unhandled in " + script + ": Error: rejected on purpose")
           .hasMessageContaining("uncaught in " + script + ": Error: thrown on purpose");
     }
+  }
+
+  @Scenario
+  void onlyTheOwnersTabIsSaidToHaveTheFiles(SeleniumBrowser browser) {
+    Witness witness = Witness.open(browser);
+    List<Tab> tabs = Pages.open(browser, Witness.REPORTING_PAGE, 3);
+
+    assertThat(tabs.stream().map(tab -> witness.hasFiles(tab).getAsBoolean()))
+        .containsExactly(true, false, false);
   }
 
   @Scenario
