@@ -1,11 +1,12 @@
 // Bundles the facade with TeaVM's output into a flat dist/, one file for each of the package's exports.
-import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { basename } from 'node:path';
-import { build } from 'esbuild';
+import { copyFileSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import wabt from 'wabt';
 import { writeNotices } from './notices.js';
-import { FACADE, MINIFIED, ship } from './pipeline.js';
+import { FACADE, ship } from './pipeline.js';
 
 const SQLITE = 'node_modules/@sqlite.org/sqlite-wasm/dist';
+const BRIDGE = 'browser-bindings/src/main/wat/bridge.wat';
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 const entries = Object.values(manifest.exports)
@@ -13,32 +14,21 @@ const entries = Object.values(manifest.exports)
   .map((file) => basename(file, '.js'));
 const isWorkerScript = (name) => name.endsWith('-worker');
 
-/** Keeps SQLite's glue in a file of its own, sqlite3.js. */
-const separateSqlite = {
-  name: 'separate-sqlite',
+/** Resolves './java/bridge.js' to the bytes of the assembled bridge. */
+const bridge = {
+  name: 'bridge',
   setup(bundler) {
-    bundler.onResolve({ filter: /^@sqlite\.org\/sqlite-wasm$/ }, () => ({ path: './sqlite3.js', external: true }));
+    bundler.onResolve({ filter: /\/java\/bridge\.js$/ }, () => ({ path: resolve(BRIDGE) }));
+    bundler.onLoad({ filter: /\.wat$/ }, async ({ path }) => {
+      const module = (await wabt()).parseWat(path, readFileSync(path, 'utf8'));
+      module.validate();
+      return { contents: module.toBinary({}).buffer, loader: 'binary' };
+    });
   },
 };
 
-const common = { outdir: 'dist', external: Object.keys(manifest.peerDependencies), plugins: [separateSqlite] };
+const common = { outdir: 'dist', external: Object.keys(manifest.peerDependencies), plugins: [bridge] };
 const sources = (names) => names.map((name) => `${FACADE}/${name}.ts`);
-
-/** SQLite's own OPFS back ends are switched off, so users' bundlers must not look for their worker. */
-function sqliteGlue() {
-  const file = readdirSync(SQLITE).find((name) => name.startsWith('sqlite3-bundler-friendly'));
-  const patches = [
-    ['new URL("sqlite3-opfs-async-proxy.js", import.meta.url)', 'undefined'],
-    ['new URL("sqlite3.wasm"', 'new URL("./sqlite3.wasm"'],
-    [' as t };', ' as default };'],
-  ];
-  let glue = readFileSync(`${SQLITE}/${file}`, 'utf8');
-  for (const [from, to] of patches) {
-    if (!glue.includes(from)) throw new Error(`SQLite's glue no longer has ${from}`);
-    glue = glue.replace(from, to);
-  }
-  return glue;
-}
 
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
@@ -47,6 +37,5 @@ const [inPages] = await Promise.all([
   // Splitting is what gives every entry the same BatonError class.
   ship({ ...common, splitting: true, entryPoints: sources(entries.filter((name) => !isWorkerScript(name))) }),
   ship({ ...common, entryPoints: sources([...entries.filter(isWorkerScript), 'broker']) }),
-  build({ ...MINIFIED, outfile: 'dist/sqlite3.js', stdin: { contents: sqliteGlue() } }),
 ]);
 writeNotices(inPages, SQLITE);

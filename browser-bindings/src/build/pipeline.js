@@ -18,7 +18,7 @@ export async function ship({ plugins = [], ...options }) {
     ...options,
     sourcemap: true,
     metafile: true,
-    plugins: [java, ...plugins],
+    plugins: [...plugins, java],
   });
   const scripts = Object.keys(metafile.outputs).filter((file) => file.endsWith('.js'));
   await Promise.all(scripts.map(squeeze));
@@ -27,8 +27,7 @@ export async function ship({ plugins = [], ...options }) {
 
 /** Shortens Java's field and method names, which all start with a dollar. */
 async function shortenNames(code) {
-  const sqliteFields = /^\$(iVersion|szOsFile|mxPathname)$/;
-  return (await transform(code, { mangleProps: /^\$/, reserveProps: sqliteFields, sourcemap: 'inline' })).code;
+  return (await transform(code, { mangleProps: /^\$/, sourcemap: 'inline' })).code;
 }
 
 /** Resolves './java/x.js' to TeaVM's module, and carries its source map back to the Java. */

@@ -2,7 +2,7 @@ import { assets, engine, executor, openSahpool } from '../browser/official.js';
 import { sleep, spawnWorker } from '../browser/rpc.js';
 
 // SQLite's opfs-sahpool behind tab-election: WAL, synchronous=FULL, cached statements, wasm preloaded in every tab.
-export const meta = { suites: ['sql', 'slowdisk', 'failover'], assets };
+export const meta = { suites: ['sql', 'app', 'mail', 'slowdisk', 'failover'], assets };
 
 export async function open({ onLeader }) {
   spawnWorker().onmessage = onLeader;

@@ -1,6 +1,6 @@
 // Helpers for the adapters built on wa-sqlite (synchronous build).
 export const waMeta = {
-  suites: ['sql', 'slowdisk', 'failover'],
+  suites: ['sql', 'app', 'mail', 'slowdisk', 'failover'],
   leaderless: true,
   assets: ['node_modules/@journeyapps/wa-sqlite/dist/wa-sqlite.wasm'],
 };

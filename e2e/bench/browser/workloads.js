@@ -1,4 +1,5 @@
 // What runs inside a tab. Every workload is (client, options) => JSON and is bounded in time.
+import { jobs } from './jobs.js';
 import { sleep } from './rpc.js';
 
 export const now = () => performance.timeOrigin + performance.now();
@@ -55,6 +56,12 @@ export const workloads = {
     await c.query('CREATE TABLE item(id INTEGER PRIMARY KEY, name TEXT, score REAL, note TEXT)');
     await c.query(`WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ${ROWS})
       INSERT INTO item SELECT i, 'name-' || i, i * 0.5, 'forty characters of note text, row ' || i FROM n`);
+  },
+
+  async job(c, { name }) {
+    const start = now();
+    await jobs[name](c);
+    return now() - start;
   },
 
   /** Closed loop: `depth` lanes repeat `op` from `at` for `ms`, then drain. */

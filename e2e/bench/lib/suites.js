@@ -1,7 +1,9 @@
 // Each suite is (browser, out, peer), and fills `out` with metrics.
+import { app, mail } from './app.js';
 import { sleep } from './browser.js';
 import { failover } from './failover.js';
 import { grow, load } from './load.js';
+import { pressure } from './pressure.js';
 import { switching } from './switching.js';
 import { wide } from './wide.js';
 
@@ -68,4 +70,4 @@ slowdisk.prelude = `if (self.FileSystemSyncAccessHandle && !self.slowed) {
   handle.flush = function () { flush.call(this); Atomics.wait(cell, 0, 0, 2); };
 }\n`;
 
-export const suites = { sql, slowdisk, failover, switching, calls, locks, wide };
+export const suites = { sql, app, mail, slowdisk, failover, switching, calls, locks, wide, pressure };

@@ -4,6 +4,8 @@ import { median, show, table } from './report.js';
 const POOL = ['diy-sahpool'];
 const WA = ['wa-coop', 'wa-writeahead'];
 const ALL = [...POOL, ...WA];
+/** The pool would answer inside the other tab's transaction, with rows that are not committed. */
+const SNAPSHOTS = ['wa-writeahead'];
 const CHANNEL = ['broadcast-channel'];
 
 /** [workload, suite, metric, peers, target] */
@@ -14,11 +16,23 @@ const TARGETS = [
   ['Point reads, 64 in flight', 'sql', 'x64 reads/s', ALL, 4],
   ['10,000-row read', 'sql', '10k rows ms', ALL, 3],
   ['Point reads, one at a time', 'sql', 'reads/s', ALL, 0.6],
+  ["Point reads, one at a time, in the owner's tab", 'app', '1st tab reads/s', ALL, 1],
+  ["2,000 inserts in a transaction, in the owner's tab", 'app', '1st tab inserts ms', ALL, 1],
+  ["Worst read in another tab's transaction", 'app', 'point in openTransaction, worst ms', SNAPSHOTS, 1],
+  ["Worst read in another tab's long read", 'app', 'point in longRead, worst ms', SNAPSHOTS, 1],
+  ["Worst read in another tab's long write", 'app', 'point in longWrite, worst ms', SNAPSHOTS, 1],
+  ["Worst write in another tab's long read", 'app', 'insert in longRead, worst ms', SNAPSHOTS, 1],
+  ['Fill a 90 MB table', 'app', 'fill ms', ALL, 1.5],
+  ['Update every 20th row of it', 'app', 'update ms', ALL, 2],
+  ['40,000 lookups through an index', 'app', 'lookups ms', ALL, 1.2],
+  ['Scan it', 'app', 'scan ms', ALL, 1.1],
+  ['Build an index on it', 'app', 'index ms', ALL, 1],
   ['Service round trip, 2 tabs', 'calls', '2 tabs ms', CHANNEL, 2],
   ['Service round trip, 8 tabs', 'calls', '8 tabs ms', CHANNEL, 6],
   ['Service calls, 64 in flight', 'calls', '2 tabs x64 calls/s', CHANNEL, 15],
   ['Failover after a close', 'failover', 'close: all answered ms', POOL, 2],
   ['Failover after a crash', 'failover', 'crash: all answered ms', POOL, 2],
+  ['First tab, to its first answer', 'failover', '1st tab ms', ALL, 1.1],
   ['Second tab, to its first answer', 'failover', '2nd tab ms', WA, 2],
   ['withLock, uncontended', 'locks', 'uncontended locks/s', ['raw-locks'], 0.9],
 ];

@@ -22,7 +22,8 @@ interface Batchable {
 function client(queries: Queries, raw: boolean): RemoteCallback {
   return async (sql, params, method) => {
     if (method === 'run') return queries.run(sql, params);
-    const rows = await (raw && method !== 'values' ? queries.query(sql, params) : queries.values(sql, params));
+    const options = method === 'get' ? { first: true } : undefined;
+    const rows = await queries[raw && method !== 'values' ? 'query' : 'values'](sql, params, options);
     return { rows: method === 'get' ? (rows[0] as unknown[]) : rows };
   };
 }

@@ -14,10 +14,15 @@ export interface Statement {
   params?: Params;
 }
 
+export interface RowOptions extends Wait {
+  /** Gives no more than the first row. A read stops there. */
+  first?: boolean;
+}
+
 export interface Queries {
   /** These three take one statement, which may read or write. */
-  query<Row = Record<string, Value>>(sql: string, params?: Params, options?: Wait): Promise<Row[]>;
-  values(sql: string, params?: Params, options?: Wait): Promise<Value[][]>;
+  query<Row = Record<string, Value>>(sql: string, params?: Params, options?: RowOptions): Promise<Row[]>;
+  values(sql: string, params?: Params, options?: RowOptions): Promise<Value[][]>;
   run(sql: string, params?: Params, options?: Wait): Promise<RunResult>;
   /** Several statements, all or nothing. */
   exec(script: string, options?: Wait): Promise<void>;

@@ -1,1 +1,7 @@
-export function run(load: (wasmUrl: string | null) => Promise<unknown>): void;
+import type { Definition } from '../functions.js';
+
+export function run(
+  load: (wasmUrl: string | null) => Promise<unknown>,
+  bridge: Uint8Array,
+  definitions: Definition[],
+): void;

@@ -27,8 +27,29 @@ public final class Signals {
       forward.handle(abortSignal);
       return Subscription.NONE;
     }
-    return Js.listen(abortSignal, "abort", forward);
+    Js.Task stop = share(abortSignal, forward);
+    return stop::run;
   }
+
+  /**
+   * Adding a listener takes time in proportion to those that there are, so all the calls on a
+   * signal share one.
+   */
+  @JSBody(
+      params = {"signal", "handler"},
+      script =
+          """
+          var key = Symbol.for('tab-baton-signals'), all = globalThis[key] || (globalThis[key] = new WeakMap());
+          var shared = all.get(signal), entry = {handler: handler};
+          if (!shared) {
+            shared = new Set();
+            shared.handleEvent = function() { shared.forEach(function(each) { each.handler(signal); }); };
+            all.set(signal, shared);
+          }
+          if (shared.add(entry).size === 1) signal.addEventListener('abort', shared);
+          return function() { if (shared.delete(entry) && !shared.size) signal.removeEventListener('abort', shared); };
+          """)
+  private static native Js.Task share(JSObject signal, Js.Handler handler);
 
   @JSBody(script = "return new AbortController();")
   static native JSObject newController();

@@ -81,6 +81,11 @@ public final class Promise<T extends @Nullable Object> {
     return settled;
   }
 
+  /** Whether it has settled with a value. */
+  public boolean isResolved() {
+    return settled && error == null;
+  }
+
   /** Does nothing if it has settled. */
   public void resolve(@Nullable T result) {
     settle(result, null);
@@ -149,6 +154,24 @@ public final class Promise<T extends @Nullable Object> {
             chained.reject(e);
           }
           chained.settle(result, cause);
+        });
+    return chained;
+  }
+
+  /**
+   * Gives {@code next} the value or else the error. What comes back resolves, unless {@code next}
+   * throws.
+   */
+  public Promise<Void> handle(BiConsumer<@Nullable T, @Nullable Throwable> next) {
+    Promise<Void> chained = new Promise<>();
+    whenSettled(
+        (result, cause) -> {
+          try {
+            next.accept(result, cause);
+          } catch (RuntimeException e) {
+            chained.reject(e);
+          }
+          chained.resolve(null);
         });
     return chained;
   }

@@ -1,13 +1,14 @@
 package dev.tabbaton.async;
 
 import java.util.ArrayList;
-import java.util.List;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Tells work to stop, and why: an {@code AbortController} and its signal in one. */
 public final class Signal {
-  private final List<Consumer<Throwable>> listeners = new ArrayList<>();
+  private final Set<Listener> listeners = new LinkedHashSet<>();
   private @Nullable Throwable reason;
 
   public boolean isAborted() {
@@ -23,8 +24,10 @@ public final class Signal {
   public void abort(Throwable why) {
     if (reason == null) {
       reason = why;
-      while (!listeners.isEmpty()) {
-        listeners.remove(0).accept(why);
+      for (Listener listener : new ArrayList<>(listeners)) {
+        if (listeners.remove(listener)) {
+          listener.hear.accept(why);
+        }
       }
     }
   }
@@ -35,7 +38,17 @@ public final class Signal {
       listener.accept(reason);
       return Subscription.NONE;
     }
-    listeners.add(listener);
-    return () -> listeners.remove(listener);
+    Listener added = new Listener(listener);
+    listeners.add(added);
+    return () -> listeners.remove(added);
+  }
+
+  /** Equal only to itself, so that one callback can be added twice. */
+  private static final class Listener {
+    final Consumer<Throwable> hear;
+
+    Listener(Consumer<Throwable> hear) {
+      this.hear = hear;
+    }
   }
 }

@@ -1,7 +1,9 @@
 package dev.tabbaton.platform;
 
+import dev.tabbaton.async.Promise;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntSupplier;
+import java.util.function.Supplier;
 
 /** A {@code sqlite3*}. Each method is the C function that it names. */
 public interface SqlConnection {
@@ -38,8 +40,17 @@ public interface SqlConnection {
   /** {@code sqlite3_create_function}: no arguments, innocuous, and in place of any built-in one. */
   void defineFunction(String name, IntSupplier result);
 
-  /** {@code sqlite3_progress_handler}: asked now and then whether to interrupt the statement. */
-  void onProgress(BooleanSupplier interrupt);
+  /**
+   * {@code sqlite3_progress_handler}: a running statement asks now and then whether to stop. Within
+   * {@link SqlStatement#run} it may also ask for {@code pause}, and waits unless that has settled.
+   */
+  void onProgress(BooleanSupplier interrupt, Supplier<Promise<Void>> pause);
+
+  /**
+   * A read-only connection to the same database, which must be in WAL mode with normal locking.
+   * Each of its transactions sees the last commit that was flushed. Close it before this one.
+   */
+  SqlConnection openReader();
 
   /** Finalizes its statements and closes. An open transaction is rolled back. */
   void close();

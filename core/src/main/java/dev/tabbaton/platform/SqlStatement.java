@@ -1,5 +1,8 @@
 package dev.tabbaton.platform;
 
+import dev.tabbaton.async.Promise;
+import java.util.function.BooleanSupplier;
+
 /** A {@code sqlite3_stmt*}. As in C, parameters count from 1 and columns from 0. */
 public interface SqlStatement {
   int INTEGER = 1;
@@ -24,6 +27,16 @@ public interface SqlStatement {
    * @throws SqlException if the statement fails
    */
   boolean step();
+
+  /**
+   * Steps to the end, or until {@code onRow} gives false. An engine that can {@link
+   * SqlConnection#onProgress pause} it goes on in later tasks, and its connection must not be used
+   * meanwhile. Others may be. An error is thrown, or rejects.
+   */
+  default Promise<Void> run(BooleanSupplier onRow) {
+    while (step() && onRow.getAsBoolean()) {}
+    return Promise.done();
+  }
 
   /** Makes it ready to run again, and drops its bindings. It never throws. */
   void reset();

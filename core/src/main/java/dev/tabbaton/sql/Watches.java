@@ -6,6 +6,7 @@ import dev.tabbaton.async.Subscription;
 import dev.tabbaton.async.Wait;
 import dev.tabbaton.internal.client.Client;
 import dev.tabbaton.internal.client.Delivery;
+import dev.tabbaton.internal.sql.wire.Delta;
 import dev.tabbaton.internal.sql.wire.Op;
 import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.Value;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -39,10 +41,8 @@ final class Watches {
 
   Subscription add(
       String sql, Value parameters, Consumer<byte[]> listener, Consumer<Throwable> onError) {
-    Values values = platform.values();
     int id = ++lastId;
-    Value request = values.list().add(Op.WATCH).add(0).add(sql).add(parameters).add(id);
-    Watch watch = new Watch(request, listener, onError);
+    Watch watch = new Watch(id, sql, parameters, listener, onError);
     watches.put(id, watch);
     watch.refresh();
     return () -> {
@@ -80,10 +80,13 @@ final class Watches {
   }
 
   private final class Watch {
-    final Value request;
+    final int id;
+    final String sql;
+    final Value parameters;
     final Consumer<byte[]> listener;
     final Consumer<Throwable> onError;
     byte @Nullable [] shown;
+    boolean hasLastReply;
     boolean reading;
     boolean stale;
     boolean stopped;
@@ -91,8 +94,15 @@ final class Watches {
     private Subscription retry = Subscription.NONE;
     private double pause = FIRST_PAUSE;
 
-    Watch(Value request, Consumer<byte[]> listener, Consumer<Throwable> onError) {
-      this.request = request;
+    Watch(
+        int id,
+        String sql,
+        Value parameters,
+        Consumer<byte[]> listener,
+        Consumer<Throwable> onError) {
+      this.id = id;
+      this.sql = sql;
+      this.parameters = parameters;
       this.listener = listener;
       this.onError = onError;
     }
@@ -108,6 +118,17 @@ final class Watches {
       retry.cancel();
       if (!reading && !stopped) {
         reading = true;
+        Values values = platform.values();
+        Value request =
+            values
+                .list()
+                .add(Op.WATCH)
+                .add(0)
+                .add(sql)
+                .add(parameters)
+                .add(id)
+                .add(values.bool(hasLastReply));
+        hasLastReply = false;
         client.call(request, wait, Delivery.BACKGROUND).listen(this::show, this::fail);
       }
     }
@@ -115,13 +136,19 @@ final class Watches {
     /** A read that is still on its way would set the watch again, so this waits for it. */
     void unwatch() {
       if (!reading) {
-        client.tell(platform.values().list().add(Op.UNWATCH).add(request.at(4)));
+        client.tell(platform.values().list().add(Op.UNWATCH).add(id));
       }
     }
 
     private void show(Value result) {
       pause = FIRST_PAUSE;
-      byte[] packed = result.asBytes();
+      hasLastReply = true;
+      byte[] packed =
+          result.kind() == Value.Kind.BYTES
+              ? result.asBytes()
+              : result.isNull()
+                  ? Objects.requireNonNull(shown)
+                  : Delta.apply(Objects.requireNonNull(shown), result.at(0).asBytes());
       if (!Arrays.equals(packed, shown)) {
         shown = packed;
         tell(() -> listener.accept(packed));

@@ -20,8 +20,8 @@ public final class Project {
   private Project() {}
 
   /**
-   * A folder with the fixtures at its top and the built package in {@code dist}. Tests write their
-   * pages into it, so each JVM has its own.
+   * A folder with the fixtures at its top , the built package in {@code dist} and SQLite's own in
+   * {@code official}. Tests write their pages into it, so each JVM has its own.
    */
   public static synchronized Path site() {
     if (site == null) {
@@ -34,6 +34,7 @@ public final class Project {
       Runtime.getRuntime().addShutdownHook(new Thread(delete));
       copy(FIXTURES, folder);
       copy(DIST, folder.resolve("dist"));
+      copy(ROOT.resolve("node_modules/@sqlite.org/sqlite-wasm/dist"), folder.resolve("official"));
       site = folder;
     }
     return site;

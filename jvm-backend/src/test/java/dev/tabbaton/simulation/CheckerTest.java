@@ -51,7 +51,7 @@ class CheckerTest {
     assertCaught(
         new Mutant(
             "internal/sql/owner/GroupCommit",
-            "db\\.commit\\(\\);",
+            "return db\\.commit\\(\\);",
             "members.forEach(early -> early.outcome.answer(early.job.call, db.values));"
                 + " db.owner.flush(); $0"),
         "An acknowledged write is lost.");
@@ -63,7 +63,7 @@ class CheckerTest {
         new Mutant(
             "internal/sql/owner/SqlHandler",
             "(?s)(void dropped\\(.*?)(transaction\\.abort\\()",
-            "$1 db.commit(); $2"),
+            "$1 if (!db.sqlite.pacer.isRunning()) db.commitAtOnce(); $2"),
         "Half a write is stored.",
         "A write that never committed is stored.");
   }
@@ -160,5 +160,30 @@ class CheckerTest {
     assertCaught(
         new Mutant("internal/wire/Link", "void probe\\(\\) \\{", "$0 if (true) return;"),
         "A call rejected for no good reason.");
+  }
+
+  @Test
+  void itCatchesAReadOfWhatIsNotCommitted() throws Exception {
+    assertCaught(
+        new Mutant(
+            "internal/sql/owner/Readers",
+            "Reader free\\(\\) \\{",
+            "$0 if (!db.sqlite.pacer.isRunning() && db.sqlite.connection.inTransaction()) return new Reader(db.sqlite, db.values, owner);"),
+        "A read saw half a write.",
+        "A read saw data that is not stored.");
+  }
+
+  @Test
+  void itCatchesAReadThatTakesUpCommitsAsItGoes() throws Exception {
+    assertCaught(
+        new Mutant("internal/sql/owner/Readers", "sqlite\\.run\\(\"BEGIN\"\\);", ""),
+        "A read lost its snapshot.");
+  }
+
+  @Test
+  void itCatchesAReadThatPassesItsConnectionsWrite() throws Exception {
+    assertCaught(
+        new Mutant("internal/sql/owner/SqlHandler", "caller\\.writing == 0", "true"),
+        "A connection's calls took effect out of order.");
   }
 }

@@ -33,9 +33,10 @@ final class DatabaseWorkload extends Workload<DatabaseWorkload.Tab> {
   private static final String INSERT =
       "INSERT INTO log(call, filler) VALUES (?, zeroblob(?)) RETURNING opening()";
   private static final String READ = "SELECT count(*), coalesce(sum(n * call), 0) FROM log";
+  private static final String COUNT_TO =
+      "WITH RECURSIVE i(x) AS (SELECT 1 UNION ALL SELECT x + 1 FROM i LIMIT ?) SELECT max(x) FROM i";
   private static final String SLOW_INSERT =
-      "INSERT INTO log(call) SELECT ? FROM (WITH RECURSIVE i(x) AS (SELECT 1 UNION ALL"
-          + " SELECT x + 1 FROM i LIMIT ?) SELECT max(x) FROM i)";
+      "INSERT INTO log(call) SELECT ? FROM (" + COUNT_TO + ")";
   private static final String SCHEMA =
       "CREATE TABLE log(n INTEGER PRIMARY KEY, call INTEGER NOT NULL, filler BLOB); CREATE TABLE ballast(bytes)";
   private static final List<Migration> MIGRATIONS =
@@ -46,6 +47,7 @@ final class DatabaseWorkload extends Workload<DatabaseWorkload.Tab> {
   private final boolean backsUp;
   private final boolean deletes;
   private final boolean fills;
+  private final boolean slowWatches;
   private int version = 1;
   private int openings;
 
@@ -56,6 +58,7 @@ final class DatabaseWorkload extends Workload<DatabaseWorkload.Tab> {
     this.deletes = random.nextInt(6) == 0;
     referee.mayLoseOwner |= backsUp || deletes;
     this.fills = random.nextInt(3) == 0;
+    this.slowWatches = random.nextInt(3) == 0;
     this.upgradeAtCall = random.nextInt(300);
   }
 
@@ -129,10 +132,10 @@ final class DatabaseWorkload extends Workload<DatabaseWorkload.Tab> {
       db = opened;
       connectedAt = version;
       watched = -1;
-      if (random.nextInt(4) == 0) {
+      if (random.nextInt(3) == 0) {
         watched = 0;
         opened.watch(
-            Sql.of("SELECT count(*) FROM log"),
+            Sql.of("SELECT count(*), (" + COUNT_TO + ") FROM log", slowWatches ? 300 : 1),
             result -> {
               if (db == opened) {
                 long count = (Long) result.scalar();
@@ -168,7 +171,8 @@ final class DatabaseWorkload extends Workload<DatabaseWorkload.Tab> {
       switch (random.nextInt(backsUp ? 18 : 16)) {
         case 16 -> export(wait);
         case 17 -> write("import", 1, wait, n -> replace(n, wait)).replaces = true;
-        case 0, 1, 2, 3 -> read(wait);
+        case 0, 1, 2 -> read(wait);
+        case 3 -> slowRead(wait);
         case 4, 5 -> transaction(wait);
         case 6 -> write("batch", 2, wait, n -> batch(List.of(insert(n), insert(n)), wait));
         case 7 -> {
@@ -181,7 +185,7 @@ final class DatabaseWorkload extends Workload<DatabaseWorkload.Tab> {
           write("bad batch", 1, wait, n -> batch(List.of(insert(n), bad), wait)).forbidden = true;
         }
         case 9 -> {
-          int rounds = random.nextInt(30) == 0 ? 2000 : 40;
+          int rounds = random.nextInt(30) == 0 ? 2000 : 200;
           write("slow write", 1, wait, n -> run(Sql.of(SLOW_INSERT, n, rounds), wait));
         }
         default -> write("write", 1, wait, n -> run(insert(n), wait));
@@ -228,6 +232,27 @@ final class DatabaseWorkload extends Workload<DatabaseWorkload.Tab> {
                   result -> {
                     read.length = (Long) result.rows().get(0).get(0);
                     read.digest = (Long) result.rows().get(0).get(1);
+                    return read.digest;
+                  }));
+    }
+
+    /** It reads the log, works for a while, and must then find the same. */
+    private void slowRead(Wait wait) {
+      Call call = referee.begin(page, "read", wait.timeout());
+      Operation read = history.add(call, db, 0);
+      Sql work = Sql.of(COUNT_TO, random.nextInt(10) == 0 ? 5000 : 300);
+      follow(
+          call,
+          db.batch(List.of(Sql.of(READ), work, Sql.of(READ)), wait)
+              .map(
+                  results -> {
+                    List<Object> first = results.get(0).rows().get(0);
+                    read.length = (Long) first.get(0);
+                    read.digest = (Long) first.get(1);
+                    require(
+                        first.equals(results.get(2).rows().get(0)),
+                        "A read lost its snapshot.",
+                        call);
                     return read.digest;
                   }));
     }

@@ -99,7 +99,9 @@ final class History {
       replacedBy(operations.get(log.get(0)).call);
     }
     deletions.forEach(this::checkDeletion);
-    Map<Object, Long> reached = new HashMap<>();
+    // How far each connection's writes have got, and its reads, which may pass each other.
+    Map<Object, Long> written = new HashMap<>();
+    Map<Object, Long> read = new HashMap<>();
     for (Operation operation : operations.values()) {
       if (operation.entries > 0) {
         checkWrite(operation, log);
@@ -111,12 +113,13 @@ final class History {
       if (seen || operation.found > 0) {
         long before = seen ? operation.length : operation.first;
         require(
-            before >= reached.getOrDefault(operation.connection, 0L),
+            before >= written.getOrDefault(operation.connection, 0L)
+                && (seen || before >= read.getOrDefault(operation.connection, 0L)),
             "A connection's calls took effect out of order.",
             operation.call,
             log);
         if (!seen || !repeats) {
-          reached.put(operation.connection, before + operation.found);
+          (seen ? read : written).merge(operation.connection, before + operation.found, Math::max);
         }
       }
     }

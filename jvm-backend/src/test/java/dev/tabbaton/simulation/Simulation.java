@@ -74,6 +74,7 @@ public final class Simulation implements Scenario {
       if (!needsFiles && random.nextInt(3) == 0) {
         origin.faults().inject(1, 0, Fault.NO_WEB_LOCKS);
       }
+      origin.world().setPromiseIntegration(random.nextInt(3) > 0);
       origin.disk().setFlushTime(random.nextInt(3) * 2);
       origin.world().scheduler().setSlowHops(random.nextInt(3) * 0.03, 30);
       for (int tabs = 3 + random.nextInt(2); tabs > 0; tabs--) {

@@ -43,6 +43,8 @@ class SimulationTest {
             "a fetch is repeated with its idempotency key",
             "a hidden tab is suspended",
             "a message is lost on a silent port",
+            "a read pauses",
+            "a write pauses",
             "a lock is stolen",
             "a lock queue stalls",
             "a message is lost with its sender",

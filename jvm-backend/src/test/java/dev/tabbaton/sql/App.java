@@ -82,22 +82,26 @@ record App(Origin origin, EmulatedTab tab, Database db) {
 
   /** An engine that runs {@code instead} before it prepares a statement with this text in it. */
   static SqlEngine tampered(Platform worker, String text, Runnable instead) {
-    return (main, wal, journal) -> {
-      SqlConnection real = new JdbcSqlEngine(worker).open(main, wal, journal);
-      InvocationHandler handler =
-          (proxy, method, arguments) -> {
-            if (method.getName().equals("prepare") && arguments[0].toString().contains(text)) {
-              instead.run();
-            }
-            try {
-              return method.invoke(real, arguments);
-            } catch (InvocationTargetException e) {
-              throw e.getCause();
-            }
-          };
-      Class<?>[] port = {SqlConnection.class};
-      return (SqlConnection) Proxy.newProxyInstance(App.class.getClassLoader(), port, handler);
-    };
+    return (main, wal, journal) ->
+        tampered(new JdbcSqlEngine(worker).open(main, wal, journal), text, instead);
+  }
+
+  private static SqlConnection tampered(SqlConnection real, String text, Runnable instead) {
+    InvocationHandler handler =
+        (proxy, method, arguments) -> {
+          if (method.getName().equals("openReader")) {
+            return tampered(real.openReader(), text, instead);
+          } else if (method.getName().equals("prepare") && arguments[0].toString().contains(text)) {
+            instead.run();
+          }
+          try {
+            return method.invoke(real, arguments);
+          } catch (InvocationTargetException e) {
+            throw e.getCause();
+          }
+        };
+    Class<?>[] port = {SqlConnection.class};
+    return (SqlConnection) Proxy.newProxyInstance(App.class.getClassLoader(), port, handler);
   }
 
   App ready() {

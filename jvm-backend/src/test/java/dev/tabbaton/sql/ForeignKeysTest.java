@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.emulator.Origin;
 import dev.tabbaton.emulator.junit.Simulate;
+import java.util.ArrayList;
+import java.util.List;
 
 /** A script's {@code PRAGMA foreign_keys} holds for the statements that follow it. */
 class ForeignKeysTest {
@@ -123,5 +125,44 @@ class ForeignKeysTest {
         after(origin, script.formatted("00") + script.formatted("-1") + script.formatted("of"));
 
     assertThat(app.scalar(TOYS)).isEqualTo("10,20");
+  }
+
+  @Simulate(seeds = 2)
+  void aMigrationLooksOnlyAtTheKeysThatItMayHaveBroken(Origin origin) {
+    List<Migration> migrations = new ArrayList<>();
+    migrations.add(
+        Migration.script(
+            FAMILY
+                + "CREATE TABLE other (a); INSERT INTO other VALUES (1);"
+                + "WITH RECURSIVE c(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM c LIMIT 100000) INSERT INTO toy SELECT 10 FROM c"));
+    origin.await(App.startWith(origin, migrations.get(0)).ready().db().close());
+    migrations.add(
+        Migration.script(
+            "ALTER TABLE toy ADD COLUMN name; CREATE TABLE more (toy REFERENCES toy)"));
+    migrations.add(Migration.script("UPDATE other SET a = 2; ALTER TABLE other RENAME TO another"));
+    double began = origin.now();
+
+    App.startWith(origin, migrations.toArray(Migration[]::new)).ready();
+
+    assertThat(origin.now() - began).isLessThan(200);
+  }
+
+  @Simulate(seeds = 12)
+  void aMigrationThatBreaksAKeyFromEitherEndFails(Origin origin) {
+    String script =
+        List.of(
+                "DELETE FROM Child WHERE id = 10",
+                "UPDATE TOY SET child = 99",
+                "DROP TABLE \"CHILD\"",
+                "CREATE TABLE a (b); CREATE TRIGGER c AFTER INSERT ON a BEGIN DELETE FROM parent; END; INSERT INTO a VALUES (1)",
+                "ALTER TABLE toy ADD COLUMN owner REFERENCES parent DEFAULT 99",
+                "CREATE TABLE a (b);"
+                    + "INSERT INTO a VALUES (1);".repeat(40)
+                    + "DELETE FROM parent")
+            .get((int) origin.seed() / 2);
+
+    App app = App.startWith(origin, Migration.script(FAMILY), Migration.script(script));
+
+    assertThat(app.failure(app.db().ready(), Code.SQL)).hasMessageContaining("FOREIGN KEY");
   }
 }

@@ -42,7 +42,7 @@ class OwnershipTest {
 
     assertThat(first.rows()).containsExactly("a", "b").isEqualTo(second.rows());
     assertThat(opened).extracting(Database::status).containsExactly(Status.OWNER, Status.FOLLOWER);
-    assertThat(origin.census().handles()).isEqualTo(4);
+    assertThat(origin.census().handles()).isEqualTo(5);
   }
 
   @Simulate(seeds = 30)
@@ -76,7 +76,7 @@ class OwnershipTest {
     origin.runFor(100);
     Promise<Result> write = b.insert("new");
     origin.runFor(1_000);
-    origin.runUntil(() -> origin.census().handles() <= (lingering.isEmpty() ? 4 : 1), 50);
+    origin.runUntil(() -> origin.census().handles() <= (lingering.isEmpty() ? 5 : 1), 50);
     assertThat(write.isSettled()).isFalse();
     origin.await(write);
 

@@ -119,7 +119,7 @@ class StatementsTest {
     App a = App.open(origin);
     App b = App.open(origin);
     Promise<Void> go = new Promise<>();
-    a.holdTransaction("a", go);
+    Promise<Void> held = a.holdTransaction("a", go);
     Signal signal = new Signal();
     Promise<Result> call =
         b.db().run(Sql.of("INSERT INTO t VALUES ('b')"), Wait.DEFAULT.with(signal));
@@ -131,6 +131,7 @@ class StatementsTest {
     go.resolve(null);
 
     assertThat(origin.awaitError(call)).isSameAs(reason);
+    origin.await(held);
     assertThat(b.rows()).containsExactly("a");
   }
 

@@ -220,11 +220,12 @@ class TransactionsTest {
     App a = App.open(origin);
     App b = App.open(origin);
     Promise<Void> go = new Promise<>();
-    a.holdTransaction("a", go);
+    Promise<Void> held = a.holdTransaction("a", go);
 
     BatonException error =
         b.failure(b.db().run(Sql.of("INSERT INTO t VALUES ('b')"), Wait.upTo(1_000)), Code.TIMEOUT);
     go.resolve(null);
+    origin.await(held);
 
     assertThat(error).hasMessageContaining("A transaction is open");
     assertThat(error.applied()).isEqualTo(Applied.NO);

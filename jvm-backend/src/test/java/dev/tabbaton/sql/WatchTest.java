@@ -10,6 +10,7 @@ import dev.tabbaton.emulator.Origin;
 import dev.tabbaton.emulator.junit.Simulate;
 import dev.tabbaton.emulator.model.Point;
 import dev.tabbaton.emulator.model.Profile;
+import dev.tabbaton.emulator.model.Trace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -231,5 +232,102 @@ class WatchTest {
     origin.runFor(1_000);
 
     assertThat(seen).containsExactly(0L);
+  }
+
+  @Simulate(seeds = 10)
+  void equalWatchesInAnyTabShareOneRunAndOthersDoNot(Origin origin) {
+    List<App> apps = List.of(App.open(origin), App.open(origin));
+    List<List<Object>> seen = new ArrayList<>();
+    for (Object parameter :
+        List.of(1, 1, 1, 1, 2, "1", new byte[] {1}, new byte[] {1}, new byte[] {2})) {
+      List<Object> own = new ArrayList<>();
+      seen.add(own);
+      apps.get(seen.size() % 2)
+          .db()
+          .watch(
+              Sql.of("SELECT random(), ? FROM counter", parameter),
+              rows -> own.add(rows.scalar()),
+              own::add);
+    }
+    origin.runFor(100);
+
+    exec(apps.get(0), App.INCREMENT);
+
+    assertThat(seen).allMatch(own -> own.size() == 2);
+    assertThat(seen.stream().map(seen::indexOf)).containsExactly(0, 0, 0, 0, 4, 5, 6, 6, 8);
+  }
+
+  @Simulate(seeds = 10)
+  void aNewWatchSeesItsTabsLastWriteThoughAnEqualOneIsStillRunning(Origin origin) {
+    App a = App.open(origin);
+    App b = App.open(origin);
+    String slow = "SELECT n * " + ReadersTest.work(500) + " FROM counter";
+    List<Object> early = watch(a, slow);
+    b.run(App.INCREMENT);
+
+    List<Object> late = watch(b, slow);
+
+    origin.runFor(10_000);
+    assertThat(early).containsExactly(List.of(0L), List.of(1L));
+    assertThat(late).containsExactly(List.of(1L));
+  }
+
+  @Simulate(
+      seeds = 3,
+      profiles = {Profile.CHROMIUM, Profile.WEBKIT})
+  void aCostlyWatchLeavesWritersMostOfTheTimeAndHoldsUpNoCheapOne(Origin origin) {
+    origin.trace().setOn(false);
+    App a = App.open(origin);
+    App b = App.open(origin);
+    origin.disk().setFlushTime(4);
+    List<Object> cheap = watch(a, "SELECT n FROM counter");
+    long alone = writesIn(b, 3_000);
+    List<Object> costly = watch(a, "SELECT n * " + ReadersTest.work(200) + " FROM counter");
+    cheap.clear();
+
+    long beside = writesIn(b, 3_000);
+
+    assertThat(beside).isGreaterThan(alone * 6 / 10);
+    assertThat(costly).hasSizeBetween(2, 6);
+    assertThat(cheap).hasSizeGreaterThan((int) beside / 4);
+    origin.runUntil(() -> costly.contains(List.of(alone + beside)), 2_000);
+  }
+
+  private static long writesIn(App app, double time) {
+    long count = 0;
+    for (double end = app.origin().now() + time; app.origin().now() < end; count++) {
+      app.run(App.INCREMENT);
+    }
+    return count;
+  }
+
+  @Simulate(seeds = 2)
+  void aChangeToALargeResultSendsLittleMoreThanTheRow(Origin origin) {
+    App a = App.open(origin);
+    App b = App.open(origin);
+    exec(
+        a,
+        "CREATE TABLE big AS WITH RECURSIVE c(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM c LIMIT 50000)"
+            + " SELECT i AS id, 'issue ' || i AS title, i * 7 % 1000 AS rank FROM c");
+    String sql = "SELECT * FROM big ORDER BY rank, id";
+    Result[] shown = {null};
+    b.db().watch(Sql.of(sql), rows -> shown[0] = rows, error -> shown[0] = null);
+    origin.runUntil(() -> shown[0] != null);
+
+    for (String change :
+        List.of(
+            "UPDATE big SET title = 'moved', rank = 900 WHERE id = 3",
+            "DELETE FROM big WHERE id = 9",
+            "INSERT INTO big VALUES (0, 'new', 500)")) {
+      shown[0] = null;
+      int from = origin.trace().entries().size();
+      a.run(change);
+      origin.runUntil(() -> shown[0] != null);
+
+      List<Trace.Entry> all = origin.trace().entries();
+      assertThat(all.subList(from, all.size()))
+          .noneMatch(entry -> entry.text().matches(".*<\\d{4,} bytes>.*"));
+      assertThat(shown[0].rows()).isEqualTo(a.run(sql).rows());
+    }
   }
 }

@@ -32,12 +32,24 @@ final class QueriesView {
     return new Methods() {
       @Override
       public JSObject query(JSObject sql, JSObject parameters, JSObject options) {
-        return send(queries, Op.QUERY, sql, parameters, options, QueriesView::rows);
+        return send(
+            queries,
+            onlyFirst(options) ? Op.FIRST_OF_QUERY : Op.QUERY,
+            sql,
+            parameters,
+            options,
+            QueriesView::rows);
       }
 
       @Override
       public JSObject values(JSObject sql, JSObject parameters, JSObject options) {
-        return send(queries, Op.VALUES, sql, parameters, options, QueriesView::rows);
+        return send(
+            queries,
+            onlyFirst(options) ? Op.FIRST_OF_VALUES : Op.VALUES,
+            sql,
+            parameters,
+            options,
+            QueriesView::rows);
       }
 
       @Override
@@ -73,6 +85,10 @@ final class QueriesView {
             packed -> new Rows(packed.asBytes()).results(arrays));
       }
     };
+  }
+
+  private static boolean onlyFirst(JSObject options) {
+    return !Js.isAbsent(options) && Js.flag(options, "first");
   }
 
   private static Value rows(Value packed) {

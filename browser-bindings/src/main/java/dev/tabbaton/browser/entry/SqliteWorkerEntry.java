@@ -13,9 +13,9 @@ import org.teavm.jso.JSObject;
 public final class SqliteWorkerEntry {
   private SqliteWorkerEntry() {}
 
-  /** {@code load} takes the wasm's address or null, and resolves with the SQLite module. */
+  /** {@code load} takes the wasm's address or null, and resolves with its exports. */
   @JSExport
-  public static void run(JSObject load) {
+  public static void run(JSObject load, JSObject bridge, JSObject definitions) {
     Platform platform = BrowserPlatform.get();
     DatabaseWorker.load(
         platform,
@@ -26,6 +26,6 @@ public final class SqliteWorkerEntry {
                         address == null
                             ? platform.values().nothing()
                             : platform.values().string(address)))
-                .map(sqlite3 -> new WasmEngine(JsValue.unwrap(sqlite3))));
+                .map(exports -> new WasmEngine(JsValue.unwrap(exports), bridge, definitions)));
   }
 }

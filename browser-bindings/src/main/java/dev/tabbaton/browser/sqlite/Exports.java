@@ -91,4 +91,72 @@ interface Exports extends JSObject {
 
   @JSMethod("sqlite3_column_bytes")
   int columnBytes(int statement, int column);
+
+  @JSMethod("sqlite3_vfs_find")
+  int findVfs(int name);
+
+  @JSMethod("sqlite3_close_v2")
+  int close(int db);
+
+  @JSMethod("sqlite3__wasm_db_config_ip")
+  int configure(int db, int what, int value, int out);
+
+  @JSMethod("sqlite3_progress_handler")
+  void setProgressHandler(int db, int steps, int handler, int argument);
+
+  @JSMethod("sqlite3_create_function_v2")
+  int createFunction(
+      int db, int name, int count, int flags, int data, int call, int step, int last, int destroy);
+
+  @JSMethod("sqlite3_create_window_function")
+  int createWindowFunction(
+      int db,
+      int name,
+      int count,
+      int flags,
+      int data,
+      int step,
+      int last,
+      int value,
+      int inverse,
+      int destroy);
+
+  @JSMethod("sqlite3_user_data")
+  int userData(int context);
+
+  @JSMethod("sqlite3_aggregate_context")
+  int aggregateContext(int context, int bytes);
+
+  @JSMethod("sqlite3_value_type")
+  int valueType(int value);
+
+  @JSMethod("sqlite3_value_int64")
+  long valueInt64(int value);
+
+  @JSMethod("sqlite3_value_double")
+  double valueDouble(int value);
+
+  @JSMethod("sqlite3_value_text")
+  int valueText(int value);
+
+  @JSMethod("sqlite3_value_blob")
+  int valueBlob(int value);
+
+  @JSMethod("sqlite3_value_bytes")
+  int valueBytes(int value);
+
+  @JSMethod("sqlite3_result_int64")
+  void resultInt64(int context, long value);
+
+  @JSMethod("sqlite3_result_double")
+  void resultDouble(int context, double value);
+
+  @JSMethod("sqlite3_result_text")
+  void resultText(int context, int text, int length, int destructor);
+
+  @JSMethod("sqlite3_result_blob")
+  void resultBlob(int context, int blob, int length, int destructor);
+
+  @JSMethod("sqlite3_result_error")
+  void resultError(int context, int text, int length);
 }

@@ -5,6 +5,7 @@ import dev.tabbaton.internal.sql.wire.Packed;
 import dev.tabbaton.internal.sql.wire.Packer;
 import dev.tabbaton.platform.SqlEngine;
 import dev.tabbaton.platform.SqlException;
+import java.util.Arrays;
 import org.teavm.jso.JSBody;
 import org.teavm.jso.JSByRef;
 import org.teavm.jso.JSExceptions;
@@ -12,9 +13,11 @@ import org.teavm.jso.JSObject;
 
 /** The loaded SQLite module and its memory. */
 final class Wasm {
+  /** Makes SQLite copy what it is given. */
+  static final int TRANSIENT = -1;
+
   private static final int SCRATCH = 64 << 10;
 
-  final JSObject sqlite3;
   final Exports exports;
 
   /** Eight bytes for what C returns through a pointer. */
@@ -26,16 +29,15 @@ final class Wasm {
   private int scratchSize;
   private boolean broken;
 
-  Wasm(JSObject sqlite3) {
-    this.sqlite3 = sqlite3;
-    exports = exportsOf(sqlite3);
+  Wasm(Exports exports) {
+    this.exports = exports;
     out = exports.malloc(8);
   }
 
   /** Ask again after any call into SQLite: when memory grows, the old view becomes empty. */
   byte[] heap() {
     if (heap.length == 0) {
-      heap = heapOf(sqlite3);
+      heap = heapOf(exports);
     }
     return heap;
   }
@@ -53,8 +55,21 @@ final class Wasm {
 
   /** What to throw for a JavaScript error that came out of a call into SQLite. */
   RuntimeException thrownThrough(RuntimeException caught) {
-    broken = isOverflow(JSExceptions.getJSException(caught));
-    return broken ? new SqlEngine.StackOverflow() : caught;
+    return thrownThrough(JSExceptions.getJSException(caught), caught);
+  }
+
+  RuntimeException thrownThrough(JSObject error, RuntimeException otherwise) {
+    broken |= isOverflow(error);
+    return broken ? new SqlEngine.StackOverflow() : otherwise;
+  }
+
+  /** Memory that is all zeros, or 0. */
+  int allocate(int size) {
+    int pointer = exports.malloc(size);
+    if (pointer != 0) {
+      Arrays.fill(heap(), pointer, pointer + size, (byte) 0);
+    }
+    return pointer;
   }
 
   /** Firefox says the second. */
@@ -64,7 +79,11 @@ final class Wasm {
   private static native boolean isOverflow(JSObject error);
 
   int peek(int pointer) {
-    return Packed.view(heap()).getInt(pointer);
+    byte[] memory = heap();
+    return (memory[pointer] & 0xFF)
+        | (memory[pointer + 1] & 0xFF) << 8
+        | (memory[pointer + 2] & 0xFF) << 16
+        | memory[pointer + 3] << 24;
   }
 
   void poke(int pointer, int value) {
@@ -116,12 +135,9 @@ final class Wasm {
     }
   }
 
-  @JSBody(params = "sqlite3", script = "return sqlite3.wasm.exports;")
-  private static native Exports exportsOf(JSObject sqlite3);
-
   @JSByRef
-  @JSBody(params = "sqlite3", script = "return new Int8Array(sqlite3.wasm.memory.buffer);")
-  private static native byte[] heapOf(JSObject sqlite3);
+  @JSBody(params = "exports", script = "return new Int8Array(exports.memory.buffer);")
+  private static native byte[] heapOf(JSObject exports);
 
   @JSBody(script = "return new TextEncoder();")
   private static native JSObject newEncoder();

@@ -1,20 +1,26 @@
 package dev.tabbaton.browser.sqlite;
 
+import dev.tabbaton.async.Promise;
 import dev.tabbaton.platform.SqlConnection;
 import dev.tabbaton.platform.SqlException;
 import dev.tabbaton.platform.SqlStatement;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.teavm.jso.JSBody;
-import org.teavm.jso.JSFunctor;
 import org.teavm.jso.JSObject;
 
 /** A {@code sqlite3*} in the wasm's memory. */
 final class WasmConnection implements SqlConnection {
-  private static final int OPEN_READWRITE_CREATE_EXRESCODE = 0x02000006;
+  private static final int OPEN_READONLY = 1;
+  private static final int OPEN_READWRITE_CREATE = 6;
+  private static final int OPEN_EXRESCODE = 0x02000000;
+  private static final int DBCONFIG_ENABLE_FKEY = 1002;
   private static final int DBSTATUS_DEFERRED_FKS = 10;
   private static final int LIMIT_LIKE_PATTERN_LENGTH = 8;
   private static final int IOERR = 10;
@@ -28,59 +34,93 @@ final class WasmConnection implements SqlConnection {
    */
   private static final int LONGEST_PATTERN = 4_000;
 
-  @JSFunctor
-  private interface IntFunction extends JSObject {
-    int get();
-  }
-
   /** The statements that are not closed yet. */
   final Set<WasmStatement> statements = new HashSet<>();
 
+  final int db;
+  BooleanSupplier interrupt = () -> false;
+  Supplier<Promise<Void>> pause = Promise::done;
+  Driver.@Nullable Run run;
+
+  private final WasmEngine engine;
   private final Wasm wasm;
   private final Exports c;
   private final Vfs vfs;
   private final String name;
-  private final int db;
+  private final boolean writes;
+  private final List<Integer> ownFunctions = new ArrayList<>();
 
-  WasmConnection(Wasm wasm, Vfs vfs, String name) {
-    this.wasm = wasm;
+  WasmConnection(WasmEngine engine, String name, boolean writes) {
+    this.engine = engine;
+    this.wasm = engine.wasm;
     this.c = wasm.exports;
-    this.vfs = vfs;
+    this.vfs = engine.vfs;
     this.name = name;
+    this.writes = writes;
     wasm.put(name);
-    int code = c.open(wasm.scratch(), wasm.out, OPEN_READWRITE_CREATE_EXRESCODE, 0);
+    int code =
+        c.open(
+            wasm.scratch(),
+            wasm.out,
+            OPEN_EXRESCODE | (writes ? OPEN_READWRITE_CREATE : OPEN_READONLY),
+            0);
     db = wasm.peek(wasm.out);
+    engine.driver.connections.add(this);
     try {
       check(code);
+      check(engine.functions.addAll(db));
     } catch (SqlException e) {
       close();
       throw e;
     }
     c.limit(db, LIMIT_LIKE_PATTERN_LENGTH, LONGEST_PATTERN);
+    c.setProgressHandler(db, PROGRESS_STEPS, engine.bridge.pointer(Bridge.PROGRESS), db);
   }
 
   /** Throws the connection's error, unless {@code code} is {@code SQLITE_OK}. */
   void check(int code) {
     if (code != 0) {
-      int primary = code & 0xFF;
-      Throwable cause = primary == IOERR || primary == FULL ? vfs.failure : null;
-      String message = wasm.text(c.errmsg(db));
-      if (message.equals("LIKE or GLOB pattern too complex")) {
-        throw new SqlException(
-            "SQLITE_TOOBIG", "A LIKE or GLOB pattern is over " + LONGEST_PATTERN + " bytes.", null);
-      }
-      throw new SqlException(codeName(wasm.sqlite3, code), message, cause);
+      throw error(code);
     }
   }
 
+  @Nullable SqlException errorOfStep(int code) {
+    return code == WasmStatement.ROW || code == WasmStatement.DONE ? null : error(code);
+  }
+
+  private SqlException error(int code) {
+    int primary = code & 0xFF;
+    Throwable cause = primary == IOERR || primary == FULL ? vfs.failure : null;
+    String message = wasm.text(c.errmsg(db));
+    return message.equals("LIKE or GLOB pattern too complex")
+        ? new SqlException(
+            "SQLITE_TOOBIG", "A LIKE or GLOB pattern is over " + LONGEST_PATTERN + " bytes.", null)
+        : new SqlException(codeName(c, code), message, cause);
+  }
+
   int step(int statement) {
-    vfs.failure = null;
-    wasm.checkIntact();
+    beforeStep();
     try {
       return c.step(statement);
     } catch (RuntimeException e) {
       throw wasm.thrownThrough(e);
     }
+  }
+
+  /** Null where no statement can pause. */
+  @Nullable Promise<Void> drive(int statement, BooleanSupplier onRow) {
+    beforeStep();
+    return engine.driver.canPause() ? engine.driver.run(this, statement, onRow) : null;
+  }
+
+  private void beforeStep() {
+    vfs.failure = null;
+    wasm.checkIntact();
+  }
+
+  @Override
+  public SqlConnection openReader() {
+    return new WasmConnection(engine, name, false);
   }
 
   @Override
@@ -112,7 +152,7 @@ final class WasmConnection implements SqlConnection {
 
   @Override
   public void enforceForeignKeys(boolean enforce) {
-    check(configureForeignKeys(wasm.sqlite3, db, enforce ? 1 : 0));
+    check(c.configure(db, DBCONFIG_ENABLE_FKEY, enforce ? 1 : 0, 0));
   }
 
   @Override
@@ -137,12 +177,13 @@ final class WasmConnection implements SqlConnection {
 
   @Override
   public void defineFunction(String function, IntSupplier result) {
-    check(define(wasm.sqlite3, db, function, result::getAsInt));
+    check(engine.functions.addOwn(db, function, result, ownFunctions));
   }
 
   @Override
-  public void onProgress(BooleanSupplier interrupt) {
-    setProgress(wasm.sqlite3, db, PROGRESS_STEPS, () -> interrupt.getAsBoolean() ? 1 : 0);
+  public void onProgress(BooleanSupplier shouldInterrupt, Supplier<Promise<Void>> endOfPause) {
+    interrupt = shouldInterrupt;
+    pause = endOfPause;
   }
 
   @Override
@@ -153,39 +194,24 @@ final class WasmConnection implements SqlConnection {
     for (WasmStatement statement : new ArrayList<>(statements)) {
       statement.close();
     }
-    closeWithCallbacks(wasm.sqlite3, db);
-    vfs.unmount(name);
+    c.close(db);
+    engine.driver.connections.remove(this);
+    ownFunctions.forEach(engine.functions::forget);
+    if (writes) {
+      vfs.unmount(name);
+    }
   }
 
+  /** The wasm describes its own constants, in JSON. */
   @JSBody(
-      params = {"sqlite3", "db", "on"},
-      script =
-          "return sqlite3.capi.sqlite3_db_config(db, sqlite3.capi.SQLITE_DBCONFIG_ENABLE_FKEY, on, 0);")
-  private static native int configureForeignKeys(JSObject sqlite3, int db, int on);
-
-  @JSBody(
-      params = {"sqlite3", "code"},
-      script = "return sqlite3.capi.sqlite3_js_rc_str(code) || 'SQLITE_ERROR';")
-  private static native String codeName(JSObject sqlite3, int code);
-
-  @JSBody(
-      params = {"sqlite3", "db", "name", "result"},
+      params = {"exports", "code"},
       script =
           """
-          var capi = sqlite3.capi, flags = capi.SQLITE_UTF8 | capi.SQLITE_INNOCUOUS;
-          return capi.sqlite3_create_function_v2(db, name, 0, flags, 0, function() { return result(); }, 0, 0, 0);
+          if (!exports.resultCodes) {
+            var text = new Uint8Array(exports.memory.buffer, exports.sqlite3__wasm_enum_json());
+            exports.resultCodes = JSON.parse(new TextDecoder().decode(text.subarray(0, text.indexOf(0)))).resultCodes;
+          }
+          return Object.keys(exports.resultCodes).find(function(name) { return exports.resultCodes[name] === code; }) || 'SQLITE_ERROR';
           """)
-  private static native int define(JSObject sqlite3, int db, String name, IntFunction result);
-
-  @JSBody(
-      params = {"sqlite3", "db", "steps", "handler"},
-      script =
-          "sqlite3.capi.sqlite3_progress_handler(db, steps, function() { return handler(); }, 0);")
-  private static native void setProgress(JSObject sqlite3, int db, int steps, IntFunction handler);
-
-  /** Unlike the raw export, the wrapper also frees the callbacks. */
-  @JSBody(
-      params = {"sqlite3", "db"},
-      script = "sqlite3.capi.sqlite3_close_v2(db);")
-  private static native void closeWithCallbacks(JSObject sqlite3, int db);
+  private static native String codeName(JSObject exports, int code);
 }

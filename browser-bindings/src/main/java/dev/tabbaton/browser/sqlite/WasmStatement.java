@@ -1,15 +1,14 @@
 package dev.tabbaton.browser.sqlite;
 
+import dev.tabbaton.async.Promise;
 import dev.tabbaton.platform.SqlException;
 import dev.tabbaton.platform.SqlStatement;
+import java.util.function.BooleanSupplier;
 
 /** A {@code sqlite3_stmt*} in the wasm's memory. */
 final class WasmStatement implements SqlStatement {
-  private static final int ROW = 100;
-  private static final int DONE = 101;
-
-  /** Makes SQLite copy what is bound. */
-  private static final int TRANSIENT = -1;
+  static final int ROW = 100;
+  static final int DONE = 101;
 
   /** Below this, a loop beats the typed array that a bulk copy has to make. */
   private static final int SHORT = 64;
@@ -46,13 +45,14 @@ final class WasmStatement implements SqlStatement {
   @Override
   public void bindText(int parameter, String value) {
     int length = wasm.put(value);
-    connection.check(c.bindText(statement, parameter, wasm.scratch(), length, TRANSIENT));
+    connection.check(c.bindText(statement, parameter, wasm.scratch(), length, Wasm.TRANSIENT));
   }
 
   @Override
   public void bindBlob(int parameter, byte[] value) {
     wasm.put(value);
-    connection.check(c.bindBlob(statement, parameter, wasm.scratch(), value.length, TRANSIENT));
+    connection.check(
+        c.bindBlob(statement, parameter, wasm.scratch(), value.length, Wasm.TRANSIENT));
   }
 
   @Override
@@ -62,6 +62,12 @@ final class WasmStatement implements SqlStatement {
       connection.check(code);
     }
     return code == ROW;
+  }
+
+  @Override
+  public Promise<Void> run(BooleanSupplier onRow) {
+    Promise<Void> driven = connection.drive(statement, onRow);
+    return driven != null ? driven : SqlStatement.super.run(onRow);
   }
 
   @Override

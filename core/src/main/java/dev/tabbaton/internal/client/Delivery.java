@@ -4,7 +4,10 @@ package dev.tabbaton.internal.client;
 public enum Delivery {
   /** In its turn, and again to the next owner if the protocol allows. */
   IN_ORDER,
-  /** The same, for a call that the library makes by itself. It is not refused for want of room. */
+  /**
+   * The same, for a read that the library makes by itself, and that is harmless to repeat. It is
+   * not refused for want of room.
+   */
   BACKGROUND,
 
   /** As {@link #IN_ORDER}, and later calls in order are held back until it settles. */

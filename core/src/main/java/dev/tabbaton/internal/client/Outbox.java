@@ -218,7 +218,8 @@ final class Outbox {
   private double settledUpTo() {
     double lowest = lastSequence + 1;
     for (PendingCall call : sent) {
-      lowest = Math.min(lowest, call.sequence);
+      // A long one must not hold up the writes that wait for a later read to be confirmed.
+      lowest = call.delivery == Delivery.BACKGROUND ? lowest : Math.min(lowest, call.sequence);
     }
     for (PendingCall call : waiting) {
       if (call.sequence == 0) {

@@ -18,6 +18,11 @@ public final class TypedFile implements OwnedFile {
   private SyncFile file;
   private boolean closed;
 
+  /**
+   * Asking a handle takes as long as a read, and SQLite asks often. It is -1 while it is not known.
+   */
+  private long size = -1;
+
   TypedFile(SyncFile file, String path, Consumer<BatonException> onFailure) {
     this.file = file;
     this.path = path;
@@ -34,7 +39,8 @@ public final class TypedFile implements OwnedFile {
   @Override
   public long size() {
     try {
-      return file.size();
+      size = size < 0 ? file.size() : size;
+      return size;
     } catch (PlatformException e) {
       throw typed(e, "measure");
     }
@@ -51,6 +57,8 @@ public final class TypedFile implements OwnedFile {
 
   @Override
   public int write(byte[] from, int offset, int length, long at) {
+    long before = size;
+    size = -1;
     try {
       for (int done = 0; done < length; ) {
         int stored = file.write(from, offset + done, length - done, at + done);
@@ -59,6 +67,7 @@ public final class TypedFile implements OwnedFile {
         }
         done += stored;
       }
+      size = before < 0 || length == 0 ? -1 : Math.max(before, at + length);
       return length;
     } catch (PlatformException e) {
       throw typed(e, "write");
@@ -66,11 +75,13 @@ public final class TypedFile implements OwnedFile {
   }
 
   @Override
-  public void truncate(long size) {
+  public void truncate(long to) {
+    long before = size();
+    size = -1;
     try {
-      long before = file.size();
-      file.truncate(size);
-      cut += Math.max(0, before - size);
+      file.truncate(to);
+      size = to;
+      cut += Math.max(0, before - to);
     } catch (PlatformException e) {
       throw typed(e, "resize");
     }
@@ -89,6 +100,7 @@ public final class TypedFile implements OwnedFile {
   @Override
   public void close() {
     closed = true;
+    size = -1;
     file.close();
   }
 

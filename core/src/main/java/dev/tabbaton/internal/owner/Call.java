@@ -17,6 +17,7 @@ public final class Call {
   private final Value request;
   private boolean mayHaveRun;
   private boolean isolated;
+  private boolean abandoned;
 
   Call(Session session, double sequence, double deadline, double stamp, Value request) {
     this.session = session;
@@ -61,6 +62,18 @@ public final class Call {
 
   public boolean isIsolated() {
     return isolated;
+  }
+
+  /**
+   * Nobody waits for it any more, or it will be sent to the next owner. It never goes back into the
+   * queue.
+   */
+  public void abandon() {
+    abandoned = true;
+  }
+
+  public boolean isAbandoned() {
+    return abandoned;
   }
 
   /** The handler has made sure that no earlier session applied it. */

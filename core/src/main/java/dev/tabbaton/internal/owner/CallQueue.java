@@ -20,12 +20,14 @@ public final class CallQueue {
   /** Sessions whose next call waits for a confirmation, and which meanwhile take no turns. */
   private final List<Session> parked = new ArrayList<>();
 
+  private final List<Session> passed = new ArrayList<>();
   private final Clock clock;
   private final String label;
   private final Alarm alarm;
   private @Nullable Call suspect;
   private boolean suspectIsNew;
   private boolean paused;
+  private boolean yielding;
   private String inTheWay = EARLIER_CALLS;
   private double earliest = Double.POSITIVE_INFINITY;
 
@@ -45,6 +47,15 @@ public final class CallQueue {
    * the page has heard its name, since a worker's last words can be lost with it.
    */
   public @Nullable Call peek(double now) {
+    return yielding ? null : peekEvenIfYielding(now);
+  }
+
+  /** Whether the owner wants to let go, so that no call should begin that could keep it. */
+  public boolean isYielding() {
+    return yielding;
+  }
+
+  public @Nullable Call peekEvenIfYielding(double now) {
     while (!paused && suspect == null && !turns.isEmpty()) {
       Call call = turns.getFirst().queued.getFirst();
       if (call.deadline() <= now) {
@@ -66,7 +77,7 @@ public final class CallQueue {
     session.queued.removeFirst();
     if (!session.queued.isEmpty()) {
       turns.add(session);
-    } else if (turns.isEmpty() && parked.isEmpty()) {
+    } else if (turns.isEmpty() && parked.isEmpty() && passed.isEmpty()) {
       earliest = Double.POSITIVE_INFINITY;
       inTheWay = EARLIER_CALLS;
     }
@@ -74,12 +85,30 @@ public final class CallQueue {
 
   /** Makes a call that was taken out, and has left nothing behind, the next one again. */
   public void putBack(Call call) {
+    if (call.isAbandoned()) {
+      return;
+    }
     Session session = call.session();
     session.queued.addFirst(call);
     parked.remove(session);
+    passed.remove(session);
     turns.remove(session);
     turns.addFirst(session);
     earliest = Math.min(earliest, call.deadline());
+  }
+
+  /**
+   * The next call has to wait, and those of other sessions come up instead, until {@link #rewind}.
+   */
+  public void passOver() {
+    passed.add(turns.removeFirst());
+  }
+
+  /** Call it before the task ends. */
+  public void rewind() {
+    while (!passed.isEmpty()) {
+      turns.addFirst(passed.remove(passed.size() - 1));
+    }
   }
 
   /** Holds back the next call's session until it confirms up to this sequence number. */
@@ -96,7 +125,11 @@ public final class CallQueue {
     }
   }
 
-  /** While it is paused, {@link #peek} gives nothing. */
+  void setYielding(boolean wish) {
+    yielding = wish;
+  }
+
+  /** While it is paused, it gives no call at all. */
   void setPaused(boolean pause) {
     paused = pause;
   }
@@ -136,6 +169,7 @@ public final class CallQueue {
     if (session.queued.isEmpty()) {
       turns.remove(session);
       parked.remove(session);
+      passed.remove(session);
     }
     return dropped;
   }

@@ -8,6 +8,14 @@ public interface Handler {
   /** A client joined. Returns what it should know. */
   Value welcome(Session session, Value greeting);
 
+  /**
+   * False while it has yet to finish with a call of the client's last session. It is asked again
+   * later.
+   */
+  default boolean canWelcome(String client) {
+    return true;
+  }
+
   /** Whether the handler takes this call as it arrives. Otherwise it joins the queue. */
   default boolean intercept(Call call) {
     return false;

@@ -126,7 +126,7 @@ final class Owner implements OwnerContext {
   /** The number of each client's latest session, which may be over. */
   private final Map<String, Integer> latest = new HashMap<>();
 
-  /** Each client's last hello from while none could be answered. */
+  /** Each client's last hello, if it could not be answered yet. */
   private final Map<String, Hello> early = new LinkedHashMap<>();
 
   private final Alarm expiry;
@@ -282,8 +282,9 @@ final class Owner implements OwnerContext {
 
   private void resume() {
     state = State.SERVING;
-    early.values().forEach(this::admit);
+    List<Hello> waiting = new ArrayList<>(early.values());
     early.clear();
+    waiting.forEach(this::admit);
   }
 
   // Sessions.
@@ -303,8 +304,12 @@ final class Owner implements OwnerContext {
     if (hello.session() <= latest.getOrDefault(hello.client(), 0)) {
       return;
     }
-    latest.put(hello.client(), hello.session());
     dropAll(session -> session.client().equals(hello.client()));
+    if (!serving().canWelcome(hello.client())) {
+      early.put(hello.client(), hello);
+      return;
+    }
+    latest.put(hello.client(), hello.session());
     LockManager.Request deathWatch =
         Objects.requireNonNull(platform.locks()).request(hello.lock(), Mode.SHARED, Policy.WAIT);
     Session[] session = new Session[1];
@@ -445,7 +450,11 @@ final class Owner implements OwnerContext {
       end(Ending.REFUSED, StorageErrors.cleared(topic.label()));
     } else if (handler != null && state != State.FAILING && state != State.ENDED) {
       Handler serving = handler;
-      queue.setPaused(stance == Stance.YIELD || opened().guard.isBehind());
+      if (state == State.SERVING && !early.isEmpty()) {
+        guarded(this::resume);
+      }
+      queue.setYielding(stance == Stance.YIELD);
+      queue.setPaused(state == State.REOPENING || opened().guard.isBehind());
       guarded(serving::work);
       if (state == State.SERVING && stance != Stance.KEEP && failure == null && serving.isIdle()) {
         letGoIfDue();
@@ -577,7 +586,7 @@ final class Owner implements OwnerContext {
 
   @Override
   public void workedAlone() {
-    if (stance != Stance.KEEP) {
+    if (stance != Stance.KEEP || (state == State.SERVING && !early.isEmpty())) {
       on(() -> {});
     }
   }

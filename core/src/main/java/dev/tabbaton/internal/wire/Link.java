@@ -89,7 +89,7 @@ public final class Link {
   }
 
   public void flush() {
-    if (outgoing != null) {
+    if (outgoing != null && !closed) {
       way.post(outgoing);
       outgoing = null;
       sent++;

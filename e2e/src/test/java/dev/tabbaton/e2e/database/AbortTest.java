@@ -28,7 +28,7 @@ class AbortTest {
       b.eval(
           """
           globalThis.stops = Array.from({ length: 8 }, () => new AbortController()),
-          globalThis.reads = Promise.all(stops.map(({ signal }, i) => db.values('SELECT ?', [i], { signal }).then(String, String))),
+          globalThis.reads = Promise.all(stops.map(({ signal }, i) => db.values('UPDATE counter SET n = ? RETURNING n', [i], { signal }).then(String, String))),
           new Promise((sent) => setTimeout(sent))""");
       b.eval(
           "stops[%d].abort('stopped'), new Promise((sent) => setTimeout(sent))".formatted(aborted));

@@ -141,7 +141,7 @@ class BundlersTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"sqlite-worker.js", "sqlite3.js", "sqlite3.wasm"})
+  @ValueSource(strings = {"sqlite-worker.js", "sqlite3.wasm"})
   void aFileThatWasNotCopiedFailsTheCalls(String file) throws Exception {
     deploy(
         "echo 'globalThis.db = db;' >> src/index.js\n"

@@ -9,6 +9,7 @@ import dev.tabbaton.testing.Tab;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.DoubleStream;
 
 /** Small here. {@code scripts/large-data} runs it with 500 MB and a million writes. */
 class LargeDataTest {
@@ -45,6 +46,41 @@ class LargeDataTest {
     finish(browser, tab);
 
     assertThat(tab.eval("fingerprint()")).isEqualTo(fingerprint);
+  }
+
+  @Scenario
+  void workOnAWholeLargeTableKeepsToTheDiskAndGivesItBack(SeleniumBrowser browser) {
+    Tab tab = browser.open(PAGE);
+    tab.eval("start(fillWide(%d))".formatted(MEGABYTES));
+    finish(browser, tab);
+
+    double most =
+        DoubleStream.of(
+                growth(
+                    browser,
+                    tab,
+                    "update",
+                    "db.transaction((tx) => tx.run('UPDATE wide SET n = n + 1', [], PATIENT), PATIENT)"),
+                growth(browser, tab, "VACUUM", "db.exec('VACUUM', PATIENT)"),
+                growth(
+                    browser,
+                    tab,
+                    "index",
+                    "db.exec('CREATE INDEX by_text ON wide (text)', PATIENT)"))
+            .max()
+            .orElseThrow();
+
+    assertThat(
+            Sql.print(
+                tab, "SELECT count(*), min(n) FROM wide INDEXED BY by_text WHERE text < '001'"))
+        .matches("\\d+\\|1");
+    assertThat(
+            tab.eval(
+                "folder('tab-baton', 'app').then((it) => it.getFileHandle('scratch')).then((it) => it.getFile()).then((it) => it.size)"))
+        .isEqualTo(0L);
+    if (MEGABYTES >= MEASURABLE) {
+      assertThat(most).isLessThan(200);
+    }
   }
 
   @Scenario

@@ -39,9 +39,11 @@ public final class World {
   private boolean webLocks = true;
   private boolean opfs = true;
   private boolean sharedWorker = true;
+  private boolean promiseIntegration;
 
   public World(long seed, Profile profile) {
     this.profile = profile;
+    promiseIntegration = profile != Profile.WEBKIT;
     SplittableRandom root = new SplittableRandom(seed);
     random = root.split();
     ids = root.split();
@@ -126,6 +128,15 @@ public final class World {
     trace.add(null, Trace.Kind.FAULT, "there are no Web Locks");
     webLocks = false;
     opfs = false;
+  }
+
+  /** Whether a statement of SQLite's can pause, as JavaScript Promise Integration lets it. */
+  public boolean hasPromiseIntegration() {
+    return promiseIntegration;
+  }
+
+  public void setPromiseIntegration(boolean present) {
+    promiseIntegration = present;
   }
 
   public void removeOpfs() {

@@ -1,13 +1,16 @@
 package dev.tabbaton.emulator.sqlite;
 
 import dev.tabbaton.async.BatonException;
+import dev.tabbaton.async.Promise;
 import dev.tabbaton.emulator.model.Context;
+import dev.tabbaton.emulator.model.Killed;
 import dev.tabbaton.platform.PlatformException;
 import dev.tabbaton.platform.SqlConnection;
 import dev.tabbaton.platform.SqlException;
 import dev.tabbaton.platform.SqlStatement;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.ProgressHandler;
 import org.sqlite.SQLiteCommitListener;
@@ -37,10 +40,27 @@ final class JdbcConnection implements SqlConnection {
   private boolean stepping;
   private boolean closed;
 
-  JdbcConnection(Context context, WalStore store) {
+  private final boolean writes;
+  private Supplier<Promise<Void>> pause = Promise::done;
+
+  /** The statement that is running on a thread of its own, and whether it is to stop. */
+  private @Nullable Coroutine driven;
+
+  private boolean stopDriven;
+  private boolean paused;
+
+  /**
+   * For a reader: the commit that it sees, and whether a statement or transaction holds it to that.
+   */
+  private byte @Nullable [] snapshot;
+
+  boolean pinned;
+
+  JdbcConnection(Context context, WalStore store, boolean writes) {
+    this.writes = writes;
     this.context = context;
     this.store = store;
-    context.onDeath(this::free);
+    context.onDeath(this::die);
     sqlite.db.addCommitListener(
         new SQLiteCommitListener() {
           @Override
@@ -57,6 +77,12 @@ final class JdbcConnection implements SqlConnection {
         new ProgressHandler() {
           @Override
           protected int progress() {
+            if (stepping && driven != null) {
+              if (!stopDriven) {
+                driven.pause();
+              }
+              return stopDriven ? 1 : 0;
+            }
             return stepping && isInterrupted() ? 1 : 0;
           }
         };
@@ -74,7 +100,7 @@ final class JdbcConnection implements SqlConnection {
 
   @Override
   public boolean inTransaction() {
-    if (inTransaction == null) {
+    if (inTransaction == null || paused) {
       ready();
       inTransaction = !sqlite.attempt("BEGIN");
       if (!inTransaction) {
@@ -142,15 +168,97 @@ final class JdbcConnection implements SqlConnection {
   }
 
   @Override
-  public void onProgress(BooleanSupplier shouldInterrupt) {
+  public void onProgress(BooleanSupplier shouldInterrupt, Supplier<Promise<Void>> endOfPause) {
     interrupt = shouldInterrupt;
+    pause = endOfPause;
+  }
+
+  @Override
+  public SqlConnection openReader() {
+    return new JdbcConnection(context, store, false);
+  }
+
+  boolean canPause() {
+    return context.world().hasPromiseIntegration();
+  }
+
+  /**
+   * Has settled, unless the statement is to pause here. Until it does, any use of this connection
+   * is an error.
+   */
+  Promise<Void> pause() {
+    Promise<Void> over = canPause() ? pause.get() : Promise.done();
+    if (over.isSettled()) {
+      return over;
+    }
+    context.world().count(writes ? "a write pauses" : "a read pauses");
+    paused = true;
+    return over.always(() -> paused = false);
+  }
+
+  /** Runs {@code steps}, which pause and stop as the connection's user says. */
+  Promise<Void> drive(Runnable steps) {
+    Coroutine coroutine = new Coroutine(steps);
+    driven = coroutine;
+    stopDriven = false;
+    return Promise.loop(
+        () -> {
+          boolean ended = true;
+          try {
+            ended = coroutine.resume();
+          } finally {
+            driven = ended ? null : coroutine;
+          }
+          if (ended) {
+            return Promise.resolved(false);
+          }
+          context.spend(1);
+          return pause()
+              .map(
+                  over -> {
+                    stopDriven = interrupt.getAsBoolean();
+                    return true;
+                  });
+        });
+  }
+
+  /** A reader takes up the last commit as a statement begins, unless it is in a transaction. */
+  void beforeStatement() {
+    ready();
+    if (!writes && !pinned) {
+      if (snapshot != store.image()) {
+        load();
+      }
+      pinned = true;
+      store.readers++;
+    }
+  }
+
+  void afterReset() {
+    if (pinned && !inTransaction()) {
+      pinned = false;
+      store.readers--;
+    }
+  }
+
+  private void die() {
+    Coroutine running = driven;
+    if (running != null && !running.isRunning()) {
+      stopDriven = true;
+      try {
+        running.resume();
+      } catch (RuntimeException | Killed ignored) {
+        // Nobody is left to hear of it.
+      }
+    }
+    free();
   }
 
   @Override
   public void close() {
     if (!closed) {
       free();
-      if (generation > 0) {
+      if (writes && generation > 0) {
         store.tryCheckpoint();
       }
     }
@@ -165,8 +273,13 @@ final class JdbcConnection implements SqlConnection {
     if (!context.stopIfDead() || closed) {
       throw new SqlException("SQLITE_MISUSE", "The connection is closed.", null);
     }
+    if (paused) {
+      throw new AssertionError("A connection was used while its statement was paused.");
+    }
     if (generation == 0) {
-      onFiles(store::recover);
+      if (writes) {
+        onFiles(store::recover);
+      }
       load();
       mayDefer = contains(store.image(), "deferred");
     }
@@ -199,7 +312,11 @@ final class JdbcConnection implements SqlConnection {
 
   /** Stores what has just been committed, if anything has. */
   void persist() {
-    if (committed) {
+    if (committed && !writes) {
+      committed = false;
+      load();
+      throw new SqlException("SQLITE_READONLY", "attempt to write a readonly database", null);
+    } else if (committed) {
       committed = false;
       byte[] next = sqlite.call(() -> sqlite.db.serialize("main"));
       try {
@@ -232,6 +349,7 @@ final class JdbcConnection implements SqlConnection {
 
   private void load() {
     inTransaction = false;
+    snapshot = store.image();
     // A database that starts as SQLite's own can still be given a page size and auto_vacuum.
     if (generation++ > 0 || store.image().length > 0) {
       sqlite.load(store.image());
@@ -251,6 +369,7 @@ final class JdbcConnection implements SqlConnection {
   private void free() {
     if (!closed && !stepping) {
       closed = true;
+      store.readers -= pinned ? 1 : 0;
       sqlite.close();
     }
   }

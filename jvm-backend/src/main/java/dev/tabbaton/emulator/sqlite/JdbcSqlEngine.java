@@ -10,7 +10,8 @@ import dev.tabbaton.platform.SyncFile;
 /**
  * SQLite for an emulated worker. It runs in memory, and writes each commit to the given files in
  * SQLite's own write-ahead log format, so kills, power loss and the quota act on real bytes. A
- * thousand instructions take a virtual millisecond. It never uses the rollback journal.
+ * thousand instructions take a virtual millisecond. It never uses the rollback journal or temporary
+ * files.
  */
 public final class JdbcSqlEngine implements SqlEngine {
   private final Context context;
@@ -22,6 +23,6 @@ public final class JdbcSqlEngine implements SqlEngine {
 
   @Override
   public SqlConnection open(SyncFile database, SyncFile wal, SyncFile journal) {
-    return new JdbcConnection(context, new WalStore(database, wal, context.world().random()));
+    return new JdbcConnection(context, new WalStore(database, wal, context.world().random()), true);
   }
 }

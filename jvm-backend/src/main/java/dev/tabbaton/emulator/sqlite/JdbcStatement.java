@@ -1,11 +1,13 @@
 package dev.tabbaton.emulator.sqlite;
 
+import dev.tabbaton.async.Promise;
 import dev.tabbaton.platform.SqlException;
 import dev.tabbaton.platform.SqlStatement;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.sqlite.core.Codes;
@@ -30,6 +32,7 @@ final class JdbcStatement implements SqlStatement {
   JdbcStatement(JdbcConnection connection, String text) {
     this.connection = connection;
     this.sqlite = connection.sqlite;
+    boolean wasPinned = connection.pinned;
     String lower = text.toLowerCase(Locale.ROOT);
     Matcher start = START.matcher(lower);
     verb = start.lookingAt() ? start.group(1) : "";
@@ -39,15 +42,20 @@ final class JdbcStatement implements SqlStatement {
     sql =
         switch (pragma) {
           case "journal_mode" -> "SELECT 'wal' AS journal_mode";
-          case "locking_mode" -> "SELECT 'exclusive' AS locking_mode";
           case "wal_checkpoint" -> "SELECT 0 AS busy, ? AS log, 0 AS checkpointed";
           default -> text;
         };
-    pointer();
+    try {
+      pointer();
+    } finally {
+      if (!wasPinned) {
+        connection.afterReset();
+      }
+    }
   }
 
   private long pointer() {
-    connection.ready();
+    connection.beforeStatement();
     if (generation != connection.generation) {
       pointer = sqlite.prepare(sql);
       generation = connection.generation;
@@ -82,6 +90,34 @@ final class JdbcStatement implements SqlStatement {
 
   @Override
   public boolean step() {
+    return begin() && end(connection.step(pointer));
+  }
+
+  @Override
+  public Promise<Void> run(BooleanSupplier onRow) {
+    if (verb.equals("commit")) {
+      // A real one may pause on either side of its flush.
+      return connection
+          .pause()
+          .then(before -> SqlStatement.super.run(onRow))
+          .then(done -> connection.pause());
+    } else if (!connection.canPause()) {
+      return SqlStatement.super.run(onRow);
+    } else if (!begin()) {
+      return Promise.done();
+    }
+    int[] code = {0};
+    Runnable steps =
+        () -> {
+          do {
+            code[0] = connection.step(pointer);
+          } while (code[0] == Codes.SQLITE_ROW && onRow.getAsBoolean());
+        };
+    return connection.drive(steps).map(done -> end(code[0])).toVoid();
+  }
+
+  /** False if there is nothing to run. */
+  private boolean begin() {
     if (pointer() == 0) {
       return false;
     }
@@ -96,7 +132,11 @@ final class JdbcStatement implements SqlStatement {
     } else if (verb.equals("commit")) {
       connection.seams.beforeCommit();
     }
-    int code = connection.step(pointer);
+    return true;
+  }
+
+  /** Whether the step gave a row. */
+  private boolean end(int code) {
     started = code == Codes.SQLITE_ROW;
     if (started) {
       return true;
@@ -137,6 +177,7 @@ final class JdbcStatement implements SqlStatement {
       } catch (SqlException ignored) {
         // The commit is undone, and a reset has no way to say so.
       }
+      connection.afterReset();
     }
   }
 

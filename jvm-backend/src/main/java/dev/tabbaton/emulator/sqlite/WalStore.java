@@ -16,6 +16,9 @@ final class WalStore {
   private static final int FORMAT = 3_007_000;
   private static final int AUTO_CHECKPOINT = 1000;
 
+  /** How many readers are held to a commit. The log cannot start over while there are any. */
+  int readers;
+
   private final SyncFile database;
   private final SyncFile wal;
   private final SplittableRandom random;
@@ -101,6 +104,9 @@ final class WalStore {
 
   /** Moves the log into the database file, and empties it. */
   void checkpoint() {
+    if (readers > 0) {
+      return;
+    }
     if (!logged.isEmpty()) {
       int size = pageSize(image);
       wal.flush();

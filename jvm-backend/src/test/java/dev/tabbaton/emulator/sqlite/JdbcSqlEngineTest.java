@@ -168,10 +168,10 @@ class JdbcSqlEngineTest {
         "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n";
     create();
     double deadline = origin.now() + 500;
-    db.onProgress(() -> origin.now() > deadline);
+    db.onProgress(() -> origin.now() > deadline, Promise::done);
     worker.run(() -> assertThat(codeOf(endless)).isEqualTo("SQLITE_INTERRUPT"));
     assertThat(origin.now()).isBetween(deadline, deadline + 2);
-    db.onProgress(() -> false);
+    db.onProgress(() -> false, Promise::done);
     worker.terminate();
     worker.run(() -> run(endless));
     assertThat(worker.isAlive()).isFalse();

@@ -4,13 +4,13 @@ import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.internal.files.FileSet;
+import dev.tabbaton.internal.files.Scratch;
 import dev.tabbaton.internal.files.StorageErrors;
 import dev.tabbaton.internal.owner.Call;
 import dev.tabbaton.internal.owner.OwnerContext;
 import dev.tabbaton.internal.owner.Session;
 import dev.tabbaton.internal.sql.wire.Layout;
 import dev.tabbaton.internal.sql.wire.Op;
-import dev.tabbaton.platform.Clock;
 import dev.tabbaton.platform.FileSystem;
 import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.PlatformException;
@@ -35,7 +35,8 @@ final class Backups {
 
   private final Platform platform;
   private final Values values;
-  private final SqlEngine engine;
+  private final Sqlite.Context context;
+  private final Scratch scratch;
   private final Value pragmas;
   private final OwnerContext owner;
   private final Store live;
@@ -49,7 +50,9 @@ final class Backups {
     this.pragmas = pragmas;
     this.platform = platform;
     this.values = platform.values();
-    this.engine = engine;
+    context = new Sqlite.Context(engine, values, platform.clock(), owner);
+    scratch = new Scratch(owner.files().get(Layout.SCRATCH), context::showLife);
+    engine.useTemporaryFiles(scratch::open);
     this.owner = owner;
     live = Store.in(owner.files(), Layout.MAIN);
     staging = owner.files().get(Layout.STAGING);
@@ -71,7 +74,8 @@ final class Backups {
               RoomyFile main = RoomyFile.main(live.main());
               RoomyFile log = RoomyFile.log(live.wal());
               Sqlite sqlite = open(new Store(main, log, live.journal()), pragmas);
-              return new OpenDatabase(platform, owner, sqlite, new Room(sqlite, main, log));
+              return new OpenDatabase(
+                  platform, owner, sqlite, new Room(sqlite, main, log, scratch));
             });
   }
 
@@ -206,7 +210,7 @@ final class Backups {
 
   private Promise<OpenDatabase> replace(Call call, OpenDatabase db) {
     replacing = true;
-    db.sqlite.connection.close();
+    db.close();
     staging.write(values.encode(SEAL), 0, SEAL.length(), staging.size() - SEAL.length());
     staging.flush();
     return recover()
@@ -254,7 +258,6 @@ final class Backups {
   }
 
   private Sqlite open(Store store, @Nullable Value settings) {
-    Clock clock = platform.clock();
-    return new Sqlite(engine, values, store, settings, () -> owner.beat(clock.now()));
+    return Sqlite.open(context, store, settings);
   }
 }

@@ -25,7 +25,21 @@ final class Caller {
   /** Outcomes from the receipts of earlier sessions. */
   final Map<Long, Outcome> recovered = new HashMap<>();
 
+  final Map<Integer, LiveQueries.Watch> watches = new HashMap<>();
+
   Counters counters = Counters.ZERO;
+
+  /** How many of its reads are running, live queries aside. Its writes wait for them. */
+  int reading;
+
+  /**
+   * How many of its calls the connection that writes has begun and not answered. Its reads wait for
+   * them.
+   */
+  int writing;
+
+  /** Its call at the head of the queue, if that was looked at and had to wait. */
+  @Nullable Job waiting;
 
   /**
    * The last read whose result has no receipt. Sent again after a later write had committed, it
@@ -51,7 +65,7 @@ final class Caller {
   /** Notes an outcome that was sent without a receipt. */
   void remember(Outcome outcome) {
     if (outcome.error() == null) {
-      lastUnstoredRead = outcome.sequence();
+      lastUnstoredRead = Math.max(lastUnstoredRead, outcome.sequence());
     } else {
       unstored.add(outcome);
     }

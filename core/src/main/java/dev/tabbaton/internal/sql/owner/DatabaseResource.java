@@ -45,6 +45,7 @@ public final class DatabaseResource implements Resource {
   public Promise<List<String>> files(FileSystem system, String folder) {
     List<String> files = new ArrayList<>(Store.names(Layout.MAIN));
     files.add(Layout.STAGING);
+    files.add(Layout.SCRATCH);
     return Promise.resolved(files);
   }
 

@@ -12,7 +12,8 @@ import java.util.Set;
 
 /**
  * Finds the tables that a statement can read or change, from its compiled program. That program has
- * views, triggers and foreign-key actions worked in, and names each table by its root page.
+ * views, triggers and foreign-key actions worked in, and names each table by its root page. Names
+ * come in lower case.
  */
 final class Dependencies {
   /** Stands for every virtual table, since a program does not name them. */
@@ -56,6 +57,21 @@ final class Dependencies {
     return prepared.tables;
   }
 
+  /**
+   * Whether a commit that changed {@code written} may have changed a query that reads {@code read}.
+   */
+  static boolean overlap(Set<String> read, Set<String> written) {
+    if (read.contains(ANY) || written.contains(ANY)) {
+      return true;
+    }
+    for (String table : written) {
+      if (read.contains(table)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private void collect(String sql, boolean written, Set<String> tables) {
     sqlite.each(
         "EXPLAIN " + sql,
@@ -85,7 +101,7 @@ final class Dependencies {
     byRootPage.put(1, "sqlite_schema");
     // A virtual table keeps its data in tables whose names start with its own.
     sqlite.each(
-        "SELECT rootpage, tbl_name, EXISTS (SELECT 1 FROM sqlite_schema AS v WHERE v.type = 'table'"
+        "SELECT rootpage, lower(tbl_name), EXISTS (SELECT 1 FROM sqlite_schema AS v WHERE v.type = 'table'"
             + " AND v.rootpage = 0 AND instr(s.tbl_name, v.name || '_') = 1)"
             + " FROM sqlite_schema AS s WHERE rootpage > 0",
         row -> {

@@ -37,11 +37,14 @@ final class Imports {
               checkHeader(store, db.values);
               return Utf16File.convert(platform, owner.folder(), store, copier, opener, late);
             })
-        .map(
+        .then(
             converted -> {
-              adopt(opener.open(store, db.values.list()), call, db, late);
-              return store.main().size();
+              Sqlite staged = opener.open(store, db.values.list());
+              return Promise.attempt(() -> check(staged, call.deadline()))
+                  .map(sound -> adopt(staged, call, db))
+                  .always(staged.connection::close);
             })
+        .map(adopted -> store.main().size())
         .recover(
             error ->
                 Promise.rejected(
@@ -51,23 +54,25 @@ final class Imports {
                         : error));
   }
 
-  private static void adopt(Sqlite staged, Call call, OpenDatabase db, BooleanSupplier late) {
-    try {
-      staged.connection.onProgress(late);
-      check(staged, Caller.of(call.session()));
-      Receipts.removeFrom(staged);
-      Receipts receipts = new Receipts(staged, db.values, db.clock);
-      staged.begin();
-      db.receipts.copyTo(receipts);
-      receipts.store(
-          Caller.of(call.session()),
-          List.of(new Outcome(call.sequence(), Outcome.NOTHING, null)),
-          true);
-      staged.commit();
-      staged.checkpoint();
-    } finally {
-      staged.connection.close();
+  private static boolean adopt(Sqlite staged, Call call, OpenDatabase db) {
+    Caller importer = Caller.of(call.session());
+    if (importer.migrations != Op.NONE && staged.version() > importer.migrations) {
+      throw new BatonException(
+          Code.OUTDATED,
+          "the file is at version "
+              + staged.version()
+              + " (its user_version), and this tab has only "
+              + importer.migrations
+              + " migrations.");
     }
+    Receipts.removeFrom(staged);
+    Receipts receipts = new Receipts(staged, db.values, db.clock);
+    staged.begin();
+    db.receipts.copyTo(receipts);
+    receipts.store(importer, List.of(new Outcome(call.sequence(), Outcome.NOTHING, null)), true);
+    staged.commit();
+    staged.checkpoint();
+    return true;
   }
 
   /** SQLite takes an empty file for a new database, and fills a cut-off last page with zeros. */
@@ -83,23 +88,15 @@ final class Imports {
     }
   }
 
-  private static void check(Sqlite staged, Caller importer) {
-    staged.each(
+  private static Promise<Void> check(Sqlite staged, double deadline) {
+    return staged.eachSlowly(
         "PRAGMA quick_check(1)",
+        deadline,
         row -> {
           String verdict = staged.text(row, 0);
           if (!verdict.equals("ok")) {
             throw new SqlException("SQLITE_CORRUPT", "the file is damaged: " + verdict, null);
           }
         });
-    if (importer.migrations != Op.NONE && staged.version() > importer.migrations) {
-      throw new BatonException(
-          Code.OUTDATED,
-          "the file is at version "
-              + staged.version()
-              + " (its user_version), and this tab has only "
-              + importer.migrations
-              + " migrations.");
-    }
   }
 }

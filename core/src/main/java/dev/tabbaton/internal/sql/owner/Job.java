@@ -12,6 +12,8 @@ import dev.tabbaton.platform.Value;
 import dev.tabbaton.platform.Values;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A call's statements, checked against where they would run, and what they need around them. */
 final class Job {
@@ -26,18 +28,19 @@ final class Job {
   final Caller caller;
   final int operation;
 
-  /** The read that its client has to confirm before this may write. */
-  final double awaitedRead;
+  /** The read that its client has to confirm before this may write, as of when it last came up. */
+  double awaitedRead;
 
-  final List<Prepared> statements = new ArrayList<>(1);
+  int count;
   boolean writes;
 
   /** It changes the schema or a setting, or has savepoints, so it shares no transaction. */
   private boolean solitary;
 
-  boolean maintenance;
+  /** The VACUUM or checkpoint that is all of it. */
+  @Nullable Statement maintenance;
+
   boolean savepoints;
-  private boolean foreignKeysOff;
 
   /** It turns foreign keys off and then on again, so it expects them to hold. */
   boolean foreignKeysBack;
@@ -45,27 +48,25 @@ final class Job {
   /** The indexes of statements that turn foreign keys on where SQLite would take no notice. */
   List<Integer> passedOver = List.of();
 
-  /** Throws {@code MISUSE} for what cannot run there. */
+  /** Empty for a script, which is parsed as it goes. */
+  private final List<Parsed> statements = new ArrayList<>(1);
+
+  /** Throws {@code MISUSE} for what cannot run there. It uses no connection. */
   Job(Call call, OpenDatabase db, Place place) {
-    Sqlite sqlite = db.sqlite;
     this.call = call;
     caller = Caller.of(call.session());
-    awaitedRead = caller.lastUnstoredRead;
     operation = call.request().at(0).asInt();
     Value sql = call.request().at(2);
-    if (operation == Op.EXEC) {
-      for (Statement statement : Script.parse(sql.asString())) {
-        statements.add(new Prepared(statement));
-      }
-    } else if (operation == Op.BATCH) {
+    if (operation == Op.BATCH) {
       for (int i = 0; i < sql.size(); i += 2) {
-        statements.add(sqlite.statements.get(sql.at(i).asString()));
+        statements.add(db.statements.get(sql.at(i).asString()));
       }
-    } else {
-      statements.add(sqlite.statements.get(sql.asString()));
+    } else if (operation != Op.EXEC) {
+      statements.add(db.statements.get(sql.asString()));
     }
-    boolean plain = true;
-    for (int i = 0; i < statements.size(); i++) {
+    count = statements.size();
+    boolean plain = operation != Op.EXEC;
+    for (int i = 0; i < count; i++) {
       Kind kind = statements.get(i).text.kind();
       writes |= kind != Kind.READ;
       plain &= kind == Kind.READ || kind == Kind.WRITE;
@@ -73,13 +74,30 @@ final class Job {
     if (writes && operation == Op.WATCH) {
       throw misuse("watch takes a statement that only reads.");
     } else if (!plain) {
-      solitary = true;
       examine(place, db.foreignKeys.areUsual());
     }
   }
 
   boolean runsAlone() {
     return solitary || call.isIsolated();
+  }
+
+  /** Gives each statement in turn, and then null. */
+  Supplier<@Nullable Parsed> statements() {
+    if (operation == Op.EXEC) {
+      Script script = new Script(call.request().at(2).asString());
+      return () -> {
+        Statement next = script.next();
+        return next == null ? null : new Parsed(next);
+      };
+    }
+    int[] at = {0};
+    return () -> at[0] < statements.size() ? statements.get(at[0]++) : null;
+  }
+
+  /** Of a job that is not a script. */
+  Parsed first() {
+    return statements.get(0);
   }
 
   Value parameters(int index, Values values) {
@@ -93,16 +111,21 @@ final class Job {
   private void examine(Place place, boolean enforced) {
     boolean begun = false;
     boolean works = false;
+    boolean foreignKeysOff = false;
     String setting = "";
     // How deep the script is in its own transaction and savepoints, and was when it last turned
     // keys off.
     int depth = 0;
     int depthWhenOff = 0;
     passedOver = new ArrayList<>();
-    for (int i = 0; i < statements.size(); i++) {
-      Statement statement = statements.get(i).text;
+    Supplier<@Nullable Parsed> all = statements();
+    count = 0;
+    for (Parsed parsed; (parsed = all.get()) != null; count++) {
+      Statement statement = parsed.text;
+      writes |= statement.kind() != Kind.READ;
+      solitary |= statement.kind() != Kind.READ && statement.kind() != Kind.WRITE;
       if (depth > 0 && depthWhenOff == 0 && statement.setsForeignKeys(true)) {
-        passedOver.add(i);
+        passedOver.add(count);
         continue;
       }
       switch (statement.kind()) {
@@ -117,7 +140,7 @@ final class Job {
           savepoints = true;
           depth += statement.startsWith("savepoint") ? 1 : statement.startsWith("release") ? -1 : 0;
         }
-        case MAINTENANCE -> maintenance = true;
+        case MAINTENANCE -> maintenance = statement;
         case SETTING -> {
           depthWhenOff = statement.setsForeignKeys(false) ? depth : depthWhenOff;
           foreignKeysOff |= enforced && statement.setsForeignKeys(false);
@@ -134,7 +157,7 @@ final class Job {
     }
     if (begun) {
       throw bare("BEGIN");
-    } else if (maintenance && (place != Place.ALONE || statements.size() > 1)) {
+    } else if (maintenance != null && (place != Place.ALONE || count > 1)) {
       throw misuse(
           "VACUUM and checkpoints cannot be in a transaction. Make each a call of its own.");
     } else if (place == Place.ALONE && !works && savepoints) {

@@ -1,5 +1,6 @@
 package dev.tabbaton.internal.sql.owner;
 
+import dev.tabbaton.async.Promise;
 import dev.tabbaton.internal.owner.OwnerContext;
 import dev.tabbaton.internal.owner.Session;
 import dev.tabbaton.internal.sql.wire.Op;
@@ -8,19 +9,23 @@ import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.Values;
 import java.util.List;
 
-/** The live database with all that hangs on its connection. An import replaces the lot. */
+/** The live database with all that hangs on its connections. An import replaces the lot. */
 final class OpenDatabase {
   final Values values;
   final Clock clock;
   final Sqlite sqlite;
   final Receipts receipts;
+  final StatementCache statements = new StatementCache();
   final LiveQueries live;
-  final Runner runner;
+  final Changes changes;
+  final WriteRunner runner;
+  final Readers readers;
   final ForeignKeys foreignKeys;
   final Room room;
   private final OwnerContext owner;
   private int version;
   private int schemaAtVersion;
+  private boolean committing;
 
   OpenDatabase(Platform platform, OwnerContext owner, Sqlite sqlite, Room room) {
     this.room = room;
@@ -29,10 +34,31 @@ final class OpenDatabase {
     this.owner = owner;
     this.sqlite = sqlite;
     receipts = new Receipts(sqlite, values, clock);
-    live = new LiveQueries(values, sqlite);
-    foreignKeys = new ForeignKeys(sqlite);
-    runner = new Runner(sqlite, platform, owner, live, foreignKeys);
+    live = new LiveQueries(values, clock);
+    Dependencies dependencies = new Dependencies(sqlite);
+    changes = new Changes(dependencies, live::hasWatches);
+    foreignKeys = new ForeignKeys(sqlite, dependencies);
+    runner = new WriteRunner(sqlite, values, owner, changes, foreignKeys);
+    readers = new Readers(this, owner);
     version = sqlite.version();
+  }
+
+  void close() {
+    readers.close();
+    sqlite.connection.close();
+  }
+
+  /** Changes whenever what a reader has learned about the schema may no longer hold. */
+  int committedSchema() {
+    return schemaAtVersion;
+  }
+
+  /**
+   * Whether a reader could see a newer schema than {@link #version} and {@link #committedSchema}
+   * tell of.
+   */
+  boolean isSchemaInDoubt() {
+    return committing && sqlite.hasTouchedSchema();
   }
 
   /** How many migrations have been committed. */
@@ -48,15 +74,35 @@ final class OpenDatabase {
     sqlite.begin();
   }
 
-  /** Commits, or throws with the transaction still to be rolled back. */
-  void commit() {
-    double stamp = receipts.stamp();
+  /** Commits, or fails with the transaction still to be rolled back. */
+  Promise<Void> commit() {
+    return Promise.attempt(
+            () -> {
+              room.beforeCommit(runner.hasAdded);
+              committing = true;
+              return sqlite.commitSlowly();
+            })
+        .always(() -> committing = false)
+        .then(
+            done -> {
+              committed();
+              return Promise.done();
+            });
+  }
+
+  /** The same with no pause, for a few of the library's own rows. */
+  void commitAtOnce() {
     room.beforeCommit(runner.hasAdded);
     sqlite.commit();
+    committed();
+  }
+
+  private void committed() {
+    double stamp = receipts.stamp();
     room.committed();
     receipts.committed();
-    live.committed();
     foreignKeys.start(ForeignKeys.Mode.USUAL);
+    publish();
     if (receipts.stamp() != stamp) {
       tellAll(Op.STAMP, receipts.stamp());
     }
@@ -65,6 +111,7 @@ final class OpenDatabase {
   void rollback() {
     sqlite.rollback();
     receipts.rolledBack();
+    changes.take();
     foreignKeys.start(ForeignKeys.Mode.USUAL);
   }
 
@@ -73,9 +120,9 @@ final class OpenDatabase {
     receipts.store(caller, outcomes, !room.isTight());
   }
 
-  /** Tells clients what the transaction that just ended means for them. */
+  /** Something has been committed. Works out what that means for clients. */
   void publish() {
-    live.publish();
+    live.committed(changes.take());
     if (schemaAtVersion != sqlite.schemaGeneration()) {
       schemaAtVersion = sqlite.schemaGeneration();
       int was = version;

@@ -3,15 +3,16 @@ package dev.tabbaton.internal.sql.owner;
 import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.BatonException.Applied;
 import dev.tabbaton.async.BatonException.Code;
+import dev.tabbaton.async.Promise;
 import dev.tabbaton.internal.owner.Call;
 import dev.tabbaton.internal.owner.Session;
 import dev.tabbaton.internal.sql.wire.Op;
 import dev.tabbaton.internal.util.Queues;
 import dev.tabbaton.internal.wire.Errors;
-import dev.tabbaton.platform.SqlException;
 import dev.tabbaton.platform.Value;
 import java.util.ArrayDeque;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A client's transaction. It has the connection to itself until it commits or is rolled back. */
 final class OpenTransaction {
@@ -26,12 +27,17 @@ final class OpenTransaction {
   private final int migration;
 
   private final Caller.Counters before;
-  private final int brokenBefore;
   private final ArrayDeque<Call> calls = new ArrayDeque<>();
   private final ArrayDeque<Double> unconfirmedWrites = new ArrayDeque<>();
   private double idleSince = Double.POSITIVE_INFINITY;
   private boolean wrote;
   private boolean over;
+
+  /** The statement or the commit that has the connection. */
+  private @Nullable Call running;
+
+  /** Why it will be rolled back once that has stopped, unless it is a commit that succeeds. */
+  private @Nullable BatonException doom;
 
   /** Begins the transaction, and says so. */
   OpenTransaction(OpenDatabase db, Call begin) {
@@ -43,7 +49,6 @@ final class OpenTransaction {
     idleLimit = begin.request().at(2).asNumber();
     migration = begin.request().at(3).asInt();
     before = caller.counters;
-    brokenBefore = checksReferences() ? db.foreignKeys.countBroken() : 0;
     db.begin(migration != Op.NONE);
     begin.reply(db.values.bool(true));
   }
@@ -66,8 +71,13 @@ final class OpenTransaction {
 
   /** The caller takes this statement for failed, so it must leave nothing in the commit. */
   void cancel(double sequence) {
-    if (!Queues.removeIf(calls, call -> call.sequence() == sequence)
-        && unconfirmedWrites.contains(sequence)) {
+    if (Queues.removeIf(calls, call -> call.sequence() == sequence)) {
+      return;
+    } else if (running != null
+        && running.sequence() == sequence
+        && !unconfirmedWrites.contains(sequence)) {
+      sqlite.pacer.stop(); // A read. A commit takes no notice.
+    } else if (unconfirmedWrites.contains(sequence)) {
       abort(
           new BatonException(
               Code.TIMEOUT,
@@ -105,82 +115,115 @@ final class OpenTransaction {
                 + " still run."));
   }
 
-  void runNext(double now) {
+  Promise<Void> runNext(double now) {
     Call call = calls.removeFirst();
     notHoldingUp();
     if (call.request().at(0).asInt() == Op.COMMIT) {
-      commit(call);
-      return;
+      return commit(call);
     }
     Job job;
     try {
       job = new Job(call, db, migration == Op.NONE ? Job.Place.TRANSACTION : Job.Place.REBUILD);
     } catch (BatonException e) {
       call.refuse(e);
-      return;
+      return Promise.done();
+    }
+    while (!unconfirmedWrites.isEmpty()
+        && unconfirmedWrites.getFirst() <= caller.session.confirmed()) {
+      unconfirmedWrites.removeFirst();
+    }
+    if (job.writes) {
+      unconfirmedWrites.add(call.sequence());
     }
     // Releasing our savepoint would release the user's too, so those run without one.
     ForeignKeys.Mode keysBefore = db.foreignKeys.mode;
     boolean guarded = job.writes && !job.savepoints;
-    try {
-      if (guarded) {
-        sqlite.mark();
-      }
-      byte[] results = db.runner.run(job, now, call.deadline());
-      if (guarded) {
-        sqlite.keep();
-      }
-      while (!unconfirmedWrites.isEmpty()
-          && unconfirmedWrites.getFirst() <= caller.session.confirmed()) {
-        unconfirmedWrites.removeFirst();
-      }
-      if (job.writes) {
-        wrote = true;
-        unconfirmedWrites.add(call.sequence());
-      }
-      new Outcome(call.sequence(), results, null).answer(call, db.values);
-    } catch (RuntimeException e) {
-      BatonException error = SqlErrors.of(e);
-      call.fail(error);
-      if (!sqlite.connection.inTransaction()
-          || SqlErrors.fromFile(e)
-          || (job.savepoints && job.statements.size() > 1)) {
-        abort(SqlErrors.reworded(error, "The transaction was rolled back: ", ""));
-      } else if (guarded) {
-        sqlite.undo();
-        db.foreignKeys.mode = keysBefore;
-      }
+    running = call;
+    return Promise.attempt(
+            () -> {
+              if (guarded) {
+                sqlite.mark();
+              }
+              return db.runner.run(job, now, call.deadline(), true);
+            })
+        .map(
+            results -> {
+              if (guarded) {
+                sqlite.keep();
+              }
+              return results;
+            })
+        .handle(
+            (results, error) -> {
+              running = null;
+              Outcome outcome = Outcome.of(call, results, error);
+              if (doom != null) {
+                call.refuse(doom);
+                abort(doom);
+                return;
+              }
+              outcome.answer(call, db.values);
+              if (error == null) {
+                wrote |= job.writes;
+              } else {
+                undo(job, (RuntimeException) error, guarded, keysBefore);
+              }
+            });
+  }
+
+  private void undo(Job job, RuntimeException error, boolean guarded, ForeignKeys.Mode keysBefore) {
+    if (job.writes) {
+      unconfirmedWrites.pollLast();
+    }
+    if (!sqlite.connection.inTransaction()
+        || SqlErrors.fromFile(error)
+        || (job.savepoints && job.count > 1)) {
+      abort(SqlErrors.reworded(SqlErrors.of(error), "The transaction was rolled back: ", ""));
+    } else if (guarded) {
+      sqlite.undo();
+      db.foreignKeys.mode = keysBefore;
     }
   }
 
-  private void commit(Call call) {
+  private Promise<Void> commit(Call call) {
     Outcome outcome = new Outcome(call.sequence(), Outcome.NOTHING, null);
-    try {
-      if (checksReferences()) {
-        db.foreignKeys.check(brokenBefore);
-      }
-      if (migration >= 0) {
-        sqlite.schemaChanged();
-        sqlite.once("PRAGMA user_version = " + (migration + 1));
-      } else if (wrote) {
-        db.storeReceipt(caller, List.of(outcome));
-      }
-      db.commit();
-    } catch (SqlException e) {
-      call.fail(SqlErrors.of(e));
-      abort(SqlErrors.of(e));
-      return;
-    }
-    if (wrote && migration < 0) {
-      caller.unstored.clear();
-    }
-    outcome.answer(call, db.values);
-    end(new BatonException(Code.MISUSE, "This transaction has ended."));
+    running = call;
+    return Promise.attempt(
+            () -> {
+              if (migration != Op.NONE) {
+                db.foreignKeys.check();
+              }
+              if (migration >= 0) {
+                sqlite.schemaChanged();
+                db.changes.anything();
+                sqlite.once("PRAGMA user_version = " + (migration + 1));
+              } else if (wrote) {
+                db.storeReceipt(caller, List.of(outcome));
+              }
+              return db.commit();
+            })
+        .handle(
+            (done, thrown) -> {
+              running = null;
+              if (thrown != null) {
+                BatonException error = SqlErrors.of((RuntimeException) thrown);
+                call.fail(error);
+                abort(error);
+                return;
+              } else if (wrote && migration < 0) {
+                caller.unstored.clear();
+              }
+              outcome.answer(call, db.values);
+              end(new BatonException(Code.MISUSE, "This transaction has ended."));
+            });
   }
 
-  /** Rolls it back, and tells its client why. */
+  /** Rolls it back as soon as it can, and tells its client why. */
   void abort(BatonException why) {
-    if (!over) {
+    if (running != null) {
+      doom = why;
+      sqlite.pacer.stop();
+    } else if (!over) {
       db.rollback();
       if (why.code() == Code.QUOTA) {
         db.room.refused();
@@ -198,10 +241,5 @@ final class OpenTransaction {
     while (!calls.isEmpty()) {
       calls.removeFirst().refuse(why);
     }
-    db.publish();
-  }
-
-  private boolean checksReferences() {
-    return migration != Op.NONE && db.foreignKeys.areUsual();
   }
 }

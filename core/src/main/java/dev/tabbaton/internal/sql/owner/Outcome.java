@@ -9,6 +9,7 @@ import dev.tabbaton.platform.Values;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,16 @@ record Outcome(double sequence, byte[] results, @Nullable BatonException error) 
 
   static Outcome failure(Call call, BatonException error) {
     return new Outcome(call.sequence(), NOTHING, error);
+  }
+
+  /**
+   * Of a run that gave {@code results}, or else {@code error}. It throws what {@link SqlErrors#of}
+   * does.
+   */
+  static Outcome of(Call call, byte @Nullable [] results, @Nullable Throwable error) {
+    return error != null
+        ? failure(call, SqlErrors.of((RuntimeException) error))
+        : new Outcome(call.sequence(), Objects.requireNonNull(results), null);
   }
 
   /** Whether it has rows or a message, and so perhaps some of the user's data. */

@@ -6,15 +6,14 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A user's statement, compiled when first run, with what is known of it under one schema. */
+/**
+ * A user's statement on one connection, compiled when first run, with what is known of it under one
+ * schema.
+ */
 final class Prepared {
+  final Parsed parsed;
   final Statement text;
-
-  /** Whether it is a write that is not there to remove data. */
-  final boolean adds;
-
-  /** Whether it stays compiled between runs. */
-  boolean kept;
+  final Sqlite sqlite;
 
   boolean hasCompiled;
   @Nullable List<byte[]> names;
@@ -25,22 +24,23 @@ final class Prepared {
   private @Nullable SqlStatement compiled;
   private int schema;
 
-  Prepared(Statement text) {
-    this.text = text;
-    adds =
-        (text.kind() == Statement.Kind.WRITE || text.kind() == Statement.Kind.SCHEMA)
-            && !text.startsWith("delete")
-            && !text.startsWith("drop");
+  Prepared(Parsed parsed, Sqlite sqlite) {
+    this.parsed = parsed;
+    this.text = parsed.text;
+    this.sqlite = sqlite;
   }
 
-  SqlStatement open(Sqlite sqlite) {
+  SqlStatement open() {
     if (schema != sqlite.schemaGeneration()) {
       schema = sqlite.schemaGeneration();
       names = null;
       tables = null;
     }
     if (compiled == null) {
-      compiled = sqlite.connection.prepare(text.sql());
+      // By itself it would look only at tables that this connection has read, and others do the
+      // reading.
+      boolean optimizes = text.pragma().equals("optimize") && text.argument().isEmpty();
+      compiled = sqlite.connection.prepare(optimizes ? "PRAGMA optimize = 0x1fffe" : text.sql());
       hasCompiled = true;
     }
     return compiled;
@@ -48,7 +48,7 @@ final class Prepared {
 
   /** Ends a run. */
   void release() {
-    if (compiled != null && kept) {
+    if (compiled != null && parsed.kept) {
       compiled.reset();
     } else if (compiled != null) {
       compiled.close();

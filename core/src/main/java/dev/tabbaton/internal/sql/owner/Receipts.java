@@ -130,15 +130,15 @@ final class Receipts {
    * which row is the latest, since a commit goes ahead of the calls that wait behind its
    * transaction.
    */
-  void recover(Caller caller) {
+  void recover(Caller caller, Sqlite via) {
     SqlStatement select =
-        sqlite.own(
+        via.own(
             "SELECT last_rowid, changes, total_changes, outcomes, last FROM "
                 + TABLE
                 + " WHERE client = ? ORDER BY total_changes, last");
     absent.remove(caller.session.client());
     select.bindText(1, caller.session.client());
-    sqlite.finish(
+    via.finish(
         select,
         row -> {
           caller.counters =

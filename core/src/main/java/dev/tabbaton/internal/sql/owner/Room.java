@@ -2,6 +2,7 @@ package dev.tabbaton.internal.sql.owner;
 
 import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.BatonException.Code;
+import dev.tabbaton.internal.files.Scratch;
 import dev.tabbaton.platform.SqlException;
 import dev.tabbaton.platform.SyncFile;
 
@@ -27,11 +28,15 @@ final class Room {
   /** The main file grows by an eighth at a time, up to this. */
   private static final long LARGEST_STEP = 1 << 20;
 
+  /** A long read keeps the log from starting over. At this size, writes wait for it. */
+  private static final long LONGEST_LOG = 64 << 20;
+
   private static final int FRAME_HEADER = 24;
 
   private final Sqlite sqlite;
   private final RoomyFile main;
   private final RoomyFile log;
+  private final Scratch scratch;
   private final int pageSize;
 
   /** The database's size as of the last commit. */
@@ -46,10 +51,12 @@ final class Room {
   private boolean freed;
 
   private boolean wanted;
+  private boolean logLong;
   private boolean hasVirtualTable;
   private int schemaSeen = -1;
 
-  Room(Sqlite sqlite, RoomyFile main, RoomyFile log) {
+  Room(Sqlite sqlite, RoomyFile main, RoomyFile log, Scratch scratch) {
+    this.scratch = scratch;
     this.sqlite = sqlite;
     this.main = main;
     this.log = log;
@@ -70,12 +77,17 @@ final class Room {
   boolean refused() {
     wanted = true;
     tight = true;
+    scratch.mayGrow = false;
     return !freed;
   }
 
   /** Whether a write was refused since the last {@link #free}. */
   boolean isWanted() {
     return wanted;
+  }
+
+  boolean isLogLong() {
+    return logLong;
   }
 
   /** How many pages a transaction can change even when the storage is full. */
@@ -86,6 +98,7 @@ final class Room {
   /** Leaves the reserve free after the end of the log, or else makes the log start over. */
   void beforeTransaction() {
     long used = (long) sqlite.framesInLog() * (pageSize + FRAME_HEADER);
+    logLong = used > LONGEST_LOG;
     if (log.size() < used + log.kept) {
       // It goes an eighth further, so that the next few transactions need not.
       if (!ifRoom(() -> lengthen(log, (used + log.kept) / 8 * 9)) && used > 0) {
@@ -134,6 +147,7 @@ final class Room {
       main.flush();
       log.kept = reserveFor(bytes);
       tight = false;
+      scratch.mayGrow = true;
     }
   }
 
@@ -141,9 +155,12 @@ final class Room {
     return ((long) sqlite.number("PRAGMA page_count")) * pageSize;
   }
 
-  /** Moves the log into the main file, and cuts both down to what they need. */
+  /**
+   * Moves the log into the main file, and cuts both down to what they need. No read may be running.
+   */
   void trim() {
     // It can fail only in a database that filled up before it kept to these rules.
+    logLong = false;
     size = bytesInUse();
     main.kept = spareFor(size);
     if (ifRoom(sqlite::backfill)) {
@@ -190,10 +207,15 @@ final class Room {
       work.run();
       return true;
     } catch (SqlException e) {
-      if (SqlErrors.of(e).code() != Code.QUOTA) {
+      if (!isQuota(e)) {
         throw e;
       }
       return false;
     }
+  }
+
+  /** It throws what {@link SqlErrors#of} does. */
+  static boolean isQuota(Throwable error) {
+    return SqlErrors.of((RuntimeException) error).code() == Code.QUOTA;
   }
 }

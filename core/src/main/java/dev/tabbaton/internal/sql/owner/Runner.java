@@ -3,224 +3,249 @@ package dev.tabbaton.internal.sql.owner;
 import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.BatonException.Applied;
 import dev.tabbaton.async.BatonException.Code;
+import dev.tabbaton.async.Promise;
 import dev.tabbaton.internal.owner.OwnerContext;
-import dev.tabbaton.internal.sql.text.Statement;
 import dev.tabbaton.internal.sql.text.Statement.Kind;
 import dev.tabbaton.internal.sql.wire.Op;
 import dev.tabbaton.internal.sql.wire.Packer;
-import dev.tabbaton.platform.Clock;
-import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.SqlConnection;
 import dev.tabbaton.platform.SqlEngine;
 import dev.tabbaton.platform.SqlStatement;
 import dev.tabbaton.platform.Values;
 import java.util.ArrayList;
-import java.util.List;
+import java.util.Objects;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Runs a job's statements as if its client had the connection to itself, up to a time limit. */
-final class Runner {
-  /** From here on, replies that are ready no longer wait for the job. */
-  private static final double LONG = 20;
-
-  /** Whether a statement that may add data has run since this was last cleared. */
-  boolean hasAdded;
-
-  private final Sqlite sqlite;
+/**
+ * Runs a job's statements on one connection, as if its client had that to itself, up to a time
+ * limit.
+ */
+class Runner {
+  final Sqlite sqlite;
   private final SqlConnection connection;
+  private final Pacer pacer;
   private final Values values;
-  private final Clock clock;
   private final OwnerContext owner;
-  private final LiveQueries live;
-  private final ForeignKeys foreignKeys;
   private final Packer packer = new Packer();
+  private final BooleanSupplier takeRow = this::takeRow;
   private Caller.Counters counters = Caller.Counters.ZERO;
   private int totalBefore;
-  private double limit = Double.POSITIVE_INFINITY;
-  private double flushAt = Double.POSITIVE_INFINITY;
 
-  Runner(
-      Sqlite sqlite,
-      Platform platform,
-      OwnerContext owner,
-      LiveQueries live,
-      ForeignKeys foreignKeys) {
-    this.foreignKeys = foreignKeys;
+  // The statement that is running.
+  private @Nullable Prepared prepared;
+  private @Nullable SqlStatement statement;
+  private int operation;
+  private int columns;
+  private int rows;
+
+  Runner(Sqlite sqlite, Values values, OwnerContext owner) {
     this.sqlite = sqlite;
     this.connection = sqlite.connection;
-    this.values = platform.values();
-    this.clock = platform.clock();
+    this.pacer = sqlite.pacer;
+    this.values = values;
     this.owner = owner;
-    this.live = live;
-    connection.onProgress(this::isLate);
     // Within a statement that has changed rows, as in a trigger, the real counts are its own.
     connection.defineFunction(
         "changes", () -> changedSoFar() == 0 ? counters.changes() : connection.changes());
     connection.defineFunction("total_changes", () -> counters.total() + changedSoFar());
   }
 
-  /** Gives the packed results. At {@code stopAt} it throws {@code SQLITE_INTERRUPT}. */
-  byte[] run(Job job, double now, double stopAt) {
-    try {
-      return runAll(job, now, stopAt);
-    } catch (SqlEngine.StackOverflow e) {
-      // No other worker would do better, so the call is answered before this one ends.
-      String message =
-          "The SQL nests too deeply for the browser's stack, as with hundreds of views, triggers or"
-              + " cascades in a chain. The worker was replaced.";
-      BatonException error = new BatonException(Code.WORKER_FAILED, message, Applied.NO, null);
-      job.call.fail(error);
-      owner.abort(error);
-      throw e;
-    } finally {
-      packer.shrink();
-    }
+  /** Gets ready for a statement. False if that was all that it needs. */
+  boolean before(Job job, int index, Parsed current, @Nullable Parsed next) {
+    return true;
   }
 
-  private byte[] runAll(Job job, double now, double stopAt) {
-    counters = job.caller.counters;
-    connection.setLastInsertRowid(counters.lastRowid());
-    packer.start();
-    flushAt = now + LONG;
-    int count = job.statements.size();
-    for (int i = 0; i < count; i++) {
-      Prepared prepared = job.statements.get(i);
-      try {
-        step(job, i, stopAt);
-      } catch (RuntimeException e) {
-        if (count == 1 ? !SqlErrors.isVague(e) : SqlErrors.fromFile(e)) {
-          throw e;
-        }
-        String which = count == 1 ? "" : " " + (i + 1) + " of " + count;
-        String where = " (in statement" + which + ": " + prepared.text.excerpt() + ")";
-        throw SqlErrors.reworded(SqlErrors.of(e), "", where);
-      }
+  /** A statement has run. */
+  void after(Prepared done, boolean changedRows) {}
+
+  /** Gives the packed results. At {@code stopAt} it fails with {@code SQLITE_INTERRUPT}. */
+  final Promise<byte[]> run(Job job, double now, double stopAt, boolean mayPause) {
+    while (!sqlite.evicted.isEmpty()) {
+      sqlite.evicted.remove(sqlite.evicted.size() - 1).release();
     }
-    job.caller.counters = counters;
-    return job.operation == Op.EXEC ? Outcome.NOTHING : packer.finish();
+    counters = job.caller.counters;
+    packer.start();
+    Run run = new Run(job);
+    return pacer.during(now, stopAt, mayPause, run::start);
   }
 
   /** The results of a job whose work was done in another way. */
-  byte[] noRows(Job job) {
+  final byte[] noRows(Job job) {
     packer.start();
     packer.beginResult();
     packer.endResult(0, job.caller.counters.lastRowid(), 0, 0, 0);
     return job.operation == Op.EXEC ? Outcome.NOTHING : packer.finish();
   }
 
-  private void step(Job job, int index, double stopAt) {
-    Prepared prepared = job.statements.get(index);
-    Statement text = prepared.text;
-    Kind kind = text.kind();
-    if (kind != Kind.READ
-        && kind != Kind.WRITE
-        && (job.passedOver.contains(index) || prepare(text))) {
+  private final class Run {
+    private final Job job;
+    private final Supplier<@Nullable Parsed> statements;
+    private final Promise<byte[]> results = new Promise<>();
+    private @Nullable Parsed current;
+    private @Nullable Parsed next;
+    private int index = -1;
+
+    Run(Job job) {
+      this.job = job;
+      statements = job.statements();
+    }
+
+    Promise<byte[]> start() {
+      connection.setLastInsertRowid(counters.lastRowid());
+      next = statements.get();
+      proceed(Promise.done());
+      return results;
+    }
+
+    /** Goes on from {@code step}, for as long as nothing has to be waited for. */
+    private void proceed(Promise<Void> first) {
+      byte[] packed;
+      try {
+        for (Promise<Void> step = first; step != null; step = advance()) {
+          if (!step.isResolved()) {
+            step.listen(done -> proceed(Promise.done()), this::fail);
+            return;
+          }
+        }
+        packed = job.operation == Op.EXEC ? Outcome.NOTHING : packer.finish();
+      } catch (RuntimeException e) {
+        fail(e);
+        return;
+      }
+      if (job.writes) {
+        job.caller.counters = counters;
+      }
+      packer.shrink();
+      results.resolve(packed);
+    }
+
+    /** Ends the statement that has run, or else begins the next. Null when there is none. */
+    private @Nullable Promise<Void> advance() {
+      if (prepared != null) {
+        endStatement(prepared);
+        return next == null ? null : pacer.pause();
+      }
+      Parsed parsed = next;
+      if (parsed == null) {
+        return null;
+      }
+      current = parsed;
+      next = statements.get();
+      if (++index > 0 && pacer.isLate()) {
+        throw SqlErrors.interrupted();
+      } else if (before(job, index, parsed, next)) {
+        return beginStatement(parsed.on(sqlite), job, index);
+      }
       packer.beginResult();
       packer.endResult(0, counters.lastRowid(), 0, 0, 0);
-      return;
+      return Promise.done();
     }
-    foreignKeys.before(
-        text, index + 1 < job.statements.size() ? job.statements.get(index + 1).text : null);
-    hasAdded |= prepared.adds;
-    totalBefore = connection.totalChanges();
-    limit = stopAt;
-    try {
-      if (index > 0 && isLate()) {
-        throw SqlErrors.interrupted();
+
+    private void fail(Throwable error) {
+      release();
+      packer.shrink();
+      Promise.attempt(() -> Promise.<byte[]>rejected(explain((RuntimeException) error)))
+          .forwardTo(results);
+    }
+
+    private RuntimeException explain(RuntimeException error) {
+      if (error instanceof SqlEngine.StackOverflow) {
+        // No other worker would do better, so the call is answered before this one ends.
+        String message =
+            "The SQL nests too deeply for the browser's stack, as with hundreds of views, triggers or"
+                + " cascades in a chain. The worker was replaced.";
+        BatonException fatal = new BatonException(Code.WORKER_FAILED, message, Applied.NO, null);
+        job.call.fail(fatal);
+        owner.abort(fatal);
+        return error;
+      } else if (current == null
+          || (job.count == 1 ? !SqlErrors.isVague(error) : SqlErrors.fromFile(error))) {
+        return error;
       }
-      SqlStatement statement = prepared.open(sqlite);
-      Parameters.bind(statement, text, job.parameters(index, values));
-      read(statement, prepared, job.operation);
-    } finally {
-      limit = Double.POSITIVE_INFINITY;
-      prepared.release();
-    }
-    if (kind == Kind.WRITE && changedSoFar() != 0) {
-      live.wrote(prepared);
+      String which = job.count == 1 ? "" : " " + (index + 1) + " of " + job.count;
+      return SqlErrors.reworded(
+          SqlErrors.of(error), "", " (in statement" + which + ": " + current.text.excerpt() + ")");
     }
   }
 
-  /** Gets ready for a statement that is no plain read or write. Whether that was all it needs. */
-  private boolean prepare(Statement text) {
-    switch (text.kind()) {
-      // A script's own transaction nests inside the one that makes it all or nothing.
-      case BEGIN -> sqlite.run("SAVEPOINT tab_baton_script");
-      case COMMIT -> sqlite.run("RELEASE tab_baton_script");
-      case ROLLBACK -> {
-        sqlite.run("ROLLBACK TO tab_baton_script");
-        sqlite.run("RELEASE tab_baton_script");
-        sqlite.undone();
+  private Promise<Void> beginStatement(Prepared next, Job job, int index) {
+    totalBefore = connection.totalChanges();
+    prepared = next;
+    operation = job.operation;
+    rows = 0;
+    pacer.setStoppable(true);
+    SqlStatement compiled = next.open();
+    statement = compiled;
+    Parameters.bind(compiled, next.text, job.parameters(index, values));
+    return compiled.run(takeRow);
+  }
+
+  private boolean takeRow() {
+    boolean onlyFirst = operation == Op.FIRST_OF_QUERY || operation == Op.FIRST_OF_VALUES;
+    if (operation != Op.EXEC && !(onlyFirst && rows > 0)) {
+      if (rows++ == 0) {
+        beginResult();
       }
-      case SAVEPOINT -> {
-        sqlite.undone();
-        return false;
-      }
-      case SETTING -> {
-        if (text.pragma().equals("foreign_keys")) {
-          foreignKeys.set(text.setsForeignKeys(true));
-        } else {
-          sqlite.settingChanged();
-          return false;
+      packer.row(Objects.requireNonNull(statement), columns);
+    }
+    return !onlyFirst || Objects.requireNonNull(prepared).text.kind() != Kind.READ;
+  }
+
+  private void beginResult() {
+    SqlStatement running = Objects.requireNonNull(statement);
+    Prepared of = Objects.requireNonNull(prepared);
+    columns = running.columnCount();
+    packer.beginResult();
+    if (hasNames()) {
+      if (of.names == null) {
+        of.names = new ArrayList<>();
+        for (int i = 0; i < columns; i++) {
+          of.names.add(values.encode(running.columnName(i)));
         }
       }
-      default -> {
-        sqlite.schemaChanged();
-        live.everythingChanged();
-        return false;
+      for (int i = 0; i < columns; i++) {
+        packer.name(of.names.get(i));
       }
     }
-    return true;
   }
 
-  private void read(SqlStatement statement, Prepared prepared, int operation) {
-    boolean more = statement.step();
-    boolean keep = operation != Op.EXEC;
-    int columns = keep ? statement.columnCount() : 0;
-    int names = operation == Op.VALUES ? 0 : columns;
-    int rows = 0;
-    if (keep) {
-      packer.beginResult();
-      for (int i = 0; i < names; i++) {
-        packer.name(namesOf(prepared, statement).get(i));
-      }
-    }
-    for (; more; more = statement.step(), rows++) {
-      packer.row(statement, columns);
-    }
+  private boolean hasNames() {
+    return operation != Op.VALUES && operation != Op.FIRST_OF_VALUES;
+  }
+
+  private void endStatement(Prepared done) {
     int changes = 0;
-    if (prepared.text.kind() == Kind.WRITE) {
+    int changed = 0;
+    if (done.text.kind() == Kind.WRITE) {
       changes = connection.changes();
+      changed = changedSoFar();
       counters =
-          new Caller.Counters(
-              connection.lastInsertRowid(), changes, counters.total() + changedSoFar());
+          new Caller.Counters(connection.lastInsertRowid(), changes, counters.total() + changed);
     }
-    if (keep) {
+    if (operation != Op.EXEC) {
+      if (rows == 0) {
+        beginResult();
+      }
       // A live query's bytes must not differ unless its rows do.
       long lastRowid = operation == Op.WATCH ? 0 : counters.lastRowid();
-      packer.endResult(changes, lastRowid, columns, names, rows);
+      packer.endResult(changes, lastRowid, columns, hasNames() ? columns : 0, rows);
     }
+    release();
+    after(done, changed != 0);
   }
 
-  private List<byte[]> namesOf(Prepared prepared, SqlStatement statement) {
-    if (prepared.names == null) {
-      prepared.names = new ArrayList<>();
-      for (int i = 0; i < statement.columnCount(); i++) {
-        prepared.names.add(values.encode(statement.columnName(i)));
-      }
+  private void release() {
+    pacer.setStoppable(false);
+    if (prepared != null) {
+      prepared.release();
     }
-    return prepared.names;
+    prepared = null;
+    statement = null;
   }
 
   private int changedSoFar() {
     return connection.totalChanges() - totalBefore;
-  }
-
-  private boolean isLate() {
-    double now = clock.now();
-    owner.beat(now);
-    if (now > flushAt) {
-      flushAt = Double.POSITIVE_INFINITY;
-      owner.flush();
-    }
-    return now >= limit;
   }
 }

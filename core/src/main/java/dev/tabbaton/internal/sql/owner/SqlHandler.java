@@ -14,11 +14,14 @@ import dev.tabbaton.platform.Clock;
 import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.Value;
 import dev.tabbaton.platform.Values;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides what runs next on the database: a transaction's statement, a group of calls, a backup or
- * upkeep.
+ * Decides what runs next on the database. One connection writes: for a transaction, a group of
+ * calls, a backup or upkeep. Reads run beside it on others. A client's reads may pass its own
+ * reads, and never its own writes.
  */
 final class SqlHandler implements Handler {
   /** Short tasks let messages in, and let Chromium stop the worker when its page freezes. */
@@ -26,6 +29,9 @@ final class SqlHandler implements Handler {
 
   /** How long a VACUUM waits for other tabs to confirm the outcomes that it should erase. */
   private static final double CONFIRMATION = 100;
+
+  private static final String RUNNING = "A long write is running.";
+  private static final String COMMITTING = "A large commit is under way.";
 
   private final Clock clock;
   private final Values values;
@@ -39,14 +45,23 @@ final class SqlHandler implements Handler {
   private Upkeep upkeep;
   private @Nullable OpenTransaction transaction;
 
-  /** Unsettled while a backup or upkeep has the database. */
+  /** Unsettled while the connection that writes is in the middle of something. */
   private Promise<Void> busy = Promise.done();
 
   private String busyWith = "";
+
+  /** The backup or VACUUM that it is busy with. */
+  private @Nullable Call exclusive;
+
+  /** Such work needs the log to itself, so while it waits or runs, no read may outlast its task. */
+  private boolean wantsLog;
+
+  /** Set once the term is ending, and resolved when nothing runs any more. */
+  private @Nullable Promise<Void> stopped;
+
   private double vacuumAt = Double.POSITIVE_INFINITY;
 
   private boolean turnScheduled;
-  private boolean closed;
 
   SqlHandler(Platform platform, OwnerContext owner, Backups backups, OpenDatabase db) {
     this.clock = platform.clock();
@@ -67,10 +82,19 @@ final class SqlHandler implements Handler {
     // While the database is being replaced, it will hear the truth in its next session.
     int version = caller.migrations;
     if (!backups.isReplacing()) {
-      db.receipts.recover(caller);
+      db.receipts.recover(caller, db.sqlite.pacer.isRunning() ? db.readers.any() : db.sqlite);
       version = Math.max(0, db.version());
     }
     return values.list().add(version).add(db.receipts.stamp());
+  }
+
+  /** Its receipts must not be read while one is still to be committed. */
+  @Override
+  public boolean canWelcome(String client) {
+    OpenTransaction open = open();
+    return !group.involves(client)
+        && !(open != null && open.caller.session.client().equals(client))
+        && !db.isSchemaInDoubt();
   }
 
   @Override
@@ -127,9 +151,20 @@ final class SqlHandler implements Handler {
   }
 
   private void serve(boolean mayWrite) {
+    if (stopped != null && isQuiet()) {
+      stopped.resolve(null);
+    }
+    if (stopped != null || !owner.isSound()) {
+      return;
+    }
     double now = clock.now();
     double end = now + SLICE;
-    for (int done = 1; isFree() && step(now, mayWrite); done++) {
+    wantsLog &= !isQuiet();
+    if (isFree()) {
+      // A group is left over only if its last call paused, which makes it long enough.
+      occupy(COMMITTING, group.commit());
+    }
+    for (int done = 1; owner.isSound() && (stepWriter(now) || stepQueue(now, mayWrite)); done++) {
       if (done % OwnerContext.FLUSH_EVERY == 0) {
         owner.flush();
       }
@@ -144,81 +179,198 @@ final class SqlHandler implements Handler {
         break;
       }
     }
-    if (isFree() && (transaction == null || transaction.isOver())) {
-      group.commit();
+    queue.rewind();
+    if (owner.isSound()) {
+      endTurn(now);
+    }
+    owner.flush();
+  }
+
+  private void endTurn(double now) {
+    if (isFree()) {
+      occupy(COMMITTING, group.commit());
+    }
+    if (isFree()) {
       upkeep.plan();
       if (group.takeRetries() || upkeep.isDue(now)) {
         scheduleTurn();
       }
     }
-    if (!busy.isSettled()) {
-      queue.holdFor(busyWith);
+    alarm.ringBy(db.live.publish(clock.now()));
+    OpenTransaction open = open();
+    if (open == null) {
+      if (!queue.isEmpty() && !(isFree() && db.readers.isIdle())) {
+        queue.holdFor(isFree() ? "A long read is running." : busyWith);
+      }
+    } else if (queue.isEmpty()) {
+      open.notHoldingUp();
+    } else {
+      queue.holdFor(open.describe());
+      if (busy.isSettled() && !open.hasCalls()) {
+        awaitIdleLimit(open, now);
+      }
     }
-    owner.flush();
   }
 
+  private void awaitIdleLimit(OpenTransaction open, double now) {
+    if (now < open.idleDeadline(now)) {
+      alarm.ringBy(open.idleDeadline(now));
+    } else {
+      open.expire();
+      scheduleTurn();
+    }
+  }
+
+  private @Nullable OpenTransaction open() {
+    return transaction == null || transaction.isOver() ? null : transaction;
+  }
+
+  /** Whether the connection that writes can take a call from the queue. */
   private boolean isFree() {
-    return !closed && busy.isSettled() && owner.isSound();
+    return busy.isSettled() && open() == null && owner.isSound();
   }
 
-  /** Whether it did something. */
-  private boolean step(double now, boolean mayWrite) {
-    if (transaction != null && !transaction.isOver()) {
-      return stepTransaction(transaction, now);
-    } else if (group.isEmpty() && upkeep.isDue(now)) {
+  private boolean isQuiet() {
+    return busy.isSettled() && db.readers.isIdle();
+  }
+
+  /** Whether it did something that comes before the queue. */
+  private boolean stepWriter(double now) {
+    OpenTransaction open = open();
+    if (busy.isSettled() && open != null && open.hasCalls()) {
+      occupy(RUNNING, open.runNext(now));
+      return true;
+    } else if (isFree() && group.isEmpty() && upkeep.isDue(now)) {
       occupy("The owner is making room.", upkeep.run(now));
+      wantsLog |= !busy.isSettled();
       return true;
     }
-    Call call = queue.peek(now);
+    return false;
+  }
+
+  /**
+   * Deals with the next call, if only by passing it over. False if there is none, or it is for the
+   * next turn.
+   */
+  private boolean stepQueue(double now, boolean mayWrite) {
+    // While it waits to hand over, short reads cost it nothing.
+    Call call =
+        backups.isReplacing() || (queue.isYielding() && isIdle())
+            ? null
+            : queue.peekEvenIfYielding(now);
     if (call == null) {
       return false;
     }
     Caller caller = Caller.of(call.session());
     int operation = call.request().at(0).asInt();
-    if (caller.migrations != Op.NONE && caller.migrations < db.version()) {
-      queue.remove();
-      call.refuse(Op.outdated(owner.topic(), db.version(), caller.migrations));
-    } else if (operation < Op.BEGIN) {
-      return stepJob(call, now, mayWrite);
-    } else if (!group.isEmpty()) {
-      group.commit();
-    } else if (operation >= Op.IMPORT && caller.lastUnstoredRead > call.session().confirmed()) {
-      queue.parkUntilConfirmed(caller.lastUnstoredRead);
-    } else {
-      queue.remove();
-      runExclusive(call, operation);
-    }
-    return true;
-  }
-
-  private boolean stepJob(Call call, double now, boolean mayWrite) {
     Job job;
     try {
-      job = new Job(call, db, Job.Place.ALONE);
+      if (caller.migrations != Op.NONE && caller.migrations < db.version()) {
+        throw Op.outdated(owner.topic(), db.version(), caller.migrations);
+      }
+      job = operation < Op.BEGIN ? jobOf(call, caller) : null;
     } catch (BatonException e) {
       queue.remove();
       call.refuse(e);
       return true;
     }
-    boolean awaitsRead = job.writes && job.awaitedRead > call.session().confirmed();
-    if (!group.isEmpty() && (awaitsRead || job.runsAlone())) {
-      group.commit();
+    if (job != null && !job.writes && caller.writing == 0) {
+      stepRead(job, now);
+    } else if (!isFree() || queue.isYielding() || caller.reading > 0 || upkeep.isUrgent()) {
+      wantsLog |= upkeep.isUrgent();
+      queue.passOver();
+    } else if (job != null) {
+      return stepJob(job, now, mayWrite);
+    } else {
+      stepWhole(call, caller, operation);
+    }
+    return true;
+  }
+
+  private Job jobOf(Call call, Caller caller) {
+    if (caller.waiting == null || caller.waiting.call != call) {
+      caller.waiting = new Job(call, db, Job.Place.ALONE);
+    }
+    return caller.waiting;
+  }
+
+  private void take(Job job) {
+    queue.remove();
+    job.caller.waiting = null;
+  }
+
+  private void stepRead(Job job, double now) {
+    boolean watches = job.operation == Op.WATCH;
+    boolean lengthy = !wantsLog && !queue.isYielding() && db.readers.takesLongReads();
+    Session session = job.call.session();
+    OpenTransaction open = open();
+    boolean behindOwnWork =
+        (exclusive != null && exclusive.session() == session)
+            || (!watches && open != null && open.caller == job.caller);
+    if (behindOwnWork || db.isSchemaInDoubt() || (!lengthy && (watches || job.call.isIsolated()))) {
+      queue.passOver();
+      return;
+    }
+    take(job);
+    LiveQueries.Query query = watches ? db.live.take(job) : null;
+    if (query != null || !watches) {
+      Promise<Void> read =
+          query != null ? db.readers.watch(query, now) : db.readers.answer(job, now, lengthy);
+      if (!read.isResolved()) {
+        read.listen(done -> scheduleTurn(), owner::abort);
+      }
+    }
+  }
+
+  private boolean stepJob(Job job, double now, boolean mayWrite) {
+    job.awaitedRead = job.caller.lastUnstoredRead;
+    boolean awaitsRead = job.writes && job.awaitedRead > job.call.session().confirmed();
+    if (!group.isEmpty() && (awaitsRead || job.runsAlone() || job.operation == Op.WATCH)) {
+      occupy(COMMITTING, group.commit());
     } else if (awaitsRead) {
       queue.parkUntilConfirmed(job.awaitedRead);
-    } else if (job.maintenance) {
-      if (awaitsConfirmations(now)) {
-        return false;
+    } else if (job.maintenance != null) {
+      if (awaitsReaders() || awaitsConfirmations(now)) {
+        queue.passOver();
+      } else {
+        take(job);
+        runExclusive(job.call, "A VACUUM or checkpoint is running.", () -> upkeep.maintain(job));
       }
-      queue.remove();
-      occupy("A VACUUM or checkpoint is running.", upkeep.maintain(job));
-    } else if (job.writes && !mayWrite && job.statements.size() == 1) {
+    } else if (job.writes && !mayWrite && job.count == 1) {
       scheduleTurn();
       return false;
     } else {
-      queue.remove();
-      group.run(job, now);
+      take(job);
+      occupy(RUNNING, group.run(job, now));
     }
     return true;
+  }
+
+  /** A call that takes the whole database: a transaction, an export or an import. */
+  private void stepWhole(Call call, Caller caller, int operation) {
+    if (!group.isEmpty()) {
+      occupy(COMMITTING, group.commit());
+    } else if (operation == Op.BEGIN) {
+      queue.remove();
+      int migration = call.request().at(3).asInt();
+      if (migration >= 0 && migration < db.version()) {
+        call.reply(values.bool(false));
+      } else {
+        transaction = new OpenTransaction(db, call);
+      }
+    } else if (operation >= Op.IMPORT && caller.lastUnstoredRead > call.session().confirmed()) {
+      queue.parkUntilConfirmed(caller.lastUnstoredRead);
+    } else if (awaitsReaders()) {
+      queue.passOver();
+    } else {
+      queue.remove();
+      runExclusive(call, "An import or export is running.", () -> backUp(call, operation));
+    }
+  }
+
+  private boolean awaitsReaders() {
+    wantsLog |= !db.readers.isIdle();
+    return !db.readers.isIdle();
   }
 
   /** A tab that has an answer confirms it only later, unless it is asked. */
@@ -235,54 +387,36 @@ final class SqlHandler implements Handler {
     return waits;
   }
 
-  private boolean stepTransaction(OpenTransaction open, double now) {
-    if (open.hasCalls()) {
-      open.runNext(now);
-      return true;
-    } else if (queue.isEmpty()) {
-      open.notHoldingUp();
-    } else if (now >= open.idleDeadline(now)) {
-      open.expire();
-      return true;
-    } else {
-      alarm.ringBy(open.idleDeadline(now));
-      queue.holdFor(open.describe());
-    }
-    return false;
+  private void runExclusive(Call call, String why, Supplier<Promise<Void>> work) {
+    exclusive = call;
+    wantsLog = true;
+    occupy(why, work.get().always(() -> exclusive = null));
+    scheduleTurn();
   }
 
-  private void runExclusive(Call call, int operation) {
-    if (operation == Op.BEGIN) {
-      int migration = call.request().at(3).asInt();
-      if (migration >= 0 && migration < db.version()) {
-        call.reply(values.bool(false));
-      } else {
-        transaction = new OpenTransaction(db, call);
-      }
-      return;
-    }
+  private Promise<Void> backUp(Call call, int operation) {
     if (operation >= Op.IMPORT) {
       upkeep.sweep();
     }
-    occupy(
-        "An import or export is running.",
-        backups
-            .run(call, db)
-            .then(
-                current -> {
-                  if (current != db) {
-                    db = current;
-                    group = new GroupCommit(current, queue);
-                    upkeep = new Upkeep(current, owner, alarm);
-                  }
-                  return owner.reopenCutFiles();
-                }));
+    return backups
+        .run(call, db)
+        .then(
+            current -> {
+              if (current != db) {
+                db = current;
+                group = new GroupCommit(current, queue);
+                upkeep = new Upkeep(current, owner, alarm);
+              }
+              return owner.reopenCutFiles();
+            });
   }
 
   private void occupy(String why, Promise<Void> work) {
-    busyWith = why;
-    busy = work;
-    work.listen(done -> scheduleTurn(), owner::abort);
+    if (!work.isResolved()) {
+      busyWith = why;
+      busy = work;
+      work.listen(done -> scheduleTurn(), owner::abort);
+    }
   }
 
   private void scheduleTurn() {
@@ -299,7 +433,20 @@ final class SqlHandler implements Handler {
     } else if (transaction != null && transaction.caller.session == session) {
       transaction.cancel(sequence);
     }
-    backups.abandon(call -> call.session() == session && call.sequence() == sequence);
+    db.live.cancel(Caller.of(session), sequence);
+    abandon(call -> call.session() == session && call.sequence() == sequence);
+  }
+
+  /** Stops the calls that match, and the live queries that nobody waits for any more. */
+  private void abandon(Predicate<Call> which) {
+    backups.abandon(which);
+    group.abandon(job -> which.test(job.call));
+    db.readers.abandon(
+        job -> job.operation == Op.WATCH ? !db.live.isAwaited(job) : which.test(job.call));
+    if (exclusive != null && which.test(exclusive)) {
+      exclusive.abandon();
+      db.sqlite.pacer.stop();
+    }
   }
 
   @Override
@@ -311,7 +458,7 @@ final class SqlHandler implements Handler {
   public void event(Session session, Value event) {
     int subject = event.at(1).asInt();
     if (event.at(0).asInt() == Op.UNWATCH) {
-      db.live.remove(session, subject);
+      db.live.remove(Caller.of(session), subject);
     } else if (event.at(0).asInt() == Op.CHUNK) {
       backups.chunkTaken(session, subject);
     } else if (transaction != null && transaction.is(session, subject)) {
@@ -321,12 +468,12 @@ final class SqlHandler implements Handler {
 
   @Override
   public void dropped(Session session) {
-    db.live.removeAll(session);
+    db.live.removeAll(Caller.of(session));
     if (transaction != null && transaction.caller.session == session) {
       transaction.abort(ownerLeft());
     }
-    backups.abandon(call -> call.session() == session);
-    if (Caller.of(session).lastExposed > 0) {
+    abandon(call -> call.session() == session);
+    if (Caller.of(session).lastExposed > 0 || Caller.of(session).writing > 0) {
       upkeep.erase(session.client(), session.confirmed());
     }
   }
@@ -343,30 +490,37 @@ final class SqlHandler implements Handler {
 
   @Override
   public boolean isIdle() {
-    return busy.isSettled() && (transaction == null || transaction.isOver());
+    return isQuiet() && group.isEmpty() && open() == null;
   }
 
   @Override
   public boolean dispose() {
-    db.sqlite.connection.close();
+    db.close();
     return true;
   }
 
   @Override
   public Promise<Void> finish(boolean closing) {
-    closed = true;
     alarm.cancel();
     if (!owner.isSound()) {
       return Promise.rejected(ownerLeft());
     }
+    // What is running is left to the next owner. A backup has its own way of ending.
     if (transaction != null) {
       transaction.abort(ownerLeft());
     }
-    return busy.then(
-        free -> {
-          upkeep.finish(closing);
-          return owner.isSound() ? Promise.done() : Promise.rejected(ownerLeft());
-        });
+    group.abandon(group::isRunning);
+    db.readers.abandon(job -> true);
+    Promise<Void> quiet = new Promise<>();
+    stopped = quiet;
+    serve(false);
+    return quiet
+        .then(free -> group.commit())
+        .then(
+            committed -> {
+              upkeep.finish(closing);
+              return owner.isSound() ? Promise.done() : Promise.rejected(ownerLeft());
+            });
   }
 
   private BatonException ownerLeft() {

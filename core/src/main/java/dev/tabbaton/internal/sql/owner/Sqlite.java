@@ -2,10 +2,15 @@ package dev.tabbaton.internal.sql.owner;
 
 import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.BatonException.Code;
-import dev.tabbaton.internal.files.BufferedFile;
+import dev.tabbaton.async.Promise;
+import dev.tabbaton.internal.files.BlockCache;
+import dev.tabbaton.internal.files.CachedFile;
+import dev.tabbaton.internal.owner.OwnerContext;
 import dev.tabbaton.internal.sql.text.Pragmas;
+import dev.tabbaton.platform.Clock;
 import dev.tabbaton.platform.SqlConnection;
 import dev.tabbaton.platform.SqlEngine;
+import dev.tabbaton.platform.SqlException;
 import dev.tabbaton.platform.SqlStatement;
 import dev.tabbaton.platform.Value;
 import dev.tabbaton.platform.Values;
@@ -13,15 +18,39 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One open SQLite database, with the library's own statements and its one transaction. */
+/**
+ * One connection to a SQLite database, with the library's own statements and its one transaction.
+ */
 final class Sqlite {
+  /** All of a database's connections share this much, so each needs little of its own. */
+  private static final int SHARED_CACHE = 48 << 20;
+
+  /** It is also how much SQLite sorts at a go, with no chance to pause. */
+  private static final int OWN_CACHE_KIB = 2048;
+
+  /** What every connection of one owner needs. */
+  record Context(SqlEngine engine, Values values, Clock clock, OwnerContext owner) {
+    void showLife() {
+      owner.beat(clock.now());
+    }
+  }
+
   final SqlConnection connection;
-  final StatementCache statements = new StatementCache();
+  final Pacer pacer;
+
+  private final boolean writes;
+
+  /** Statements that left the cache, perhaps while this connection was busy. */
+  final List<Prepared> evicted = new ArrayList<>();
+
+  private final Context context;
   private final Values values;
-  private final BufferedFile wal;
+  private final CachedFile wal;
+  private final @Nullable Value pragmas;
   private final Map<String, SqlStatement> own = new HashMap<>();
 
   /** Puts back what a script may set for its duration. */
@@ -35,28 +64,61 @@ final class Sqlite {
    * {@code pragmas} is a list of names and values, or null for a file whose schema cannot be
    * parsed.
    */
-  Sqlite(
-      SqlEngine engine, Values values, Store store, @Nullable Value pragmas, Runnable onFileUse) {
-    this.values = values;
-    wal = new BufferedFile(store.wal(), onFileUse);
-    connection = engine.open(new BufferedFile(store.main(), onFileUse), wal, store.journal());
+  static Sqlite open(Context context, Store store, @Nullable Value pragmas) {
+    BlockCache cache = new BlockCache(SHARED_CACHE, context::showLife);
+    CachedFile wal = new CachedFile(cache, store.wal(), true);
+    SqlConnection connection =
+        context.engine.open(new CachedFile(cache, store.main(), false), wal, store.journal());
+    return new Sqlite(context, connection, wal, pragmas, true);
+  }
+
+  Sqlite openReader() {
+    return new Sqlite(context, connection.openReader(), wal, pragmas, false);
+  }
+
+  private Sqlite(
+      Context context,
+      SqlConnection connection,
+      CachedFile wal,
+      @Nullable Value pragmas,
+      boolean writes) {
+    this.context = context;
+    this.values = context.values;
+    this.connection = connection;
+    this.wal = wal;
+    this.pragmas = pragmas;
+    this.writes = writes;
+    pacer = new Pacer(context.clock, context.owner, connection);
     try {
-      // With no shared memory, a WAL database opens only in exclusive mode.
-      once("PRAGMA locking_mode = EXCLUSIVE");
       if (pragmas == null) {
         once("PRAGMA writable_schema = ON");
-        return;
+      } else {
+        configure(pragmas);
       }
-      once("PRAGMA page_size = 4096");
-      once("PRAGMA temp_store = MEMORY");
-      once("PRAGMA journal_size_limit = 8388608");
-      once("PRAGMA foreign_keys = ON");
-      boolean shaped = false;
-      for (int i = 0; i < pragmas.size(); i += 2) {
-        shaped |= Pragmas.firstWord(pragmas.at(i).asString()).equals("auto_vacuum");
-        apply(pragmas.at(i).asString(), pragmas.at(i + 1).asString());
-      }
-      once("PRAGMA synchronous = FULL");
+    } catch (RuntimeException e) {
+      connection.close();
+      throw e;
+    }
+  }
+
+  private void configure(Value options) {
+    once("PRAGMA page_size = 4096");
+    once("PRAGMA temp_store = FILE");
+    once("PRAGMA journal_size_limit = 8388608");
+    once("PRAGMA foreign_keys = ON");
+    boolean shaped = false;
+    boolean sized = false;
+    for (int i = 0; i < options.size(); i += 2) {
+      String name = Pragmas.firstWord(options.at(i).asString());
+      shaped |= name.equals("auto_vacuum");
+      sized |= name.equals("cache_size");
+      apply(options.at(i).asString(), options.at(i + 1).asString());
+    }
+    once("PRAGMA synchronous = FULL");
+    if (!sized) {
+      once("PRAGMA cache_size = -" + OWN_CACHE_KIB);
+    }
+    if (writes) {
       // It lets VACUUM shrink the file where there is no room for a copy. An existing database
       // takes it on at its next VACUUM.
       if (!shaped && number("PRAGMA auto_vacuum") == 0) {
@@ -65,9 +127,6 @@ final class Sqlite {
       once("PRAGMA journal_mode = WAL");
       baseline.add("PRAGMA legacy_alter_table = " + (int) number("PRAGMA legacy_alter_table"));
       baseline.add("PRAGMA writable_schema = RESET");
-    } catch (RuntimeException e) {
-      connection.close();
-      throw e;
     }
   }
 
@@ -78,7 +137,18 @@ final class Sqlite {
     if (!known.contains(Pragmas.firstWord(name))) {
       throw new BatonException(Code.MISUSE, "SQLite has no pragma named " + name + ".");
     }
-    once(assignment);
+    try {
+      // No other worker can open the files, whatever the locking mode, and readers need the normal
+      // one.
+      if (!Pragmas.firstWord(name).equals("locking_mode")) {
+        once(assignment);
+      }
+    } catch (SqlException e) {
+      // What is stored in the database has been set by the connection that writes.
+      if (writes || !e.sqliteCode().equals("SQLITE_READONLY")) {
+        throw e;
+      }
+    }
   }
 
   /** Changes whenever what was learned about the schema may no longer hold. */
@@ -109,6 +179,24 @@ final class Sqlite {
   void commit() {
     run("COMMIT");
     settle();
+  }
+
+  /** The same, with pauses, since it may have much to write and then a checkpoint to make. */
+  Promise<Void> commitSlowly() {
+    SqlStatement commit = own("COMMIT");
+    return pacer
+        .during(context.clock.now(), Double.POSITIVE_INFINITY, true, () -> commit.run(() -> true))
+        .always(commit::reset)
+        .then(
+            committed -> {
+              settle();
+              return Promise.done();
+            });
+  }
+
+  /** Whether the open transaction, or else the last, has changed the schema. */
+  boolean hasTouchedSchema() {
+    return schemaTouched;
   }
 
   /** Also after SQLite has rolled back by itself. */
@@ -199,9 +287,23 @@ final class Sqlite {
   }
 
   double number(String sql) {
-    double[] number = {0};
-    each(sql, row -> number[0] = row.columnDouble(0));
-    return number[0];
+    double[] found = {0};
+    each(sql, row -> found[0] = row.columnDouble(0));
+    return found[0];
+  }
+
+  /** The same as {@link #each}, with pauses and a deadline. */
+  Promise<Void> eachSlowly(String sql, double deadline, Consumer<SqlStatement> onRow) {
+    SqlStatement statement = connection.prepare(sql);
+    BooleanSupplier take =
+        () -> {
+          onRow.accept(statement);
+          return true;
+        };
+    pacer.setStoppable(true);
+    return pacer
+        .during(context.clock.now(), deadline, true, () -> statement.run(take))
+        .always(statement::close);
   }
 
   String text(SqlStatement row, int column) {

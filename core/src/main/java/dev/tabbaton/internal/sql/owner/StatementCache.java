@@ -10,26 +10,25 @@ final class StatementCache {
   private static final int CAPACITY = 512;
   private static final int LONGEST = 16_000;
 
-  private final Map<String, Prepared> byText = new LinkedHashMap<>(64, 0.75f, true);
+  private final Map<String, Parsed> byText = new LinkedHashMap<>(64, 0.75f, true);
 
-  Prepared get(String sql) {
-    Prepared prepared = sql.length() > LONGEST ? null : byText.get(sql);
-    if (prepared != null) {
-      return prepared;
+  Parsed get(String sql) {
+    Parsed parsed = sql.length() > LONGEST ? null : byText.get(sql);
+    if (parsed != null) {
+      return parsed;
     }
-    prepared = new Prepared(Script.parseOne(sql));
+    parsed = new Parsed(Script.parseOne(sql));
     // A pragma does its work while it is compiled.
-    if (sql.length() <= LONGEST && prepared.text.pragma().isEmpty()) {
-      prepared.kept = true;
-      byText.put(sql, prepared);
+    if (sql.length() <= LONGEST && parsed.text.pragma().isEmpty()) {
+      parsed.kept = true;
+      byText.put(sql, parsed);
       if (byText.size() > CAPACITY) {
-        Iterator<Prepared> oldestFirst = byText.values().iterator();
-        Prepared oldest = oldestFirst.next();
+        Iterator<Parsed> oldestFirst = byText.values().iterator();
+        Parsed oldest = oldestFirst.next();
         oldestFirst.remove();
-        oldest.kept = false;
-        oldest.release();
+        oldest.evict();
       }
     }
-    return prepared;
+    return parsed;
   }
 }

@@ -5,6 +5,7 @@ import dev.tabbaton.internal.owner.Call;
 import dev.tabbaton.internal.owner.OwnerContext;
 import dev.tabbaton.internal.owner.Session;
 import dev.tabbaton.internal.util.Alarm;
+import java.util.Objects;
 
 /**
  * Work on the database as a whole, done between transactions: it erases the outcomes that clients
@@ -53,8 +54,17 @@ final class Upkeep {
     sweepAt = 0;
   }
 
+  /**
+   * Whether writes have to wait for the reads that are running, which keep the log from starting
+   * over.
+   */
+  boolean isUrgent() {
+    return db.room.isWanted() || db.room.isLogLong();
+  }
+
   boolean isDue(double now) {
-    return now >= sweepAt || db.room.isWanted() || owner.files().cut() > WORTH_REOPENING;
+    return now >= sweepAt
+        || (db.readers.isIdle() && (isUrgent() || owner.files().cut() > WORTH_REOPENING));
   }
 
   /** Does what {@link #isDue}. */
@@ -64,6 +74,8 @@ final class Upkeep {
       return Promise.done();
     } else if (db.room.isWanted()) {
       db.room.free();
+    } else if (db.room.isLogLong()) {
+      db.room.trim();
     }
     return owner.reopenCutFiles();
   }
@@ -74,7 +86,6 @@ final class Upkeep {
       trySweep(false);
     }
     db.receipts.swept(owner.sessions());
-    db.publish();
   }
 
   private boolean trySweep(boolean overwrite) {
@@ -83,7 +94,7 @@ final class Upkeep {
           () -> {
             db.begin(false);
             if (db.receipts.sweep(owner.sessions(), overwrite)) {
-              db.commit();
+              db.commitAtOnce();
             }
           });
     } finally {
@@ -105,8 +116,8 @@ final class Upkeep {
    * Runs and answers a VACUUM or a checkpoint. Neither has a receipt, as repeating it is harmless.
    */
   Promise<Void> maintain(Job job) {
-    boolean vacuum = job.statements.get(0).text.pragma().isEmpty();
-    return Promise.attempt(() -> vacuum ? vacuum(job) : Promise.resolved(runNow(job)))
+    boolean vacuum = Objects.requireNonNull(job.maintenance).pragma().isEmpty();
+    return Promise.attempt(() -> vacuum ? vacuum(job) : runNow(job))
         .map(results -> new Outcome(job.call.sequence(), results, null))
         .recover(
             error ->
@@ -120,7 +131,10 @@ final class Upkeep {
             })
         .then(
             outcome -> {
-              outcome.answer(job.call, db.values);
+              if (!job.call.isAbandoned()) {
+                outcome.answer(job.call, db.values);
+              }
+              db.changes.anything();
               db.publish();
               return Promise.done();
             });
@@ -132,32 +146,37 @@ final class Upkeep {
   private Promise<byte[]> vacuum(Job job) {
     sweep();
     db.room.trim();
-    byte[][] results = {Outcome.NOTHING};
-    if (Room.ifRoom(() -> results[0] = rebuild(job))) {
-      return Promise.resolved(results[0]);
-    }
-    db.room.trim();
+    return rebuild(job)
+        .recover(error -> Room.isQuota(error) ? shrinkInPlace(job) : Promise.rejected(error));
+  }
+
+  private Promise<byte[]> shrinkInPlace(Job job) {
+    db.room.refused();
+    db.room.free();
     boolean inPlace = sqlite.number("PRAGMA auto_vacuum") != 0;
     return (inPlace ? releaseFreePages(job.call) : Promise.done())
         .then(released -> owner.reopenCutFiles())
-        .map(
-            reopened -> {
-              if (!inPlace) {
-                return rebuild(job);
-              }
-              return Room.ifRoom(() -> results[0] = rebuild(job))
-                  ? results[0]
-                  : db.runner.noRows(job);
-            });
+        .then(
+            reopened ->
+                rebuild(job)
+                    .recover(
+                        error ->
+                            inPlace && Room.isQuota(error)
+                                ? Promise.resolved(db.runner.noRows(job))
+                                : Promise.rejected(error)));
   }
 
-  private byte[] rebuild(Job job) {
-    db.room.beforeVacuum();
-    return runNow(job);
+  private Promise<byte[]> rebuild(Job job) {
+    return Promise.attempt(
+        () -> {
+          db.room.beforeVacuum();
+          return runNow(job);
+        });
   }
 
-  private byte[] runNow(Job job) {
-    return db.runner.run(job, db.clock.now(), job.call.deadline());
+  private Promise<byte[]> runNow(Job job) {
+    return db.runner.run(
+        job, db.clock.now(), job.call.isAbandoned() ? 0 : job.call.deadline(), true);
   }
 
   /** A few at a time, each lot in a transaction that fits in the log's reserve. */
@@ -168,10 +187,9 @@ final class Upkeep {
           if (sqlite.number("PRAGMA freelist_count") == 0) {
             db.room.trim();
             return Promise.resolved(false);
-          } else if (db.clock.now() > call.deadline()) {
+          } else if (db.clock.now() > call.deadline() || call.isAbandoned()) {
             throw SqlErrors.interrupted();
           }
-          db.live.everythingChanged();
           Runnable release = () -> sqlite.once("PRAGMA incremental_vacuum(" + lot[0] + ")");
           if (lot[0] == 1) {
             release.run();

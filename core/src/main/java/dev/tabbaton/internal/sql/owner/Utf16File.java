@@ -71,8 +71,8 @@ final class Utf16File {
       }
       Sqlite target = opener.open(to, shape);
       try {
-        source.connection.onProgress(late);
-        target.connection.onProgress(late);
+        source.connection.onProgress(late, Promise::done);
+        target.connection.onProgress(late, Promise::done);
         new Utf16Copy(source, target, bigEndian).run();
         target.checkpoint();
       } finally {

@@ -55,8 +55,8 @@ public final class Pragmas {
         "PRAGMA "
             + name
             + " would change the connection for every tab, until the next failover. Set it with"
-            + " the pragmas option of openDatabase; or leave it out if it is journal_mode, locking_mode,"
-            + " synchronous or temp_store, which Tab Baton sets.");
+            + " the pragmas option of openDatabase; or leave it out if it is journal_mode, locking_mode"
+            + " or synchronous, which Tab Baton sets.");
   }
 
   static boolean isOff(String argument) {
@@ -86,9 +86,8 @@ public final class Pragmas {
     List<String> allowed =
         switch (lexer.name()) {
           case "journal_mode" -> List.of("wal");
-          case "locking_mode" -> List.of("exclusive");
+          case "locking_mode" -> List.of("exclusive", "normal");
           case "synchronous" -> List.of("full", "extra", "2", "3");
-          case "temp_store" -> List.of("memory", "2");
           case "writable_schema", "query_only" -> List.of("off", "0");
           case "user_version", "schema_version" -> List.of();
           default -> null;

@@ -35,22 +35,30 @@ public final class Script {
   private int withTables;
   private int end;
 
-  private Script(String sql) {
+  /** Goes through its statements one at a time, so that a large dump is never in memory twice. */
+  public Script(String sql) {
+    if (sql.indexOf(0) >= 0) {
+      throw misuse("The SQL has a NUL character, where SQLite would stop. Bind such text instead.");
+    }
     this.sql = sql;
     lexer = new Lexer(sql);
   }
 
-  /** Every statement, without the empty ones. */
-  public static List<Statement> parse(String sql) {
-    if (sql.indexOf(0) >= 0) {
-      throw misuse("The SQL has a NUL character, where SQLite would stop. Bind such text instead.");
+  /** The next statement that is not empty, or null at the end. */
+  public @Nullable Statement next() {
+    while (lexer.next() != Token.END) {
+      if (!lexer.is(';')) {
+        return statement();
+      }
     }
+    return null;
+  }
+
+  static List<Statement> parse(String sql) {
     Script script = new Script(sql);
     List<Statement> statements = new ArrayList<>();
-    while (script.lexer.next() != Token.END) {
-      if (!script.lexer.is(';')) {
-        statements.add(script.statement());
-      }
+    for (Statement next; (next = script.next()) != null; ) {
+      statements.add(next);
     }
     return statements;
   }

@@ -1,5 +1,6 @@
 package dev.tabbaton.internal.sql.text;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -48,15 +49,13 @@ public record Statement(
     return true;
   }
 
-  /** Whether this lower-case keyword is anywhere in it. */
-  public boolean has(String keyword) {
-    Lexer lexer = new Lexer(sql);
-    while (lexer.next() != Lexer.Token.END) {
-      if (lexer.is(keyword)) {
-        return true;
-      }
+  /** Its names and keywords, in lower case. */
+  public List<String> words() {
+    List<String> words = new ArrayList<>();
+    for (Lexer lexer = new Lexer(sql); lexer.next() != Lexer.Token.END; ) {
+      words.add(lexer.name());
     }
-    return false;
+    return words;
   }
 
   /** For messages: its start. */

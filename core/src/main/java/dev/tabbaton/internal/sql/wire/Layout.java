@@ -9,6 +9,12 @@ public final class Layout {
   /** An import in the making, and otherwise empty. */
   public static final String STAGING = "staging.sqlite";
 
+  /**
+   * What a sort, a VACUUM or a large statement keeps out of memory while it runs, and otherwise
+   * empty.
+   */
+  public static final String SCRATCH = "scratch";
+
   /** A folder in which an import is converted from UTF-16. */
   public static final String CONVERSION = "conversion";
 

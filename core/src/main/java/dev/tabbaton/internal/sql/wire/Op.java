@@ -16,32 +16,41 @@ public final class Op {
   /** [SQL, parameters]: one statement, without them. */
   public static final int VALUES = 1;
 
+  /** These two give no more than the first row. */
+  public static final int FIRST_OF_QUERY = 2;
+
+  public static final int FIRST_OF_VALUES = 3;
+
   /** [script]: no results. */
-  public static final int EXEC = 2;
+  public static final int EXEC = 4;
 
   /** [[SQL, parameters, SQL, parameters, ...]]. */
-  public static final int BATCH = 3;
+  public static final int BATCH = 5;
 
-  /** [SQL, parameters, watch]: a read, and one {@link #CHANGED} when it may have changed. */
-  public static final int WATCH = 4;
+  /**
+   * [SQL, parameters, watch, whether it has the last reply]: a read, and one {@link #CHANGED} when
+   * it may have changed. The reply may also be null for the same as the last, or [a {@link Delta}
+   * from that].
+   */
+  public static final int WATCH = 6;
 
   /**
    * [idle limit, a migration's index, {@link #NONE} or {@link #REBUILD}]. The reply is whether it
    * began.
    */
-  public static final int BEGIN = 5;
+  public static final int BEGIN = 7;
 
   /** []. */
-  public static final int COMMIT = 6;
+  public static final int COMMIT = 8;
 
   /** [export]. The file goes ahead of the empty reply, as {@link #CHUNK}s. */
-  public static final int EXPORT = 7;
+  public static final int EXPORT = 9;
 
   /** [blob]. */
-  public static final int IMPORT = 8;
+  public static final int IMPORT = 10;
 
   /** [the pool's folder, the database's path in it]. */
-  public static final int IMPORT_POOL = 9;
+  public static final int IMPORT_POOL = 11;
 
   // An event is [type, ...].
 

@@ -1,0 +1,42 @@
+package dev.tabbaton.internal.sql.owner;
+
+import dev.tabbaton.internal.sql.text.Statement;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A user's statement, with what each connection has made of it. */
+final class Parsed {
+  final Statement text;
+
+  /** Whether it is a write that is not there to remove data. */
+  final boolean adds;
+
+  /** Whether it stays compiled between runs. */
+  boolean kept;
+
+  private final List<Prepared> prepared = new ArrayList<>(1);
+
+  Parsed(Statement text) {
+    this.text = text;
+    adds =
+        (text.kind() == Statement.Kind.WRITE || text.kind() == Statement.Kind.SCHEMA)
+            && !text.startsWith("delete")
+            && !text.startsWith("drop");
+  }
+
+  Prepared on(Sqlite sqlite) {
+    for (int i = 0; i < prepared.size(); i++) {
+      if (prepared.get(i).sqlite == sqlite) {
+        return prepared.get(i);
+      }
+    }
+    Prepared fresh = new Prepared(this, sqlite);
+    prepared.add(fresh);
+    return fresh;
+  }
+
+  void evict() {
+    kept = false;
+    prepared.forEach(each -> each.sqlite.evicted.add(each));
+  }
+}

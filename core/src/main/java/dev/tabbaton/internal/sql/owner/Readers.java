@@ -1,0 +1,150 @@
+package dev.tabbaton.internal.sql.owner;
+
+import dev.tabbaton.async.BatonException;
+import dev.tabbaton.async.BatonException.Code;
+import dev.tabbaton.async.Promise;
+import dev.tabbaton.internal.owner.Call;
+import dev.tabbaton.internal.owner.OwnerContext;
+import dev.tabbaton.platform.Values;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The connections that only read. Each sees the last commit that was flushed, whatever the one that
+ * writes is doing, and keeps that view while later ones are made.
+ */
+final class Readers {
+  /** The last of them takes only short reads, so that one is always free. */
+  private static final int MOST = 8;
+
+  /** How long a read that may not pause is given, before it steps back. */
+  private static final double SHORT = 5;
+
+  private static final class Reader {
+    final Sqlite sqlite;
+    final Runner runner;
+    final Dependencies dependencies;
+    @Nullable Job job;
+    int schema;
+
+    Reader(Sqlite sqlite, Values values, OwnerContext owner) {
+      this.sqlite = sqlite;
+      runner = new Runner(sqlite, values, owner);
+      dependencies = new Dependencies(sqlite);
+    }
+  }
+
+  private final OpenDatabase db;
+  private final OwnerContext owner;
+  private final List<Reader> readers = new ArrayList<>();
+  private int running;
+
+  Readers(OpenDatabase db, OwnerContext owner) {
+    this.db = db;
+    this.owner = owner;
+  }
+
+  boolean isIdle() {
+    return running == 0;
+  }
+
+  boolean takesLongReads() {
+    return running < MOST - 1;
+  }
+
+  /** A connection that is not in use. */
+  Sqlite any() {
+    return free().sqlite;
+  }
+
+  /**
+   * Answers a read. One that may not be {@code lengthy}, and turns out to be, is isolated and put
+   * back.
+   */
+  Promise<Void> answer(Job job, double now, boolean lengthy) {
+    Call call = job.call;
+    double stopAt = lengthy ? call.deadline() : Math.min(call.deadline(), now + SHORT);
+    Reader reader = free();
+    job.caller.reading++;
+    return run(reader, job, now, stopAt, lengthy)
+        .handle(
+            (results, error) -> {
+              job.caller.reading--;
+              Outcome outcome = Outcome.of(call, results, error);
+              if (BatonException.is(outcome.error(), Code.TIMEOUT) && stopAt < call.deadline()) {
+                call.isolate();
+                owner.queue().putBack(call);
+              } else if (!call.isAbandoned()) {
+                outcome.answer(call, db.values);
+                job.caller.remember(outcome);
+              }
+            });
+  }
+
+  /** Runs a live query. */
+  Promise<Void> watch(LiveQueries.Query query, double now) {
+    Job job = query.job;
+    Reader reader = free();
+    return run(reader, job, now, job.call.deadline(), true)
+        .handle(
+            (results, error) -> {
+              Outcome outcome = Outcome.of(job.call, results, error);
+              Set<String> tables = reader.dependencies.of(job.first().on(reader.sqlite));
+              db.live.finished(query, outcome, tables, reader.sqlite.pacer);
+            });
+  }
+
+  private Promise<byte[]> run(Reader reader, Job job, double now, double stopAt, boolean mayPause) {
+    Sqlite sqlite = reader.sqlite;
+    if (reader.schema != db.committedSchema()) {
+      reader.schema = db.committedSchema();
+      sqlite.programsChanged();
+    }
+    if (job.count > 1) {
+      sqlite.run("BEGIN");
+    }
+    reader.job = job;
+    running++;
+    return reader
+        .runner
+        .run(job, now, stopAt, mayPause)
+        .always(
+            () -> {
+              reader.job = null;
+              running--;
+              if (job.count > 1 && sqlite.connection.inTransaction()) {
+                sqlite.run("ROLLBACK");
+              }
+            });
+  }
+
+  private Reader free() {
+    for (int i = 0; i < readers.size(); i++) {
+      if (readers.get(i).job == null) {
+        return readers.get(i);
+      }
+    }
+    Reader fresh = new Reader(db.sqlite.openReader(), db.values, owner);
+    readers.add(fresh);
+    return fresh;
+  }
+
+  /** Stops the running reads that match, which are then not answered. */
+  void abandon(Predicate<Job> which) {
+    for (Reader reader : readers) {
+      if (reader.job != null && which.test(reader.job)) {
+        reader.job.call.abandon();
+        reader.sqlite.pacer.stop();
+      }
+    }
+  }
+
+  /** None may be running. */
+  void close() {
+    readers.forEach(reader -> reader.sqlite.connection.close());
+    readers.clear();
+  }
+}
