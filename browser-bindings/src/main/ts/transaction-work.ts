@@ -24,12 +24,19 @@ class Tracked<T> extends Promise<T> {
 /** An ORM wraps our error as the cause of its own. */
 const MAX_CAUSES = 8;
 
-function nextTask(): Promise<void> {
+/** WebKit silences every channel when its network process dies, so a message is not awaited for longer than this. */
+const MESSAGE_WITHIN = 1000;
+
+async function nextTask(): Promise<void> {
   const { port1, port2 } = new MessageChannel();
-  return new Promise((later) => {
-    port1.onmessage = () => later(port1.close());
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  await new Promise((later) => {
+    timer = setTimeout(later, MESSAGE_WITHIN);
+    port1.onmessage = later;
     port2.postMessage(0);
   });
+  clearTimeout(timer);
+  port1.close();
 }
 
 /** The failures of one transaction's statements. */

@@ -12,12 +12,14 @@ final class BrowserClock implements Clock {
   /** {@code setTimeout} runs a longer delay at once. */
   private static final double LONGEST_TIMER = Integer.MAX_VALUE;
 
-  /** A channel is costly to make, so it stays open this long after its last task. */
-  private static final double CHANNEL_IDLE = 1000;
+  /**
+   * A channel is costly to make, so tasks share one for this long. It is then replaced, because
+   * WebKit silences every channel when its network process dies.
+   */
+  private static final double CHANNEL_LIFE = 1000;
 
   private final ArrayDeque<Runnable> tasks = new ArrayDeque<>();
   private @Nullable JSObject channel;
-  private boolean channelUsed;
 
   private static final class Timer implements Subscription {
     private final Runnable task;
@@ -67,22 +69,24 @@ final class BrowserClock implements Clock {
 
   @Override
   public void nextTask(Runnable task) {
-    if (channel == null) {
-      channel = openChannel(() -> tasks.remove().run());
-      after(CHANNEL_IDLE, this::closeIfIdle);
-    }
-    channelUsed = true;
     tasks.add(task);
-    wake(channel);
+    wake(channel());
   }
 
-  private void closeIfIdle() {
-    if (channelUsed || !tasks.isEmpty()) {
-      channelUsed = false;
-      after(CHANNEL_IDLE, this::closeIfIdle);
-    } else if (channel != null) {
-      closeChannel(channel);
-      channel = null;
+  private JSObject channel() {
+    if (channel == null) {
+      JSObject opened = openChannel(() -> tasks.remove().run());
+      channel = opened;
+      after(CHANNEL_LIFE, () -> replace(opened));
+    }
+    return channel;
+  }
+
+  private void replace(JSObject old) {
+    closeChannel(old);
+    channel = null;
+    for (int i = 0; i < tasks.size(); i++) {
+      wake(channel());
     }
   }
 
@@ -112,6 +116,8 @@ final class BrowserClock implements Clock {
   @JSBody(params = "channel", script = "channel.port2.postMessage(0);")
   private static native void wake(JSObject channel);
 
-  @JSBody(params = "channel", script = "channel.port1.close(); channel.port2.close();")
+  @JSBody(
+      params = "channel",
+      script = "channel.port1.onmessage = null; channel.port1.close(); channel.port2.close();")
   private static native void closeChannel(JSObject channel);
 }

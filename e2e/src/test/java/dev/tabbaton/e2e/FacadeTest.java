@@ -55,7 +55,7 @@ class FacadeTest {
           "storage.ts",
           Set.of("navigator"),
           "transaction-work.ts",
-          Set.of("MessageChannel", "addEventListener", "onmessage", "postMessage"),
+          Set.of("MessageChannel", "addEventListener", "onmessage", "postMessage", "setTimeout"),
           "tus.ts",
           Set.of("addEventListener"));
 
