@@ -68,11 +68,31 @@ final class BrowserLifecycle implements Lifecycle {
           """)
   private static native JSObject inService();
 
-  /** Desktop browsers do not cache a page that listens for {@code unload}. */
+  /**
+   * Chromium and Firefox discard a cached page when a broadcast reaches it. In Chromium a page that
+   * stays within its site counts as cached only by {@code freeze}. An {@code unload} listener would
+   * do too, but Chromium deprecates those, and logs an error where a policy denies them.
+   */
   @Override
   public Subscription keepOutOfCache() {
-    return isPage() ? Js.listen(window(), "unload", event -> {}) : Subscription.NONE;
+    return listen(
+        event -> {
+          if (event == Event.PAGE_HIDE || event == Event.FREEZE) {
+            broadcastToSelf();
+          }
+        });
   }
+
+  @JSBody(
+      script =
+          """
+          var receiver = new BroadcastChannel('tab-baton:evict');
+          var sender = new BroadcastChannel('tab-baton:evict');
+          receiver.onmessage = function() { receiver.close(); };
+          sender.postMessage(0);
+          sender.close();
+          """)
+  private static native void broadcastToSelf();
 
   @JSBody(script = "return globalThis;")
   private static native JSObject window();

@@ -10,8 +10,8 @@ import org.junit.jupiter.api.extension.Extension;
 /** Where a {@link Scenario} runs. {@code -Dbackends=chromium,firefox} picks some of them. */
 public enum Backend {
   GRAAL(new EmulatedBrowsers()),
-  CHROMIUM(new BrowserExtension(() -> SeleniumBrowser.chromium(Project.site()))),
-  FIREFOX(new BrowserExtension(() -> SeleniumBrowser.firefox(Project.site())));
+  CHROMIUM(new BrowserExtension(() -> SeleniumBrowser.chromium(Routes.site()))),
+  FIREFOX(new BrowserExtension(() -> SeleniumBrowser.firefox(Routes.site())));
 
   /** Gives a test its {@code Browser} parameter. */
   @SuppressWarnings("ImmutableEnumChecker")

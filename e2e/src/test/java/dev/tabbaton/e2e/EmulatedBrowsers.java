@@ -27,7 +27,7 @@ final class EmulatedBrowsers implements ParameterResolver, AfterEachCallback {
         .getStore(NAMESPACE)
         .computeIfAbsent(
             EmulatedBrowser.class,
-            key -> EmulatedBrowser.serving(Project.site(), SEED),
+            key -> Routes.addTo(EmulatedBrowser.serving(Project.site(), SEED)),
             EmulatedBrowser.class);
   }
 

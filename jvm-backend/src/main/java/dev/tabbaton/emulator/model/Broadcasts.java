@@ -42,10 +42,20 @@ public final class Broadcasts {
       }
     }
 
+    private void evictIfOpen() {
+      if (!closed && context.suspended) {
+        context.tab().evict();
+      }
+    }
+
     private void send(Message message) {
       if (context.suspended && context.tab().isCached()) {
         context.tab().evict();
         return;
+      }
+      if (message.sender() == context && context.world.profile() != Profile.WEBKIT) {
+        // One that a page sends itself as it leaves finds it in the cache.
+        context.world.scheduler().after(0, this::evictIfOpen);
       }
       context
           .broadcastLanes
