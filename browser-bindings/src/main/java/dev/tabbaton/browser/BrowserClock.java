@@ -1,6 +1,7 @@
 package dev.tabbaton.browser;
 
 import dev.tabbaton.async.Subscription;
+import dev.tabbaton.internal.util.StandingClock;
 import dev.tabbaton.platform.Clock;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,17 @@ final class BrowserClock implements Clock {
     public void cancel() {
       clearTimer(handle);
     }
+  }
+
+  private BrowserClock() {}
+
+  static Clock create() {
+    if (!isPrerendering()) {
+      return new BrowserClock();
+    }
+    StandingClock standing = new StandingClock(new BrowserClock());
+    onShown(standing::start);
+    return standing;
   }
 
   @Override
@@ -89,6 +101,14 @@ final class BrowserClock implements Clock {
       wake(channel());
     }
   }
+
+  @JSBody(script = "return typeof document !== 'undefined' && !!document.prerendering;")
+  private static native boolean isPrerendering();
+
+  @JSBody(
+      params = "task",
+      script = "document.addEventListener('prerenderingchange', task, {once: true});")
+  private static native void onShown(Js.Task task);
 
   @JSBody(script = "return performance.now();")
   private static native double monotonic();

@@ -44,7 +44,7 @@ public final class BrowserPlatform implements Platform {
   @Override
   public Clock clock() {
     if (clock == null) {
-      clock = new BrowserClock();
+      clock = BrowserClock.create();
     }
     return clock;
   }

@@ -2,7 +2,10 @@ package dev.tabbaton.platform;
 
 import dev.tabbaton.async.Subscription;
 
-/** Time and the event loop. All times are milliseconds. */
+/**
+ * Time and the event loop. All times are milliseconds. In a prerendered page {@link #now}, timers
+ * and tasks stand still until the page is shown.
+ */
 public interface Clock {
   /** Never goes back. Comparable only within one context. */
   double now();

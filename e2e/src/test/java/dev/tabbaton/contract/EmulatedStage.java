@@ -40,6 +40,27 @@ final class EmulatedStage implements Stage {
   }
 
   @Override
+  public Unseen prerender(Tab other) {
+    EmulatedTab tab = origin.prerender(page -> puppets.put(page, new Puppet(page, workers(page))));
+    return new Unseen() {
+      @Override
+      public String call(String command) {
+        return EmulatedStage.this.call(new Verbs(tab), command);
+      }
+
+      @Override
+      public void activate() {
+        tab.activate();
+      }
+
+      @Override
+      public void close() {
+        tab.close();
+      }
+    };
+  }
+
+  @Override
   public String call(Tab tab, String command, String argument) {
     Promise<String> answer = new Promise<>();
     ((Verbs) tab).tab.run(page -> puppets.get(page).call(command, argument).forwardTo(answer));

@@ -20,6 +20,7 @@ final class Puppet {
   private final Platform page;
   private final Rig rig;
   private final Map<String, LockManager.Request> requests = new HashMap<>();
+  private final List<String> done = new ArrayList<>();
   private final List<Object> kept = new ArrayList<>();
 
   Puppet(Platform page, Rig.Workers workers) {
@@ -81,6 +82,25 @@ final class Puppet {
                     return "stored";
                   });
       case "get" -> page.records().get(argument).map(rig::show);
+      case "start everything" -> {
+        request(argument, Policy.WAIT).granted().map(yes -> done.add("lock"));
+        page.locks().query().map(claims -> done.add("query"));
+        page.files().list("").map(names -> done.add("files"));
+        page.records().get(argument).map(value -> done.add("records"));
+        inWorker("echo", argument).map(ready -> done.add("worker"));
+        page.clock().after(0, () -> done.add("timer"));
+        page.clock().nextTask(() -> done.add("task"));
+        rig.post(page.channels().broadcast(argument), "unseen");
+        yield Promise.resolved("started");
+      }
+      case "done" -> {
+        List<String> names =
+            new ArrayList<>(
+                List.of("files", "lock", "query", "records", "task", "timer", "worker"));
+        names.removeIf(name -> !done.contains(name));
+        yield Promise.resolved(String.join(" ", names));
+      }
+      case "time has passed" -> Promise.resolved(page.clock().now() > 0);
       case "uncached" -> keep(page.lifecycle().keepOutOfCache(), "asked");
       case "id" -> Promise.resolved(page.contextId());
       case "visible" -> Promise.resolved(page.lifecycle().isVisible());

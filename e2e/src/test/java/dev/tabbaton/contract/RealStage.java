@@ -1,5 +1,6 @@
 package dev.tabbaton.contract;
 
+import dev.tabbaton.e2e.Prerendered;
 import dev.tabbaton.emulator.model.Profile;
 import dev.tabbaton.selenium.SeleniumBrowser;
 import dev.tabbaton.testing.Tab;
@@ -17,6 +18,27 @@ record RealStage(SeleniumBrowser browser, Profile profile) implements Stage {
   @Override
   public Tab openInsecure() {
     return browser.openInsecure(PAGE);
+  }
+
+  @Override
+  public Unseen prerender(Tab other) {
+    Prerendered page = new Prerendered(browser, other, PAGE);
+    return new Unseen() {
+      @Override
+      public String call(String command) {
+        return (String) page.eval("call('" + command + "', 'x')");
+      }
+
+      @Override
+      public void activate() {
+        page.activate();
+      }
+
+      @Override
+      public void close() {
+        page.close();
+      }
+    };
   }
 
   @Override

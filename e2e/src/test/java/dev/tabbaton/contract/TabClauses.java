@@ -26,6 +26,7 @@ final class TabClauses {
     all.put("only Chromium caches a page that holds a lock", TabClauses::cacheWithLock);
     all.put("only Firefox lets a reader in when a writer withdraws", TabClauses::withdrawal);
     all.put("clearing site data removes records and files", TabClauses::clear);
+    all.put("a prerendered page has only its records until it is shown", TabClauses::prerender);
     all.put(
         "an insecure page has no locks and no files",
         stage -> assertThat(stage.call(stage.openInsecure(), "ports")).isEqualTo("false false"));
@@ -130,6 +131,27 @@ final class TabClauses {
     Tab fresh = stage.open();
     assertThat(stage.call(fresh, "get")).isEqualTo("null");
     assertThat(stage.call(fresh, "read")).isEmpty();
+  }
+
+  private static void prerender(Stage stage) {
+    if (stage.profile() != Profile.CHROMIUM) {
+      return;
+    }
+    Tab other = stage.open();
+    stage.call(other, "listen");
+    Stage.Unseen page = stage.prerender(other);
+    page.call("start everything");
+    stage.waitUntil("the records", () -> !page.call("done").isEmpty());
+    assertThat(stage.call(other, "queue", "long enough")).isEqualTo("true");
+    assertThat(page.call("done")).isEqualTo("records");
+    assertThat(page.call("visible") + " " + page.call("time has passed")).isEqualTo("false false");
+    assertThat(stage.call(other, "log")).isEmpty();
+    page.activate();
+    stage.waitUntil(
+        "the rest", () -> page.call("done").equals("files lock query records task timer worker"));
+    stage.waitUntil("the broadcast", () -> stage.call(other, "log").equals("unseen"));
+    assertThat(page.call("time has passed")).isEqualTo("true");
+    page.close();
   }
 
   private static boolean survivesNavigation(Stage stage, Tab tab) {

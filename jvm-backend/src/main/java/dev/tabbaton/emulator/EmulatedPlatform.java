@@ -8,6 +8,7 @@ import dev.tabbaton.emulator.model.Profile;
 import dev.tabbaton.emulator.model.Trace;
 import dev.tabbaton.emulator.model.World;
 import dev.tabbaton.internal.util.Listeners;
+import dev.tabbaton.internal.util.StandingClock;
 import dev.tabbaton.platform.Channels;
 import dev.tabbaton.platform.Clock;
 import dev.tabbaton.platform.FileSystem;
@@ -36,6 +37,7 @@ final class EmulatedPlatform implements Platform, Clock, Lifecycle {
   private final @Nullable Port parent;
   private final Listeners<Event> listeners = new Listeners<>();
   private final Lane tasks;
+  private Clock clock = this;
   private final String id;
   private final double startedAt;
 
@@ -60,13 +62,18 @@ final class EmulatedPlatform implements Platform, Clock, Lifecycle {
           .tab()
           .listen((event, persisted) -> listeners.emit(event, e -> world.uncaught(context, e)));
     }
+    if (toParent == null && context.tab().isPrerendering()) {
+      StandingClock standing = new StandingClock(this);
+      clock = standing;
+      context.tab().onceActivated(standing::start);
+    }
     origin.platforms.add(this);
     context.onDeath(() -> origin.platforms.remove(this));
   }
 
   @Override
   public Clock clock() {
-    return this;
+    return clock;
   }
 
   @Override

@@ -63,6 +63,11 @@ public final class EmulatedTab implements Trap.Located {
     tab.show();
   }
 
+  /** Shows a prerendered page. Its locks, workers, files, broadcasts and clock now start. */
+  public void activate() {
+    tab.activate();
+  }
+
   /** Hides the page, and stops it and its workers. Only Chromium tells the page first. */
   public void freeze() {
     tab.freeze();

@@ -112,13 +112,20 @@ public final class Origin implements AutoCloseable {
 
   /** Opens a tab and runs {@code script} in it, now and whenever it is reloaded or duplicated. */
   public EmulatedTab open(Consumer<Platform> script) {
-    return tabOf(
-        world.open(
-            page -> {
-              EmulatedPlatform platform = new EmulatedPlatform(this, page, null);
-              pages.put(page.tab(), platform);
-              script.accept(platform);
-            }));
+    return tabOf(world.open(loader(script)));
+  }
+
+  /** As {@link #open}, but unseen until {@link EmulatedTab#activate}. */
+  public EmulatedTab prerender(Consumer<Platform> script) {
+    return tabOf(world.prerender(loader(script)));
+  }
+
+  private Consumer<Context> loader(Consumer<Platform> script) {
+    return page -> {
+      EmulatedPlatform platform = new EmulatedPlatform(this, page, null);
+      pages.put(page.tab(), platform);
+      script.accept(platform);
+    };
   }
 
   /** The tabs that have not been closed. */

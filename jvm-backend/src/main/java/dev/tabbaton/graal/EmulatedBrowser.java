@@ -10,6 +10,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * A browser with no browser: each tab and worker is a GraalJS context on one emulated origin. Time
@@ -70,12 +72,17 @@ public final class EmulatedBrowser implements Browser {
 
   @Override
   public ScriptTab open(String path) {
-    return open(secure, path);
+    return open(secure, path, world::open);
+  }
+
+  /** As {@link #open}, but as Chromium prerenders a page: unseen until the tab's {@code show}. */
+  public ScriptTab prerender(String path) {
+    return open(secure, path, world::prerender);
   }
 
   @Override
   public ScriptTab openInsecure(String path) {
-    return open(insecure, path);
+    return open(insecure, path, world::open);
   }
 
   @Override
@@ -142,7 +149,7 @@ public final class EmulatedBrowser implements Browser {
     return adopted;
   }
 
-  private ScriptTab open(Site site, String path) {
+  private ScriptTab open(Site site, String path, Function<Consumer<Context>, BrowserTab> opener) {
     if (watchdog.isClosed()) {
       throw new IllegalStateException("The browser is closed.");
     }
@@ -154,6 +161,6 @@ public final class EmulatedBrowser implements Browser {
               + "\" is not an ES module of the served folder. HTML pages and other sites are not emulated.");
     }
     Pages pages = new Pages(site, url, true);
-    return adopt(world.open(pages::load), pages);
+    return adopt(opener.apply(pages::load), pages);
   }
 }

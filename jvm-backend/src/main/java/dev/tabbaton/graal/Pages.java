@@ -27,6 +27,9 @@ final class Pages {
     loads.put(context.tab(), load);
     site.addPage(realm);
     context.tab().listen((event, persisted) -> realm.call("page.cjs", event.name(), persisted));
+    if (context.tab().isPrerendering()) {
+      context.tab().onceActivated(() -> realm.call("page.cjs", "ACTIVATE"));
+    }
     // The tab outlives its page, and must not keep the page's heap.
     context.onDeath(() -> context.tab().listen((event, persisted) -> {}));
     realm.call("page.cjs", "start", hasScript ? Urls.withoutFragment(url) : null, load.onError());

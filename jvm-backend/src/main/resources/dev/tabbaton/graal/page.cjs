@@ -21,6 +21,10 @@ class Document extends EventTarget {
     return this.hidden ? 'hidden' : 'visible';
   }
 
+  get prerendering() {
+    return host.isPrerendering();
+  }
+
   get readyState() {
     return readyState;
   }
@@ -41,7 +45,7 @@ class Document extends EventTarget {
     return !this.hidden;
   }
 }
-eventHandlers(Document.prototype, ['freeze', 'resume', 'visibilitychange']);
+eventHandlers(Document.prototype, ['freeze', 'prerenderingchange', 'resume', 'visibilitychange']);
 for (const name of [
   'body',
   'cookie',
@@ -102,6 +106,7 @@ module.exports = {
     announce(globalThis, 'pagehide', { persisted }, () => persisted || announce(globalThis, 'unload', {}));
   },
   PAGE_SHOW: (persisted) => announce(globalThis, 'pageshow', { persisted }),
+  ACTIVATE: () => announce(document, 'prerenderingchange', {}),
   FREEZE: () => announce(document, 'freeze', {}),
   RESUME: () => announce(document, 'resume', {}),
   VISIBILITY_CHANGE: () => announce(document, 'visibilitychange', { bubbles: true }),

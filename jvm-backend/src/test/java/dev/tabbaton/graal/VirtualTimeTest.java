@@ -10,6 +10,25 @@ import org.junit.jupiter.api.Test;
 
 class VirtualTimeTest extends InBrowser {
   @Test
+  void aPrerenderedPageHasTimersAndGetsItsLockOnceItIsShown() {
+    String page =
+        """
+        globalThis.log = [];
+        navigator.locks.request('x', () => log.push('granted'));
+        setTimeout(() => log.push('timer'), 10);
+        for (const type of ['visibilitychange', 'prerenderingchange'])
+          document.addEventListener(type, () => log.push(`${type} ${document.prerendering}`));""";
+    ScriptTab tab = browser.prerender(write("page.js", page));
+    browser.advance(Duration.ofMinutes(1));
+
+    tab.show();
+
+    browser.waitFor(tab, "log.length === 4");
+    assertThat(tab.eval("log.join()"))
+        .isEqualTo("timer,visibilitychange true,prerenderingchange false,granted");
+  }
+
+  @Test
   void everyClockShowsVirtualTime() {
     Tab tab = blank();
     browser.advance(Duration.ofDays(400));

@@ -23,7 +23,13 @@ public final class Broadcasts {
 
     /** Every receiver gets this same object, so each must make its own copy. */
     public void post(Object payload) {
-      if (closed || !context.world.reach(Point.POST, context, name, payload)) {
+      if (!closed) {
+        context.onceActivated(() -> postNow(payload));
+      }
+    }
+
+    private void postNow(Object payload) {
+      if (!context.world.reach(Point.POST, context, name, payload)) {
         return;
       }
       Message message = new Message(context, payload, List.of());

@@ -2,6 +2,7 @@ package dev.tabbaton.emulator.model;
 
 import dev.tabbaton.async.Subscription;
 import dev.tabbaton.platform.Lifecycle;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,10 @@ public final class BrowserTab {
   private final Map<String, String> sessionStorage = new LinkedHashMap<>();
   private Listener listener = (event, persisted) -> {};
   private Context page;
+
+  /** What its page has asked for, and gets once it is shown. Null unless it is prerendering. */
+  private @Nullable List<Runnable> deferred;
+
   private Subscription suspension = Subscription.NONE;
   private int cacheBlockers;
   private boolean visible = true;
@@ -85,6 +90,33 @@ public final class BrowserTab {
 
   public boolean isVisible() {
     return visible;
+  }
+
+  public boolean isPrerendering() {
+    return deferred != null;
+  }
+
+  /** Runs {@code action} now, or when the prerendered page is activated. */
+  public void onceActivated(Runnable action) {
+    if (deferred == null) {
+      action.run();
+    } else {
+      deferred.add(action);
+    }
+  }
+
+  /** Shows a prerendered page, as following a link to it does. */
+  public void activate() {
+    betweenTasks(
+        () -> {
+          List<Runnable> waiting = deferred;
+          if (waiting != null && page.isAlive()) {
+            setVisible(true, "is activated");
+            deferred = null;
+            page.setSuspended(false);
+            waiting.forEach(page::run);
+          }
+        });
   }
 
   public boolean isClosed() {
@@ -185,9 +217,10 @@ public final class BrowserTab {
     hiddenAt = world.scheduler().now() - INTENSIVE_THROTTLING_AFTER;
   }
 
-  /** Also resumes a frozen page. */
+  /** Also resumes a frozen page, and activates a prerendered one. */
   public void show() {
     resume();
+    activate();
     betweenTasks(
         () -> {
           suspension.cancel();
@@ -269,6 +302,13 @@ public final class BrowserTab {
     }
   }
 
+  void prerender() {
+    deferred = new ArrayList<>();
+    visible = false;
+    hiddenAt = world.scheduler().now();
+    start();
+  }
+
   void start() {
     changedAt = world.scheduler().now();
     world.trace().add(page, Trace.Kind.LIFE, "loads");
@@ -310,6 +350,7 @@ public final class BrowserTab {
   private void load() {
     listener = (event, persisted) -> {};
     cacheBlockers = 0;
+    deferred = null;
     suspension.cancel();
     away = false;
     unwarned = false;

@@ -105,6 +105,15 @@ public final class Context {
     return timers.count();
   }
 
+  /** Runs {@code action} now, unless this is a prerendered page, which has to wait for it. */
+  void onceActivated(Runnable action) {
+    if (kind == Kind.PAGE) {
+      tab.onceActivated(action);
+    } else {
+      action.run();
+    }
+  }
+
   public Lane newLane() {
     return new Lane(scheduler, this);
   }
@@ -113,6 +122,7 @@ public final class Context {
   public Context startWorker() {
     Context worker = new Context(world, Kind.WORKER, tab, tab + " worker " + ++tab.workersStarted);
     workers.add(worker);
+    worker.suspended = tab.isPrerendering();
     worker.onDeath(() -> workers.remove(worker));
     world.trace().add(worker, Trace.Kind.LIFE, "starts");
     if (!alive) {

@@ -115,14 +115,19 @@ public final class LockTable {
       Context context, String name, Mode mode, Policy policy, Consumer<Answer> listener) {
     Claim claim = new Claim(context, name, mode, listener);
     if (context.stopIfDead()) {
-      lane.post(() -> admit(claim, policy));
+      context.onceActivated(
+          () -> {
+            if (!claim.released) {
+              lane.post(() -> admit(claim, policy));
+            }
+          });
     }
     return claim;
   }
 
   /** {@code locks.query()}. As in Chromium, it evicts cached holders. */
   public void query(Context context, Consumer<List<Snapshot>> onResult) {
-    lane.post(
+    Runnable look =
         () -> {
           claims().stream().filter(Claim::isCachedHold).forEach(c -> c.context.tab().evict());
           List<Snapshot> all =
@@ -130,7 +135,8 @@ public final class LockTable {
                   .map(c -> new Snapshot(c.name, c.mode, c.context.id(), c.held))
                   .toList();
           context.lockLane.post(() -> onResult.accept(all));
-        });
+        };
+    context.onceActivated(() -> lane.post(look));
   }
 
   /** Every claim, each lock's in queue order. Looking changes nothing. */

@@ -154,6 +154,16 @@ public final class World {
     return tab;
   }
 
+  /**
+   * Loads a page unseen, as Chromium does for speculation rules. Its timers and records work, and
+   * its locks, workers, files and broadcasts wait for {@link BrowserTab#activate}.
+   */
+  public BrowserTab prerender(Consumer<Context> loader) {
+    BrowserTab tab = newTab(loader);
+    tab.prerender();
+    return tab;
+  }
+
   /** Every tab there has been. */
   public List<BrowserTab> tabs() {
     return List.copyOf(tabs);
@@ -205,7 +215,7 @@ public final class World {
     if (!caller.stopIfDead()) {
       return;
     }
-    storageLane.post(
+    Runnable call =
         () -> {
           try {
             if (caller.isAlive()) {
@@ -215,7 +225,8 @@ public final class World {
           } catch (PlatformException e) {
             caller.storageLane.post(() -> onError.accept(e));
           }
-        });
+        };
+    caller.onceActivated(() -> storageLane.post(call));
   }
 
   /** For stores kept outside {@link Disk}. */
