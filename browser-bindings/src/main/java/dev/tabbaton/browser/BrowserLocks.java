@@ -1,17 +1,27 @@
 package dev.tabbaton.browser;
 
 import dev.tabbaton.async.Promise;
-import dev.tabbaton.platform.LockManager;
+import dev.tabbaton.async.Subscription;
 import dev.tabbaton.platform.PlatformException;
+import dev.tabbaton.platform.RenewableLocks;
 import dev.tabbaton.platform.Value;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.teavm.jso.JSBody;
 import org.teavm.jso.JSFunctor;
 import org.teavm.jso.JSObject;
 
-/** {@code navigator.locks}. */
-final class BrowserLocks implements LockManager {
+/** The {@code navigator.locks} of this context, or of a frame that it made to get new ones. */
+final class BrowserLocks implements RenewableLocks {
+  private final @Nullable JSObject frame;
+  private final JSObject manager;
+
+  BrowserLocks(@Nullable JSObject frame) {
+    this.frame = frame;
+    manager = managerOf(frame);
+  }
+
   @JSFunctor
   private interface Grant extends JSObject {
     /** Returns a promise that keeps the lock until it settles. */
@@ -27,9 +37,10 @@ final class BrowserLocks implements LockManager {
     private boolean answered;
     private boolean released;
 
-    WebLockRequest(String name, Mode mode, Policy policy) {
+    WebLockRequest(JSObject manager, String name, Mode mode, Policy policy) {
       JSObject request =
           ask(
+              manager,
               name,
               mode == Mode.SHARED,
               policy == Policy.IF_AVAILABLE,
@@ -102,12 +113,12 @@ final class BrowserLocks implements LockManager {
 
   @Override
   public Request request(String name, Mode mode, Policy policy) {
-    return new WebLockRequest(name, mode, policy);
+    return new WebLockRequest(manager, name, mode, policy);
   }
 
   @Override
   public Promise<List<Claim>> query() {
-    return Promises.fromPlatform(snapshot())
+    return Promises.fromPlatform(snapshot(manager))
         .map(
             state -> {
               List<Claim> claims = new ArrayList<>();
@@ -116,6 +127,32 @@ final class BrowserLocks implements LockManager {
               return claims;
             });
   }
+
+  @Override
+  public Subscription watch(Runnable onCleared) {
+    return LockFrames.watch(frame, onCleared);
+  }
+
+  @Override
+  public boolean wasCleared() {
+    return LockFrames.wasCleared();
+  }
+
+  @Override
+  public Promise<RenewableLocks> another() {
+    return Promises.fromPlatform(LockFrames.add())
+        .map(added -> new BrowserLocks(JsValue.unwrap(added)));
+  }
+
+  @Override
+  public void discard() {
+    LockFrames.remove(frame);
+  }
+
+  @JSBody(
+      params = "frame",
+      script = "return (frame ? frame.contentWindow : globalThis).navigator.locks;")
+  private static native JSObject managerOf(@Nullable JSObject frame);
 
   private static void collect(Value list, boolean held, List<Claim> claims) {
     for (int i = 0; i < list.size(); i++) {
@@ -126,14 +163,15 @@ final class BrowserLocks implements LockManager {
   }
 
   @JSBody(
-      params = {"name", "shared", "ifAvailable", "steal", "controller", "grant"},
+      params = {"manager", "name", "shared", "ifAvailable", "steal", "controller", "grant"},
       script =
           """
           var options = {mode: shared ? 'shared' : 'exclusive', ifAvailable: ifAvailable, steal: steal};
           if (!ifAvailable && !steal) options.signal = controller.signal;
-          return navigator.locks.request(name, options, grant);
+          return manager.request(name, options, grant);
           """)
   private static native JSObject ask(
+      JSObject manager,
       String name,
       boolean shared,
       boolean ifAvailable,
@@ -153,6 +191,6 @@ final class BrowserLocks implements LockManager {
   @JSBody(params = "hold", script = "hold.end();")
   private static native void letGo(JSObject hold);
 
-  @JSBody(script = "return navigator.locks.query();")
-  private static native JSObject snapshot();
+  @JSBody(params = "manager", script = "return manager.query();")
+  private static native JSObject snapshot(JSObject manager);
 }

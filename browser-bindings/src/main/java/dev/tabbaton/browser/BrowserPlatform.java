@@ -1,5 +1,6 @@
 package dev.tabbaton.browser;
 
+import dev.tabbaton.internal.util.LastingLocks;
 import dev.tabbaton.platform.Channels;
 import dev.tabbaton.platform.Clock;
 import dev.tabbaton.platform.FileSystem;
@@ -20,6 +21,7 @@ public final class BrowserPlatform implements Platform {
 
   private final Values values = new BrowserValues();
   private @Nullable Clock clock;
+  private @Nullable LockManager lastingLocks;
   private @Nullable Records records;
   private @Nullable Port parent;
 
@@ -56,7 +58,18 @@ public final class BrowserPlatform implements Platform {
 
   @Override
   public @Nullable LockManager locks() {
-    return BrowserLocks.isSupported() ? new BrowserLocks() : null;
+    return BrowserLocks.isSupported() ? new BrowserLocks(null) : null;
+  }
+
+  @Override
+  public @Nullable LockManager lastingLocks() {
+    if (lastingLocks == null) {
+      lastingLocks =
+          BrowserLocks.isSupported() && LockFrames.areNeeded()
+              ? new LastingLocks(this, new BrowserLocks(null))
+              : locks();
+    }
+    return lastingLocks;
   }
 
   @Override

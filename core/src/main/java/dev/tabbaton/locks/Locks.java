@@ -38,7 +38,7 @@ public final class Locks {
 
   public Locks(Platform platform) {
     this.platform = platform;
-    LockManager webLocks = platform.locks();
+    LockManager webLocks = platform.lastingLocks();
     source = webLocks == null ? new Leases(platform) : new WebLocks(platform, webLocks);
     tickets = new Tickets(platform, source);
   }

@@ -6,6 +6,7 @@ import dev.tabbaton.async.Subscription;
 import dev.tabbaton.internal.util.Failures;
 import dev.tabbaton.platform.LockManager.Policy;
 import dev.tabbaton.platform.LockManager.Request;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -99,6 +100,19 @@ final class Ticket<T extends @Nullable Object> {
         .listen(
             granted -> answered(asked, granted),
             error -> fail(Failures.worded("lock \"" + name + "\"", error)));
+    asked.lost().listen(nothing -> lost(asked), tickets.platform::report);
+  }
+
+  private void lost(Request asked) {
+    if (lock != null) {
+      lose(
+          asked.isCleared()
+              ? "site data was cleared"
+              : asked.token() == 0 ? "it was stolen" : "its lease ran out or was stolen");
+    } else if (request == asked && asked.isCleared()) {
+      withdraw();
+      tickets.rejoin(List.of(this));
+    }
   }
 
   /** A timer costs a good part of what a free lock does, so a distant one is set only if needed. */
@@ -183,9 +197,9 @@ final class Ticket<T extends @Nullable Object> {
       publish();
     }
     tickets.granted(this);
-    String why = held.token() == 0 ? "it was stolen" : "its lease ran out or was stolen";
-    asked.lost().listen(nothing -> lose(why), tickets.platform::report);
-    if (!over) {
+    if (asked.lost().isSettled()) {
+      lost(asked);
+    } else {
       Promise<T> outcome = Promise.attempt(() -> work.apply(held));
       outcome.listen(value -> finish(held, outcome), error -> finish(held, outcome));
     }

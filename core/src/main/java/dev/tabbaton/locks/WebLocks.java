@@ -24,7 +24,6 @@ final class WebLocks implements LockSource {
   private final Platform platform;
   private final LockManager locks;
   private int serial = FIRST_SERIAL;
-  private @Nullable String thisClient;
 
   WebLocks(Platform platform, LockManager locks) {
     this.platform = platform;
@@ -54,23 +53,24 @@ final class WebLocks implements LockSource {
     return locks.query().map(WebLocks::attachLabels);
   }
 
-  /** A browser tells a context its name only by listing a lock that it holds. */
+  /**
+   * A browser tells a context its name only by listing a lock that it holds. New locks give it a
+   * new name.
+   */
   @Override
   public Promise<String> thisClient() {
-    if (thisClient != null) {
-      return Promise.resolved(thisClient);
-    }
     String name = PROBE + platform.randomId();
     Request probe = locks.request(name, Mode.SHARED, Policy.WAIT);
-    return probe
-        .granted()
+    Promise<Boolean> answered = new Promise<>();
+    probe.granted().forwardTo(answered);
+    probe.lost().always(() -> answered.resolve(false));
+    return answered
         .then(granted -> locks.query())
         .always(probe::release)
         .map(
             claims -> {
               for (Claim claim : claims) {
                 if (claim.name().equals(name)) {
-                  thisClient = claim.client();
                   return claim.client();
                 }
               }

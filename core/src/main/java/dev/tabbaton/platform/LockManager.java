@@ -29,6 +29,11 @@ public interface LockManager {
     /** Resolves if the lock is taken away while it is held. */
     Promise<Void> lost();
 
+    /** Whether it was lost because site data was cleared. */
+    default boolean isCleared() {
+      return false;
+    }
+
     /** On a lease, a fencing token that grows with each grant. Zero on a Web Lock. */
     long token();
 
@@ -50,4 +55,7 @@ public interface LockManager {
 
   /** Every claim in the origin, with each lock's waiters in queue order. */
   Promise<List<Claim>> query();
+
+  /** Says that other contexts act as if they did not see these locks. */
+  default void doubt() {}
 }

@@ -11,6 +11,14 @@ public interface Platform {
   /** Web Locks, or null where the context has none. */
   @Nullable LockManager locks();
 
+  /**
+   * The same, but still shared with the other tabs after site data is cleared. Any request may then
+   * be {@linkplain LockManager.Request#isCleared lost}, even one that is waiting.
+   */
+  default @Nullable LockManager lastingLocks() {
+    return locks();
+  }
+
   /** The origin private file system, or null where the context has none. */
   @Nullable FileSystem files();
 

@@ -54,6 +54,11 @@ final class Puppet {
       case "hold", "open", "read" -> inWorker(command, argument);
       case "lock" -> request(argument, Policy.WAIT).granted();
       case "try" -> request(argument, Policy.IF_AVAILABLE).granted();
+      case "lasting" -> {
+        requests.put(argument, page.lastingLocks().request(argument, Mode.EXCLUSIVE, Policy.WAIT));
+        yield requests.get(argument).granted();
+      }
+      case "lost" -> Promise.resolved(requests.get(argument).lost().isSettled());
       case "granted" -> requests.get(argument).granted();
       case "queue" -> {
         LockManager.Request request = request(argument, Policy.WAIT);

@@ -26,6 +26,7 @@ final class TabClauses {
     all.put("only Chromium caches a page that holds a lock", TabClauses::cacheWithLock);
     all.put("only Firefox lets a reader in when a writer withdraws", TabClauses::withdrawal);
     all.put("clearing site data removes records and files", TabClauses::clear);
+    all.put("only Chromium has new locks after site data is cleared", TabClauses::clearLocks);
     all.put("a prerendered page has only its records until it is shown", TabClauses::prerender);
     all.put(
         "an insecure page has no locks and no files",
@@ -131,6 +132,22 @@ final class TabClauses {
     Tab fresh = stage.open();
     assertThat(stage.call(fresh, "get")).isEqualTo("null");
     assertThat(stage.call(fresh, "read")).isEmpty();
+  }
+
+  private static void clearLocks(Stage stage) {
+    Tab holder = stage.open();
+    Tab unused = stage.open();
+    stage.call(holder, "lock", "bare");
+    stage.call(holder, "lasting", "before");
+    stage.call(holder, "get"); // By its answer, the watch's connection is open too.
+    stage.clearStorage();
+    boolean renews = stage.profile() == Profile.CHROMIUM;
+    assertThat(stage.call(unused, "try", "bare")).isEqualTo("" + renews);
+    assertThat(stage.call(holder, "try", "bare")).as("among the old locks").isEqualTo("false");
+    assertThat(stage.call(holder, "lost", "bare")).isEqualTo("false");
+    stage.waitUntil("it is told", () -> stage.call(holder, "lost", "before").equals("" + renews));
+    assertThat(stage.call(holder, "lasting", "after")).isEqualTo("true");
+    assertThat(stage.call(stage.open(), "try", "after")).isEqualTo("false");
   }
 
   private static void prerender(Stage stage) {

@@ -1,20 +1,76 @@
 package dev.tabbaton.emulator;
 
 import dev.tabbaton.async.Promise;
+import dev.tabbaton.async.Subscription;
 import dev.tabbaton.emulator.model.Context;
 import dev.tabbaton.emulator.model.LockTable;
-import dev.tabbaton.platform.LockManager;
+import dev.tabbaton.emulator.model.World;
+import dev.tabbaton.internal.util.Listeners;
 import dev.tabbaton.platform.PlatformException;
+import dev.tabbaton.platform.RenewableLocks;
 import java.util.List;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The locks port. */
-final class EmulatedLocks implements LockManager {
+final class EmulatedLocks implements RenewableLocks {
   private final Context context;
+  private final IntSupplier generation;
+  private final Listeners<Boolean> watches = new Listeners<>();
+
+  /** The context's own locks, which hear of clearings for those that it gets later. */
+  private final EmulatedLocks own;
+
+  private boolean wasCleared;
 
   EmulatedLocks(Context context) {
     this.context = context;
+    generation = () -> context.world().locks().generationOf(context);
+    own = this;
   }
+
+  private EmulatedLocks(EmulatedLocks own, int generation) {
+    this.context = own.context;
+    this.generation = () -> generation;
+    this.own = own;
+  }
+
+  void storageCleared() {
+    watches.emit(true, error -> context.world().uncaught(context, error));
+  }
+
+  @Override
+  public Subscription watch(Runnable onCleared) {
+    boolean[] watching = {true};
+    Runnable tell =
+        () -> {
+          own.wasCleared = true;
+          if (watching[0]) {
+            onCleared.run();
+          }
+        };
+    Subscription added = own.watches.add(cleared -> context.newLane().post(tell));
+    return () -> {
+      watching[0] = false;
+      added.cancel();
+    };
+  }
+
+  @Override
+  public boolean wasCleared() {
+    return own.wasCleared;
+  }
+
+  @Override
+  public Promise<RenewableLocks> another() {
+    Promise<Integer> latest = new Promise<>();
+    World world = context.world();
+    world.storageCall(context, world.locks()::generation, latest::resolve, latest::reject);
+    return latest.map(number -> new EmulatedLocks(own, number));
+  }
+
+  @Override
+  public void discard() {}
 
   @Override
   public Request request(String name, Mode mode, Policy policy) {
@@ -24,7 +80,7 @@ final class EmulatedLocks implements LockManager {
   @Override
   public Promise<List<Claim>> query() {
     Promise<List<LockTable.Snapshot>> all = new Promise<>();
-    context.world().locks().query(context, all::resolve);
+    context.world().locks().query(context, generation.getAsInt(), all::resolve);
     return all.map(
         claims ->
             claims.stream().map(c -> new Claim(c.name(), c.mode(), c.client(), c.held())).toList());
@@ -45,7 +101,11 @@ final class EmulatedLocks implements LockManager {
                 : "A shared request cannot steal.";
         context.newLane().post(() -> refuse(why));
       } else {
-        claim = context.world().locks().request(context, name, mode, policy, this::hear);
+        claim =
+            context
+                .world()
+                .locks()
+                .request(context, generation.getAsInt(), name, mode, policy, this::hear);
       }
     }
 

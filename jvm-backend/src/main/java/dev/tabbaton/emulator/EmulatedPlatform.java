@@ -7,6 +7,7 @@ import dev.tabbaton.emulator.model.Lane;
 import dev.tabbaton.emulator.model.Profile;
 import dev.tabbaton.emulator.model.Trace;
 import dev.tabbaton.emulator.model.World;
+import dev.tabbaton.internal.util.LastingLocks;
 import dev.tabbaton.internal.util.Listeners;
 import dev.tabbaton.internal.util.StandingClock;
 import dev.tabbaton.platform.Channels;
@@ -32,7 +33,8 @@ final class EmulatedPlatform implements Platform, Clock, Lifecycle {
   private final Values values;
   private final Channels channels;
   private final Records records;
-  private final @Nullable LockManager locks;
+  private final @Nullable EmulatedLocks locks;
+  private final @Nullable LockManager lastingLocks;
   private final @Nullable FileSystem files;
   private final @Nullable Port parent;
   private final Listeners<Event> listeners = new Listeners<>();
@@ -51,6 +53,10 @@ final class EmulatedPlatform implements Platform, Clock, Lifecycle {
     values = new EmulatedValues(context);
     records = new EmulatedRecords(context, values, origin.records);
     locks = world.hasWebLocks() ? new EmulatedLocks(context) : null;
+    lastingLocks =
+        locks != null && world.profile() == Profile.CHROMIUM
+            ? new LastingLocks(this, locks)
+            : locks;
     files = world.hasOpfs() ? new EmulatedFiles(context) : null;
     channels = new EmulatedChannels(this, context);
     parent =
@@ -84,6 +90,17 @@ final class EmulatedPlatform implements Platform, Clock, Lifecycle {
   @Override
   public @Nullable LockManager locks() {
     return locks;
+  }
+
+  @Override
+  public @Nullable LockManager lastingLocks() {
+    return lastingLocks;
+  }
+
+  void storageCleared() {
+    if (locks != null) {
+      locks.storageCleared();
+    }
   }
 
   @Override

@@ -61,6 +61,7 @@ public final class Origin implements AutoCloseable {
     random = new SplittableRandom(~seed);
     faults = new Faults(world, random.split(), skipped);
     world.onStorageCleared(records::clear);
+    world.onStorageCleared(() -> platforms.forEach(EmulatedPlatform::storageCleared));
   }
 
   /** Starts dedicated workers of {@code page} that run {@code script}. */

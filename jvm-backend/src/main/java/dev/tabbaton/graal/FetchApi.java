@@ -34,11 +34,22 @@ final class FetchApi {
         });
   }
 
+  private static boolean clearsStorage(
+      FetchHandler.Request request, FetchHandler.Response response) {
+    return request.url().startsWith(Server.SECURE + "/")
+        && response.headers().entrySet().stream()
+            .filter(header -> header.getKey().equalsIgnoreCase("clear-site-data"))
+            .anyMatch(header -> header.getValue().matches(".*\"(storage|\\*)\".*"));
+  }
+
   private static void exchange(
       Realm realm, FetchHandler.Request request, Value answered, Value failed) {
     String outcome;
     try {
       FetchHandler.Response response = realm.site.server.answer(request);
+      if (clearsStorage(request, response)) {
+        realm.site.world.clearStorage();
+      }
       Object headers =
           Api.toScript(
               response.headers().entrySet().stream()

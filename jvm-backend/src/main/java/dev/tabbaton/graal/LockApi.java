@@ -11,11 +11,14 @@ final class LockApi {
 
   static void bind(Api api, Realm realm) {
     LockTable locks = realm.site.world.locks();
+    api.function("latestGeneration", args -> locks.generation());
+    api.function("ownGeneration", args -> locks.generationOf(realm.context));
     api.function(
         "request",
         args ->
             locks.request(
                 realm.context,
+                args[4].asInt(),
                 args[0].asString(),
                 LockManager.Mode.valueOf(args[1].asString().toUpperCase(Locale.ROOT)),
                 LockManager.Policy.valueOf(args[2].asString()),
@@ -26,6 +29,7 @@ final class LockApi {
         args ->
             locks.query(
                 realm.context,
+                args[1].asInt(),
                 claims ->
                     realm.call(args[0], Api.toScript(claims.stream().map(LockApi::row).toList()))));
   }

@@ -1,6 +1,7 @@
 package dev.tabbaton.graal;
 
 import dev.tabbaton.async.Subscription;
+import dev.tabbaton.emulator.model.Profile;
 import dev.tabbaton.emulator.model.World;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
@@ -39,6 +40,7 @@ final class RealmApi {
             switch (args[0].asString()) {
               case "locks" -> realm.site.isSecure() && world.hasWebLocks();
               case "opfs" -> realm.site.isSecure() && world.hasOpfs();
+              case "buckets" -> realm.site.isSecure() && world.profile() == Profile.CHROMIUM;
               default -> world.hasSharedWorker();
             });
     api.action("keepOutOfCache", args -> keepOutOfCache(args[0].asBoolean()));

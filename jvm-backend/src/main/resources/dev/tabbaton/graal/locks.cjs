@@ -31,8 +31,18 @@ function parse(args) {
 }
 
 class LockManager {
-  constructor(token) {
+  #first;
+  #generation;
+
+  constructor(token, first) {
     internalOnly(token);
+    this.#first = first;
+  }
+
+  /** It stays with the locks that it first used, even once clearing site data has replaced them. */
+  #among() {
+    this.#generation ??= this.#first();
+    return this.#generation;
   }
 
   request(...args) {
@@ -43,7 +53,7 @@ class LockManager {
         settle(outcome);
       };
       const forget = signal && require('./abort.cjs').whenAborted(signal, release(reject));
-      const claim = host.request(name, mode, policy, (answer) => {
+      const hear = (answer) => {
         forget?.();
         if (answer === 'STOLEN') {
           reject(failure('AbortError', "The lock was taken by a request with the 'steal' option."));
@@ -51,16 +61,21 @@ class LockManager {
           const lock = answer === 'GRANTED' ? new Lock(INTERNAL, name, mode) : null;
           new Promise((run) => run(callback(lock))).then(release(resolve), release(reject));
         }
-      });
+      };
+      const claim = host.request(name, mode, policy, hear, this.#among());
     });
   }
 
   async query() {
-    const claims = Array.from(await new Promise((resolve) => host.query(resolve)));
+    const claims = Array.from(await new Promise((resolve) => host.query(resolve, this.#among())));
     const where = (isHeld) =>
       claims.filter((claim) => claim[3] === isHeld).map(([name, mode, clientId]) => ({ clientId, mode, name }));
     return { held: where(true), pending: where(false) };
   }
 }
 
-module.exports = { ...interfaces({ Lock, LockManager }), locks: new LockManager(INTERNAL) };
+module.exports = {
+  ...interfaces({ Lock, LockManager }),
+  locks: new LockManager(INTERNAL, () => host.ownGeneration()),
+  locksOfFrame: () => new LockManager(INTERNAL, () => host.latestGeneration()),
+};

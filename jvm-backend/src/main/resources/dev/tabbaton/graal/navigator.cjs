@@ -16,6 +16,7 @@ function member(name, get) {
 
 if (host.has('locks')) member('locks', () => require('./locks.cjs').locks);
 if (host.has('opfs')) member('storage', () => require('./opfs/storage-manager.cjs').storage);
+if (host.has('buckets')) member('storageBuckets', () => require('./missing.cjs').missing('navigator.storageBuckets'));
 if (host.isSecure()) member('serviceWorker', () => require('./missing.cjs').missing('navigator.serviceWorker'));
 member('sendBeacon', () => require('./missing.cjs').missing('navigator.sendBeacon'));
 

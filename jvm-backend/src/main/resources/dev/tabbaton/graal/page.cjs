@@ -49,8 +49,6 @@ eventHandlers(Document.prototype, ['freeze', 'prerenderingchange', 'resume', 'vi
 for (const name of [
   'body',
   'cookie',
-  'createElement',
-  'documentElement',
   'getElementById',
   'getElementsByTagName',
   'head',
@@ -58,6 +56,9 @@ for (const name of [
   'querySelectorAll',
 ]) {
   Object.defineProperty(Document.prototype, name, { get: () => require('./missing.cjs').missing(`document.${name}`) });
+}
+for (const name of ['createElement', 'documentElement']) {
+  Object.defineProperty(Document.prototype, name, { get: () => require('./frame.cjs')[name] });
 }
 
 const document = new Document();

@@ -6,6 +6,7 @@ import dev.tabbaton.async.Signal;
 import dev.tabbaton.emulator.Fault;
 import dev.tabbaton.emulator.Origin;
 import dev.tabbaton.emulator.model.Context;
+import dev.tabbaton.emulator.model.World;
 import dev.tabbaton.locks.Lock;
 import dev.tabbaton.platform.LockManager.Mode;
 import dev.tabbaton.platform.Platform;
@@ -24,6 +25,8 @@ final class Holders {
   /** A lease's holder hears of its loss when it next renews. */
   private static final double TOLD_WITHIN = 2_000;
 
+  private static final double HEARD_WITHIN = 100;
+
   private final Referee referee;
   private final List<Hold> holds = new ArrayList<>();
 
@@ -39,10 +42,15 @@ final class Holders {
     Hold hold = new Hold(name, mode, lost, Origin.contextOf(page), referee.origin.now());
     for (Hold other : rivals(hold)) {
       require(
-          stealable || leaseMayHaveRunOut(other, hold),
+          stealable || leaseMayHaveRunOut(other, hold) || mayNotHaveHeardOfClearing(other, hold),
           "Two tabs hold one exclusive lock.",
           name + ": " + other.page + " and " + hold.page);
-      referee.count(stealable ? "a lock is stolen" : "a stalled lease holder is replaced");
+      referee.count(
+          stealable
+              ? "a lock is stolen"
+              : referee.struck(Fault.NO_WEB_LOCKS)
+                  ? "a stalled lease holder is replaced"
+                  : "a holder hears late that its lock was cleared");
     }
     holds.add(hold);
     return hold;
@@ -72,6 +80,19 @@ final class Holders {
         && (referee.struck(Fault.QUOTA, Fault.CLEARED_STORAGE)
             || ((referee.struck(Fault.SUSPEND, Fault.FREEZE) || referee.suspendedHiddenTab())
                 && (stalled(one) || stalled(other))));
+  }
+
+  /** Chromium grants a cleared lock anew, and a page that is not running hears of that late. */
+  private boolean mayNotHaveHeardOfClearing(Hold one, Hold other) {
+    World world = referee.origin.world();
+    double now = referee.origin.now();
+    if (world.locks().generation() > 1) {
+      // A clearing on the heels of another is found by a timer.
+      double awake = Math.max(one.page.tab().awakeSince(), other.page.tab().awakeSince());
+      return now - Math.max(world.clearedAt(), awake) < TOLD_WITHIN;
+    }
+    return world.locks().generation() == 1
+        && (now - world.clearedAt() < HEARD_WITHIN || stalled(one) || stalled(other));
   }
 
   private boolean stalled(Hold hold) {

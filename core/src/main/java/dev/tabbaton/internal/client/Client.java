@@ -9,6 +9,7 @@ import dev.tabbaton.async.Subscription;
 import dev.tabbaton.async.Wait;
 import dev.tabbaton.connection.Connection;
 import dev.tabbaton.connection.Status;
+import dev.tabbaton.internal.files.Epoch;
 import dev.tabbaton.internal.files.StorageErrors;
 import dev.tabbaton.internal.ownership.Ownership;
 import dev.tabbaton.internal.ownership.Ownership.Demand;
@@ -467,7 +468,8 @@ public final class Client implements Connection {
   private void join() {
     state = State.JOINING;
     Seat taken =
-        new Seat(Objects.requireNonNull(platform.locks()), topic.clientLock(platform.randomId()));
+        new Seat(
+            Objects.requireNonNull(platform.lastingLocks()), topic.clientLock(platform.randomId()));
     seat = taken;
     Worker.Factory workers = setup.workers();
     if (workers != null && platform.isPage()) {
@@ -490,8 +492,28 @@ public final class Client implements Connection {
                     () -> {
                       onLifecycle(Lifecycle.Event.FREEZE);
                       onLifecycle(Lifecycle.Event.RESUME);
+                      failIfCleared();
                     }),
             platform::report);
+  }
+
+  /** An owner would say so too, but one would first have to start, and make the files anew. */
+  private void failIfCleared() {
+    String known = epoch;
+    if (known != null) {
+      // The new lock is granted only once the clearing is over.
+      seated()
+          .lock
+          .granted()
+          .then(granted -> new Epoch(Objects.requireNonNull(platform.files()), known).isCurrent())
+          .listen(
+              current -> {
+                if (!current) {
+                  fail(StorageErrors.cleared(topic.label()));
+                }
+              },
+              refused -> {});
+    }
   }
 
   private void joined(Seat at) {
@@ -774,6 +796,9 @@ public final class Client implements Connection {
     }
     if (!outbox.isEmpty() || !readiness.promise().isSettled()) {
       at.post(new Waiting());
+      if (state == State.GREETING) {
+        at.locks.doubt(); // An owner drops a client whose lock it does not see.
+      }
       if (current == null) {
         greet();
       } else if (state == State.GREETING) {

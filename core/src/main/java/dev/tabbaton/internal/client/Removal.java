@@ -50,6 +50,9 @@ public final class Removal {
   private boolean alone;
   private boolean removing;
 
+  /** Its locks went with the site's data, so it has to start again. */
+  private boolean cleared;
+
   private Removal(Platform platform, LockManager locks, FileSystem files, Topic topic) {
     this.locks = locks;
     this.files = files;
@@ -64,12 +67,16 @@ public final class Removal {
    * that a tab which dies halfway has deleted all or nothing.
    */
   public static Promise<Void> run(Platform platform, Topic topic, String first, Wait wait) {
-    LockManager locks = platform.locks();
+    LockManager locks = platform.lastingLocks();
     FileSystem files = platform.files();
     if (locks == null || files == null) {
       return Promise.rejected(StorageErrors.unsupported(topic.label()));
     }
-    return new Removal(platform, locks, files, topic).run(platform.lifecycle(), first, wait);
+    Removal removal = new Removal(platform, locks, files, topic);
+    return removal
+        .run(platform.lifecycle(), first, wait)
+        .recover(
+            error -> removal.cleared ? run(platform, topic, first, wait) : Promise.rejected(error));
   }
 
   private Promise<Void> run(Lifecycle lifecycle, String first, Wait wait) {
@@ -162,6 +169,15 @@ public final class Removal {
     }
     LockManager.Request request = locks.request(name, mode, policy);
     held.add(request);
+    request
+        .lost()
+        .always(
+            () -> {
+              if (request.isCleared()) {
+                cleared = true;
+                giveUp(Code.LOCK_LOST, "Site data was cleared.");
+              }
+            });
     return request.granted().toVoid();
   }
 

@@ -159,7 +159,7 @@ public final class Transcript {
             switch (method) {
               case "clock" -> clock;
               case "values" -> VALUES;
-              case "locks" -> Partial.of(LockManager.class, this::locks);
+              case "locks", "lastingLocks" -> Partial.of(LockManager.class, this::locks);
               case "files" -> Partial.of(FileSystem.class, this::files);
               case "lifecycle" -> Partial.of(Lifecycle.class, this::lifecycle);
               case "channels" ->
@@ -210,6 +210,8 @@ public final class Transcript {
   private Object locks(String method, Object[] arguments) {
     if (method.equals("query")) {
       return Promise.resolved(heldElsewhere);
+    } else if (method.equals("doubt")) {
+      return null;
     }
     String name = ((String) arguments[0]).replaceAll("tab-baton:|:db:db", "");
     Claim claim = new Claim(new Promise<>(), new Promise<>());

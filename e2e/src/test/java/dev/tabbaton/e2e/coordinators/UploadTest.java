@@ -51,6 +51,25 @@ class UploadTest extends TusFixture {
   }
 
   @Scenario
+  void afterALogoutAnUploadHasOneSenderAmongOldAndNewTabs(SeleniumBrowser browser) {
+    Tab old = open(browser);
+    old.eval("uploads.add(makeFile('before', 5000))");
+    until(browser, old, "done");
+    old.eval("uploads.close().then(() => fetch('/logout')).then(() => {})");
+    server.holdAt(40_000);
+    old.eval("start('" + server.endpoint + "')");
+    old.eval(ADD);
+    browser.waitUntil("a chunk is held", () -> server.held() == 1);
+
+    Tab later = open(browser);
+
+    browser.waitFor(later, "uploads.list().at(-1)?.state === 'elsewhere'");
+    server.release();
+    browser.waitFor(later, "uploads.list().at(-1).state === 'done'");
+    assertThat(server.mostStreams()).isEqualTo(1);
+  }
+
+  @Scenario
   void ofThreeFilesOnlyTheTwoUnfinishedAreResumedWithNoCopy(SeleniumBrowser browser) {
     server.holdAt(20_000);
     Tab first = open(browser, "{ keepCopies: false }");

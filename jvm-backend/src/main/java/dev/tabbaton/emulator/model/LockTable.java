@@ -3,6 +3,7 @@ package dev.tabbaton.emulator.model;
 import dev.tabbaton.platform.LockManager.Mode;
 import dev.tabbaton.platform.LockManager.Policy;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,6 +24,7 @@ public final class LockTable {
   /** A place in a queue, and then the hold. */
   public final class Claim {
     private final Context context;
+    private final Key key;
     private final String name;
     private final Mode mode;
     private final Consumer<Answer> listener;
@@ -30,9 +32,10 @@ public final class LockTable {
     private boolean held;
     private boolean released;
 
-    private Claim(Context context, String name, Mode mode, Consumer<Answer> listener) {
+    private Claim(Context context, Key key, Mode mode, Consumer<Answer> listener) {
       this.context = context;
-      this.name = name;
+      this.key = key;
+      this.name = key.name;
       this.mode = mode;
       this.listener = listener;
     }
@@ -96,24 +99,53 @@ public final class LockTable {
   /** A claim as it was when asked about. */
   public record Snapshot(String name, Mode mode, String client, boolean held) {}
 
+  /** Each time that Chromium clears site data, it begins a new generation of locks. */
+  private record Key(int generation, String name) {}
+
   private final World world;
   private final Lane lane;
 
   /** Each lock's holders, followed by its waiters. */
-  private final Map<String, List<Claim>> queues = new LinkedHashMap<>();
+  private final Map<Key, List<Claim>> queues = new LinkedHashMap<>();
 
   /** Locks whose queue does not move until its first waiter leaves. */
-  private final Set<String> stalled = new HashSet<>();
+  private final Set<Key> stalled = new HashSet<>();
+
+  /** The generation that each context first used, and stays with. */
+  private final Map<Context, Integer> generations = new HashMap<>();
+
+  private int generation;
 
   LockTable(World world, Lane lane) {
     this.world = world;
     this.lane = lane;
   }
 
+  /** The generation of locks that a new context gets. */
+  public int generation() {
+    return generation;
+  }
+
+  /**
+   * That of the context's own {@code navigator.locks}, which this call fixes if it is the first.
+   */
+  public int generationOf(Context context) {
+    return generations.computeIfAbsent(context, first -> generation);
+  }
+
+  void storageCleared() {
+    generation += world.profile() == Profile.CHROMIUM ? 1 : 0;
+  }
+
   /** The caller has checked the arguments. */
   public Claim request(
-      Context context, String name, Mode mode, Policy policy, Consumer<Answer> listener) {
-    Claim claim = new Claim(context, name, mode, listener);
+      Context context,
+      int among,
+      String name,
+      Mode mode,
+      Policy policy,
+      Consumer<Answer> listener) {
+    Claim claim = new Claim(context, new Key(among, name), mode, listener);
     if (context.stopIfDead()) {
       context.onceActivated(
           () -> {
@@ -126,12 +158,15 @@ public final class LockTable {
   }
 
   /** {@code locks.query()}. As in Chromium, it evicts cached holders. */
-  public void query(Context context, Consumer<List<Snapshot>> onResult) {
+  public void query(Context context, int among, Consumer<List<Snapshot>> onResult) {
     Runnable look =
         () -> {
-          claims().stream().filter(Claim::isCachedHold).forEach(c -> c.context.tab().evict());
+          claims().stream()
+              .filter(c -> c.key.generation == among && c.isCachedHold())
+              .forEach(c -> c.context.tab().evict());
           List<Snapshot> all =
               claims().stream()
+                  .filter(c -> c.key.generation == among)
                   .map(c -> new Snapshot(c.name, c.mode, c.context.id(), c.held))
                   .toList();
           context.lockLane.post(() -> onResult.accept(all));
@@ -146,22 +181,30 @@ public final class LockTable {
 
   /** Stops granting this lock until its first waiter withdraws, as Chromium can. */
   public void stall(String name) {
-    if (queues.getOrDefault(name, List.of()).stream().anyMatch(claim -> !claim.held)) {
+    stall(new Key(generation, name));
+  }
+
+  private void stall(Key key) {
+    String name = key.name;
+    if (queues.getOrDefault(key, List.of()).stream().anyMatch(claim -> !claim.held)) {
       world.trace().add(null, Trace.Kind.FAULT, "the queue of lock \"" + name + "\" stalls");
       world.count("a lock queue stalls");
-      stalled.add(name);
+      stalled.add(key);
     }
   }
 
   public void unstall(String name) {
-    if (stalled.remove(name)) {
-      world.trace().add(null, Trace.Kind.FAULT, "the queue of lock \"" + name + "\" moves again");
-      grant(name, queues.getOrDefault(name, List.of()));
+    for (int i = 0; i <= generation; i++) {
+      Key key = new Key(i, name);
+      if (stalled.remove(key)) {
+        world.trace().add(null, Trace.Kind.FAULT, "the queue of lock \"" + name + "\" moves again");
+        grant(key, queues.getOrDefault(key, List.of()));
+      }
     }
   }
 
   public boolean isStalled(String name) {
-    return stalled.contains(name);
+    return stalled.contains(new Key(generation, name));
   }
 
   boolean isUsedBy(BrowserTab tab) {
@@ -184,6 +227,7 @@ public final class LockTable {
   }
 
   void drop(Context context) {
+    generations.remove(context);
     lane.post(
         () -> {
           for (Claim claim : claims()) {
@@ -198,11 +242,11 @@ public final class LockTable {
     if (!claim.context.isAlive()) {
       return;
     }
-    List<Claim> queue = queues.computeIfAbsent(claim.name, name -> new ArrayList<>());
+    List<Claim> queue = queues.computeIfAbsent(claim.key, key -> new ArrayList<>());
     for (Claim other : queue) {
       if (other.isCachedHold() && conflict(claim, other)) {
         if (world.profile() == Profile.CHROMIUM) {
-          stall(claim.name);
+          stall(claim.key);
         }
         other.context.tab().evict();
       }
@@ -213,7 +257,7 @@ public final class LockTable {
         victim.log("is robbed of");
         victim.answer(Answer.STOLEN);
       }
-      stalled.remove(claim.name);
+      stalled.remove(claim.key);
       queue.add(0, claim);
     } else if (policy == Policy.IF_AVAILABLE
         && queue.stream().anyMatch(other -> !other.held || conflict(claim, other))) {
@@ -224,7 +268,7 @@ public final class LockTable {
       queue.add(claim);
     }
     if (queue.get(0) == claim || queue.get(queue.size() - 2).held) {
-      grant(claim.name, queue);
+      grant(claim.key, queue);
     }
     if (!claim.held) {
       claim.log("waits for");
@@ -232,28 +276,28 @@ public final class LockTable {
   }
 
   private void remove(Claim claim, @Nullable String verb) {
-    List<Claim> queue = queues.get(claim.name);
+    List<Claim> queue = queues.get(claim.key);
     int at = queue == null ? -1 : queue.indexOf(claim);
     if (queue == null || at < 0) {
       return;
     }
     if (!claim.held && (at == 0 || queue.get(at - 1).held)) {
-      stalled.remove(claim.name);
+      stalled.remove(claim.key);
     }
     queue.remove(at);
     if (verb != null) {
       claim.log(verb);
     }
     if (queue.isEmpty()) {
-      queues.remove(claim.name);
+      queues.remove(claim.key);
     } else if (world.profile() != Profile.CHROMIUM || !queue.get(0).held) {
       // Against the specification, Chromium grants nothing while any holder is left.
-      grant(claim.name, queue);
+      grant(claim.key, queue);
     }
   }
 
-  private void grant(String name, List<Claim> queue) {
-    for (int i = 0; i < queue.size() && !stalled.contains(name); i++) {
+  private void grant(Key key, List<Claim> queue) {
+    for (int i = 0; i < queue.size() && !stalled.contains(key); i++) {
       Claim claim = queue.get(i);
       if (i > 0 && conflict(claim, queue.get(0))) {
         return;

@@ -234,11 +234,15 @@ public final class World {
     onCleared.add(listener);
   }
 
-  /** As {@code Clear-Site-Data} does: files and records go, tabs and locks stay. */
+  /**
+   * As {@code Clear-Site-Data} does: files and records go, and tabs stay. In Chromium, contexts
+   * that have not used locks yet get new ones.
+   */
   public void clearStorage() {
     trace.add(null, Trace.Kind.FAULT, "site data is cleared");
     clearedAt = scheduler.now();
     disk.clear();
+    locks.storageCleared();
     onCleared.forEach(Runnable::run);
   }
 

@@ -1,0 +1,88 @@
+package dev.tabbaton.browser;
+
+import dev.tabbaton.async.Subscription;
+import org.jspecify.annotations.Nullable;
+import org.teavm.jso.JSBody;
+import org.teavm.jso.JSObject;
+
+/**
+ * How a page hears that Chromium is replacing its locks, and the frames that reach the new ones.
+ */
+final class LockFrames {
+  private LockFrames() {}
+
+  /** Chromium keeps locks in the storage bucket that a clearing deletes. Only it has buckets. */
+  @JSBody(script = "return 'storageBuckets' in navigator;")
+  static native boolean areNeeded();
+
+  /** Kept on the global object, because each entry point has its own statics. */
+  @JSBody(script = "return !!globalThis[Symbol['for']('tab-baton.cleared')];")
+  static native boolean wasCleared();
+
+  static Subscription watch(@Nullable JSObject frame, Runnable onCleared) {
+    Js.Task stop = listen(frame, onCleared::run);
+    return () -> stop.run();
+  }
+
+  /**
+   * A clearing closes every IndexedDB connection, so one is kept open to an empty database. A frame
+   * that the app removes takes its locks with it, and only its {@code pagehide} says so.
+   */
+  @JSBody(
+      params = {"frame", "onCleared"},
+      script =
+          """
+          var database, watching = true;
+          function tell() {
+            if (watching) onCleared();
+          }
+          function connect() {
+            var request = indexedDB.open('tab-baton-watch');
+            request.onsuccess = function() {
+              database = request.result;
+              database.onclose = function() {
+                globalThis[Symbol['for']('tab-baton.cleared')] = true;
+                tell();
+              };
+              database.onversionchange = function() {
+                database.close();
+                connect();
+              };
+              if (!watching) database.close();
+            };
+          }
+          try {
+            connect();
+          } catch (denied) {}
+          if (frame) {
+            frame.contentWindow.addEventListener('pagehide', function(event) {
+              if (!event.persisted) tell();
+            });
+          }
+          return function() {
+            watching = false;
+            if (database) database.close();
+          };
+          """)
+  private static native Js.Task listen(@Nullable JSObject frame, Js.Task onCleared);
+
+  /**
+   * Gives an empty frame, which loads nothing and so needs no leave from a CSP. An estimate is
+   * mostly answered only once a clearing is over, which saves frames that would come too early.
+   */
+  @JSBody(
+      script =
+          """
+          function add() {
+            var frame = document.createElement('iframe');
+            frame.hidden = true;
+            document.documentElement.append(frame);
+            return frame;
+          }
+          return navigator.storage.estimate().then(add, add);
+          """)
+  static native JSObject add();
+
+  @JSBody(params = "frame", script = "if (frame) frame.remove();")
+  static native void remove(@Nullable JSObject frame);
+}

@@ -1,0 +1,234 @@
+package dev.tabbaton.internal.util;
+
+import dev.tabbaton.async.BatonException;
+import dev.tabbaton.async.Promise;
+import dev.tabbaton.async.Subscription;
+import dev.tabbaton.platform.LockManager;
+import dev.tabbaton.platform.Platform;
+import dev.tabbaton.platform.RenewableLocks;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a context on the locks that the other tabs use, when clearing site data replaces them.
+ *
+ * <p>At the first sign of a clearing every request is lost. The next request looks for the new
+ * locks, and all wait until that is over. Locks are known to be new when they do not list one that
+ * is held on the old. A worker cannot reach the new locks, so it gets none.
+ */
+public final class LastingLocks implements LockManager {
+  /** The sign comes as the clearing begins, and the new locks only as it ends. */
+  private static final double FIRST_PAUSE = 50;
+
+  private static final double LAST_PAUSE = 800;
+
+  /** Several responses may each clear the site's data, and one can come before the new watch. */
+  private static final double LOOK_AGAIN_AFTER = 1_000;
+
+  private static final String PROBE = "tab-baton:probe:";
+
+  private final Platform platform;
+  private final Set<LastingRequest> open = new LinkedHashSet<>();
+  private RenewableLocks locks;
+  private Subscription watch = Subscription.NONE;
+
+  /** Resolves once {@link #locks} can be used. Null before the first use and after a clearing. */
+  private @Nullable Promise<Void> usable;
+
+  private boolean cleared;
+  private boolean doubted;
+
+  public LastingLocks(Platform platform, RenewableLocks locks) {
+    this.platform = platform;
+    this.locks = locks;
+  }
+
+  @Override
+  public Request request(String name, Mode mode, Policy policy) {
+    LastingRequest request = new LastingRequest();
+    open.add(request);
+    whenUsable().listen(nothing -> request.ask(name, mode, policy), request::refuse);
+    return request;
+  }
+
+  @Override
+  public Promise<List<Claim>> query() {
+    return whenUsable().then(nothing -> locks.query());
+  }
+
+  /**
+   * Other code may have tied the page to its locks, before a clearing that no watch was there for.
+   */
+  @Override
+  public void doubt() {
+    if (!doubted && platform.isPage()) {
+      doubted = true;
+      look();
+    }
+  }
+
+  private void look() {
+    Promise<Void> asked = usable;
+    if (asked != null && asked.isSettled()) {
+      successor()
+          .listen(
+              found -> {
+                if (found != null) {
+                  found.discard();
+                  if (usable == asked) {
+                    onCleared();
+                  }
+                }
+              },
+              unanswered -> {});
+    }
+  }
+
+  private Promise<Void> whenUsable() {
+    if (usable != null) {
+      return usable;
+    }
+    cleared |= locks.wasCleared();
+    if (cleared && !platform.isPage()) {
+      return Promise.rejected(
+          new BatonException(
+              BatonException.Code.STORAGE_CLEARED,
+              "Site data was cleared, so this worker shares no locks with the tabs. Start a new one."));
+    }
+    Promise<Void> renewed = new Promise<>();
+    usable = renewed;
+    (cleared ? renew(FIRST_PAUSE) : Promise.done())
+        .listen(
+            nothing -> {
+              watch = locks.watch(this::onCleared);
+              if (cleared) {
+                platform.clock().after(LOOK_AGAIN_AFTER, this::look);
+              }
+              renewed.resolve(null);
+            },
+            error -> {
+              usable = null;
+              renewed.reject(error);
+            });
+    return renewed;
+  }
+
+  private void onCleared() {
+    watch.cancel();
+    cleared = true;
+    usable = null;
+    for (LastingRequest request : new ArrayList<>(open)) {
+      request.lose();
+    }
+  }
+
+  /** If no new locks appear, the old ones were not cleared after all. */
+  private Promise<Void> renew(double pause) {
+    return successor()
+        .then(
+            found -> {
+              if (found != null) {
+                locks.discard();
+                locks = found;
+              }
+              if (found != null || pause > LAST_PAUSE) {
+                return Promise.done();
+              }
+              Promise<Void> paused = new Promise<>();
+              platform.clock().after(pause, () -> paused.resolve(null));
+              return paused.then(nothing -> renew(pause * 4));
+            });
+  }
+
+  /** The locks that have replaced these, if any have. */
+  private Promise<@Nullable RenewableLocks> successor() {
+    return locks.another().then(other -> isApart(other).map(apart -> keepIf(apart, other)));
+  }
+
+  private static @Nullable RenewableLocks keepIf(boolean apart, RenewableLocks other) {
+    if (!apart) {
+      other.discard();
+    }
+    return apart ? other : null;
+  }
+
+  /** Locks that refuse the probe are of no more use, so that counts as yes. */
+  private Promise<Boolean> isApart(RenewableLocks other) {
+    String name = PROBE + platform.randomId();
+    Request probe = locks.request(name, Mode.SHARED, Policy.WAIT);
+    return probe
+        .granted()
+        .then(granted -> other.query())
+        .always(probe::release)
+        .map(
+            claims -> {
+              for (Claim claim : claims) {
+                if (claim.name().equals(name)) {
+                  return false;
+                }
+              }
+              return true;
+            })
+        .recover(refused -> Promise.resolved(true));
+  }
+
+  private final class LastingRequest implements Request {
+    private final Promise<Boolean> granted = new Promise<>();
+    private final Promise<Void> lost = new Promise<>();
+    private @Nullable Request asked;
+    private boolean wasCleared;
+
+    void ask(String name, Mode mode, Policy policy) {
+      if (open.contains(this)) {
+        asked = locks.request(name, mode, policy);
+        asked.granted().forwardTo(granted);
+        asked.lost().forwardTo(lost);
+      }
+    }
+
+    void refuse(Throwable why) {
+      if (open.remove(this)) {
+        granted.reject(why);
+      }
+    }
+
+    void lose() {
+      if (open.contains(this)) {
+        wasCleared = true;
+        lost.resolve(null);
+        release();
+      }
+    }
+
+    @Override
+    public Promise<Boolean> granted() {
+      return granted;
+    }
+
+    @Override
+    public Promise<Void> lost() {
+      return lost;
+    }
+
+    @Override
+    public boolean isCleared() {
+      return wasCleared;
+    }
+
+    @Override
+    public long token() {
+      return 0;
+    }
+
+    /** Locks that were discarded may never answer. */
+    @Override
+    public Promise<Void> release() {
+      open.remove(this);
+      Promise<Void> freed = asked == null ? Promise.done() : asked.release();
+      return wasCleared ? Promise.done() : freed;
+    }
+  }
+}
