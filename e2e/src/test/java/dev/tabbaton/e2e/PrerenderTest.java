@@ -6,7 +6,9 @@ import dev.tabbaton.selenium.SeleniumBrowser;
 import dev.tabbaton.testing.Tab;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 
+@Tag("alone")
 @NotOn(value = Backend.FIREFOX, because = "it does not prerender")
 class PrerenderTest {
   private static final String PAGE = "everything.js";
