@@ -25,25 +25,35 @@ final class LockFrames {
   }
 
   /**
-   * A clearing closes every IndexedDB connection, so one is kept open to an empty database. A frame
-   * that the app removes takes its locks with it, and only its {@code pagehide} says so.
+   * A clearing closes every IndexedDB connection, so one is kept open to an empty database. It is
+   * the frame's if there is one, because an open during a clearing can hang all IndexedDB in its
+   * context. A frame that the app removes takes its locks with it, and only its {@code pagehide}
+   * says so.
+   *
+   * <p>A clearing also aborts an open that is under way. That counts only as a first sign, or an
+   * IndexedDB that always fails so would take the locks away again and again.
    */
   @JSBody(
       params = {"frame", "onCleared"},
       script =
           """
-          var database, watching = true;
+          var database, watching = true, key = Symbol['for']('tab-baton.cleared');
           function tell() {
             if (watching) onCleared();
           }
+          function closed() {
+            globalThis[key] = true;
+            tell();
+          }
           function connect() {
-            var request = indexedDB.open('tab-baton-watch');
+            var request = (frame ? frame.contentWindow : globalThis).indexedDB.open('tab-baton-watch');
+            request.onerror = function(event) {
+              event.preventDefault();
+              if (request.error.name === 'AbortError' && !globalThis[key]) closed();
+            };
             request.onsuccess = function() {
               database = request.result;
-              database.onclose = function() {
-                globalThis[Symbol['for']('tab-baton.cleared')] = true;
-                tell();
-              };
+              database.onclose = closed;
               database.onversionchange = function() {
                 database.close();
                 connect();

@@ -73,6 +73,29 @@ class ClearedLocksTest {
   }
 
   @Scenario(except = FIREFOX, because = KEEPS_LOCKS)
+  void aClearingThatAbortsTheOpeningOfTheWatchIsHeard(SeleniumBrowser browser) {
+    Tab tab = browser.open(PAGE);
+    // An upgrade that never ends keeps the open under way.
+    tab.eval(
+        """
+        void (indexedDB.open = (name) => {
+          delete indexedDB.open;
+          const request = indexedDB.open(name);
+          request.addEventListener('upgradeneeded', () => {
+            const store = request.result.createObjectStore('spin');
+            (function spin() { globalThis.upgrading = store.get(0).onsuccess = spin })();
+          });
+          return request;
+        })""");
+    tab.eval("ask('a')");
+    browser.waitFor(tab, "globalThis.upgrading");
+
+    tab.eval("logOut()");
+
+    browser.waitFor(tab, "calls.a.state === 'LOCK_LOST'");
+  }
+
+  @Scenario(except = FIREFOX, because = KEEPS_LOCKS)
   void aPolicyThatForbidsFramesIsNotViolated(SeleniumBrowser browser) {
     Tab tab = browser.open(Routes.STRICT);
     holderIsTold(browser, tab);
@@ -146,7 +169,10 @@ class ClearedLocksTest {
     leader.eval("stand()");
     browser.waitFor(leader, "election.isLeader");
 
-    leader.eval("Promise.all([0, 10, 25, 45, 70, 100].map(delay => sleep(delay).then(logOut)))");
+    for (int burst = 0; burst < 8; burst++) {
+      leader.eval("Promise.all([0, 10, 25, 45, 70, 100].map(delay => sleep(delay).then(logOut)))");
+      browser.waitFor(leader, "election.isLeader");
+    }
 
     Tab later = browser.open(PAGE);
     browser.waitFor(later, "(await claims()).some(name => name.endsWith('indexer'))");

@@ -16,6 +16,7 @@ function createElement(tag) {
   const events = new EventTarget();
   const contentWindow = partial("A frame's window", {
     navigator: { locks: require('./locks.cjs').locksOfFrame() },
+    indexedDB: globalThis.indexedDB,
     addEventListener: events.addEventListener.bind(events),
   });
   const frame = partial('An iframe', { contentWindow, remove() {} });

@@ -35,7 +35,7 @@ class ClearedLocksTest {
 
     assertThat(failure(origin, a.call, LOCK_LOST)).hasMessageContaining("site data was cleared");
     a.locks.withLock("index", lock -> new Promise<Void>());
-    origin.runFor(100);
+    origin.runFor(300);
     assertThat(isFree(origin)).isFalse();
   }
 
@@ -46,9 +46,9 @@ class ClearedLocksTest {
     origin.runUntil(election::isLeader);
 
     origin.world().clearStorage();
-    origin.runFor(origin.random().nextDouble(4));
+    origin.runFor(origin.random().nextDouble(origin.seed() % 2 == 0 ? 4 : 300));
     origin.world().clearStorage();
-    origin.runFor(1_500);
+    origin.runFor(500);
 
     Election later =
         Election.join(new Locks(origin.open().platform()), "x", term -> Promise.done());

@@ -85,14 +85,10 @@ final class Holders {
   /** Chromium grants a cleared lock anew, and a page that is not running hears of that late. */
   private boolean mayNotHaveHeardOfClearing(Hold one, Hold other) {
     World world = referee.origin.world();
-    double now = referee.origin.now();
-    if (world.locks().generation() > 1) {
-      // A clearing on the heels of another is found by a timer.
-      double awake = Math.max(one.page.tab().awakeSince(), other.page.tab().awakeSince());
-      return now - Math.max(world.clearedAt(), awake) < TOLD_WITHIN;
-    }
-    return world.locks().generation() == 1
-        && (now - world.clearedAt() < HEARD_WITHIN || stalled(one) || stalled(other));
+    return world.locks().generation() > 0
+        && (referee.origin.now() - world.clearedAt() < HEARD_WITHIN
+            || stalled(one)
+            || stalled(other));
   }
 
   private boolean stalled(Hold hold) {

@@ -25,8 +25,11 @@ public final class LastingLocks implements LockManager {
 
   private static final double LAST_PAUSE = 800;
 
-  /** Several responses may each clear the site's data, and one can come before the new watch. */
-  private static final double LOOK_AGAIN_AFTER = 1_000;
+  /**
+   * New locks are used once they have lasted this long. Several responses may each clear the site's
+   * data, and Chromium can hang all of a page's IndexedDB if it is opened during a clearing.
+   */
+  private static final double QUIET = 150;
 
   private static final String PROBE = "tab-baton:probe:";
 
@@ -38,7 +41,9 @@ public final class LastingLocks implements LockManager {
   /** Resolves once {@link #locks} can be used. Null before the first use and after a clearing. */
   private @Nullable Promise<Void> usable;
 
+  /** There has been a sign of a clearing, and no new locks have been found since. */
   private boolean cleared;
+
   private boolean doubted;
 
   public LastingLocks(Platform platform, RenewableLocks locks) {
@@ -64,15 +69,9 @@ public final class LastingLocks implements LockManager {
    */
   @Override
   public void doubt() {
-    if (!doubted && platform.isPage()) {
-      doubted = true;
-      look();
-    }
-  }
-
-  private void look() {
     Promise<Void> asked = usable;
-    if (asked != null && asked.isSettled()) {
+    if (!doubted && platform.isPage() && asked != null && asked.isSettled()) {
+      doubted = true;
       successor()
           .listen(
               found -> {
@@ -100,28 +99,35 @@ public final class LastingLocks implements LockManager {
     }
     Promise<Void> renewed = new Promise<>();
     usable = renewed;
-    (cleared ? renew(FIRST_PAUSE) : Promise.done())
+    (cleared ? renew(FIRST_PAUSE) : keep(locks))
         .listen(
-            nothing -> {
-              watch = locks.watch(this::onCleared);
-              if (cleared) {
-                platform.clock().after(LOOK_AGAIN_AFTER, this::look);
-              }
-              renewed.resolve(null);
-            },
+            renewed::resolve,
             error -> {
+              cleared = true;
               usable = null;
               renewed.reject(error);
             });
     return renewed;
   }
 
-  private void onCleared() {
+  private Promise<Void> keep(RenewableLocks current) {
     watch.cancel();
+    if (current != locks) {
+      locks.discard();
+    }
+    locks = current;
+    cleared = false;
+    watch = current.watch(this::onCleared);
+    return Promise.done();
+  }
+
+  private void onCleared() {
     cleared = true;
-    usable = null;
-    for (LastingRequest request : new ArrayList<>(open)) {
-      request.lose();
+    if (usable != null && usable.isSettled()) {
+      usable = null;
+      for (LastingRequest request : new ArrayList<>(open)) {
+        request.lose();
+      }
     }
   }
 
@@ -131,16 +137,18 @@ public final class LastingLocks implements LockManager {
         .then(
             found -> {
               if (found != null) {
-                locks.discard();
-                locks = found;
-              }
-              if (found != null || pause > LAST_PAUSE) {
+                return keep(found).then(kept -> renewAfter(QUIET, FIRST_PAUSE));
+              } else if (!cleared) {
                 return Promise.done();
               }
-              Promise<Void> paused = new Promise<>();
-              platform.clock().after(pause, () -> paused.resolve(null));
-              return paused.then(nothing -> renew(pause * 4));
+              return pause > LAST_PAUSE ? keep(locks) : renewAfter(pause, pause * 4);
             });
+  }
+
+  private Promise<Void> renewAfter(double delay, double nextPause) {
+    Promise<Void> paused = new Promise<>();
+    platform.clock().after(delay, () -> paused.resolve(null));
+    return paused.then(nothing -> renew(nextPause));
   }
 
   /** The locks that have replaced these, if any have. */
