@@ -12,7 +12,7 @@ import dev.tabbaton.emulator.Origin;
 import dev.tabbaton.emulator.junit.Simulate;
 import dev.tabbaton.platform.Platform;
 
-/** Databases in pages that Chromium has left with the locks from before a clearing. */
+/** Databases after a clearing, which in Chromium leaves their pages with the old locks. */
 class ClearedLocksTest {
   @Simulate(seeds = 60, profiles = CHROMIUM)
   void oldConnectionsFailAndTheirPagesShareANewDatabaseWithALaterTab(Origin origin) {
@@ -29,6 +29,16 @@ class ClearedLocksTest {
     assertThat(again.rows()).containsExactly("again", "later");
     a.failure(a.insert("late"), Code.STORAGE_CLEARED);
     b.failure(b.insert("late"), Code.STORAGE_CLEARED);
+  }
+
+  @Simulate(seeds = 20)
+  void aNewConnectionDoesNotJoinAnOwnerThatOpenedJustBeforeTheClearing(Origin origin) {
+    App old = App.start(origin);
+    origin.await(old.insert("old"));
+
+    origin.world().clearStorage();
+
+    assertThat(App.start(origin).rows()).isEmpty();
   }
 
   @Simulate(seeds = 20, profiles = CHROMIUM)

@@ -101,7 +101,7 @@ final class Owner implements OwnerContext {
   /** A shorter wait for the files needs no explaining. */
   private static final double EXPLAIN_AFTER = 100;
 
-  /** For this long after the open, its check of the files still serves for a tab that joins. */
+  /** For this long after the open, its check of the files still serves for a client that returns. */
   private static final double FRESH = 100;
 
   /** How long a resting owner has had no work. It leaves time to let go within a second. */
@@ -325,8 +325,8 @@ final class Owner implements OwnerContext {
     when(deathWatch.granted(), gone -> dropAll(each -> each == session[0]));
     session[0].say(
         new Welcome(opened().epoch.id(), serving().welcome(session[0], hello.greeting())));
-    // A tab opened just after site data was cleared must not join the deleted files.
-    if (clock.now() - openedAt > FRESH) {
+    // A connection made just after site data was cleared must not join the deleted files.
+    if (hello.session() == 1 || clock.now() - openedAt > FRESH) {
       opened().guard.releaseAfterCheck();
     }
   }
