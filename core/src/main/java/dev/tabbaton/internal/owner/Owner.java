@@ -101,7 +101,7 @@ final class Owner implements OwnerContext {
   /** A shorter wait for the files needs no explaining. */
   private static final double EXPLAIN_AFTER = 100;
 
-  /** For this long after the open, its check of the files still serves for a client that returns. */
+  /** For this long after the open, its check of the files serves for a client that returns. */
   private static final double FRESH = 100;
 
   /** How long a resting owner has had no work. It leaves time to let go within a second. */
