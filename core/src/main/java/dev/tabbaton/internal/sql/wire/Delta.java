@@ -15,48 +15,50 @@ public final class Delta {
   private static final int STEP = 12;
   private static final int FACTOR = 0x01000193;
 
-  private Delta() {}
+  /** A piece this long is unlikely to be a chance likeness to another row. */
+  private static final int SURE = 256;
+
+  private final byte[] old;
+  private final byte[] now;
+  private final int[] starts;
+
+  /** The factor with which a byte leaves the window. */
+  private int leaving = 1;
+
+  // The piece that was found last: where it is in the new and in the old, and how long.
+  private int at;
+  private int from;
+  private int length;
+
+  /** How much further on the last sure piece was in the old. */
+  private int shift;
+
+  private Delta(byte[] old, byte[] now) {
+    this.old = old;
+    this.now = now;
+    starts = index(old);
+    for (int i = 0; i < WINDOW; i++) {
+      leaving *= FACTOR;
+    }
+  }
 
   /** Null if it would save less than half. */
   public static byte @Nullable [] between(byte[] old, byte[] now) {
     byte[] delta = new byte[now.length / 2];
     ByteBuffer view = Packed.view(delta);
-    int[] starts = index(old);
+    Delta piece = new Delta(old, now);
     int used = 4;
-    // The factor with which a byte leaves the window.
-    int leaving = 1;
-    for (int i = 0; i < WINDOW; i++) {
-      leaving *= FACTOR;
-    }
-    for (int done = 0; done < now.length; ) {
-      int at = done;
-      int from = -1;
-      for (int hash = at + WINDOW <= now.length ? hash(now, at) : 0;
-          at + WINDOW <= now.length;
-          at++) {
-        from = starts[slot(hash, starts)] - 1;
-        if ((from >= 0 && common(old, from, now, at, WINDOW) == WINDOW)
-            || used + at - done > delta.length) {
-          break;
-        }
-        from = -1;
-        hash = at + WINDOW < now.length ? hash * FACTOR + now[at + WINDOW] - leaving * now[at] : 0;
-      }
-      at = from < 0 ? now.length : at;
-      while (from > 0 && at > done && old[from - 1] == now[at - 1]) {
-        from--;
-        at--;
-      }
-      int length = from < 0 ? 0 : common(old, from, now, at, now.length);
-      if (used + STEP + at - done > delta.length) {
+    for (int done = 0; done < now.length; done = piece.at + piece.length) {
+      piece.find(done, delta.length - used);
+      int fresh = piece.at - done;
+      if (used + STEP + fresh > delta.length) {
         return null;
       }
-      view.putInt(used, at - done);
-      System.arraycopy(now, done, delta, used + 4, at - done);
-      used += STEP + at - done;
-      view.putInt(used - 8, Math.max(0, from));
-      view.putInt(used - 4, length);
-      done = at + length;
+      view.putInt(used, fresh);
+      System.arraycopy(now, done, delta, used + 4, fresh);
+      used += STEP + fresh;
+      view.putInt(used - 8, piece.from);
+      view.putInt(used - 4, piece.length);
     }
     if (used > delta.length) {
       return null;
@@ -65,6 +67,52 @@ public final class Delta {
     byte[] exact = new byte[used];
     System.arraycopy(delta, 0, exact, 0, used);
     return exact;
+  }
+
+  /**
+   * Finds the first piece within {@code reach} of {@code done}, or else an empty one at the end.
+   * Where rows look alike, a window has many places in the old. So it takes the longest of several
+   * guesses: by each window that covers the byte, by the last sure piece, and by the two ends.
+   */
+  private void find(int done, int reach) {
+    int window = Math.max(0, done - WINDOW + 1);
+    int last = Math.min(now.length - WINDOW, done + reach);
+    length = 0;
+    for (int hash = window <= last ? hash(now, window) : 0; window <= last; window++) {
+      at = Math.max(window, done);
+      guess(starts[slot(hash, starts)] - 1 + at - window);
+      if (window == at) {
+        guess(at + shift);
+        guess(at + old.length - now.length);
+        if (length >= WINDOW) {
+          for (; from > 0 && at > done && old[from - 1] == now[at - 1]; length++) {
+            from--;
+            at--;
+          }
+          shift = length >= SURE ? from - at : shift;
+          return;
+        }
+        length = 0;
+      }
+      hash = window < last ? hash * FACTOR + now[window + WINDOW] - leaving * now[window] : 0;
+    }
+    at = now.length;
+    from = 0;
+    length = 0;
+  }
+
+  private void guess(int place) {
+    int most = place < 0 ? 0 : Math.min(old.length - place, now.length - at);
+    int same = 0;
+    if (most > length && old[place + length] == now[at + length]) {
+      while (same < most && old[place + same] == now[at + same]) {
+        same++;
+      }
+    }
+    if (same > length) {
+      from = place;
+      length = same;
+    }
   }
 
   public static byte[] apply(byte[] old, byte[] delta) {
@@ -106,14 +154,5 @@ public final class Delta {
       hash = hash * FACTOR + bytes[i];
     }
     return hash;
-  }
-
-  private static int common(byte[] old, int from, byte[] now, int at, int most) {
-    int limit = Math.min(most, Math.min(old.length - from, now.length - at));
-    int length = 0;
-    while (length < limit && old[from + length] == now[at + length]) {
-      length++;
-    }
-    return length;
   }
 }

@@ -32,7 +32,29 @@ class DeltaTest {
       byte[] delta = Delta.between(old, bytes(rows));
 
       assertThat(Delta.apply(old, delta)).as("seed %d", seed).isEqualTo(bytes(rows));
-      assertThat(delta.length).as("seed %d", seed).isLessThan(200 + edits * 800);
+      assertThat(delta.length).as("seed %d", seed).isLessThan(200 + edits * 500);
+    }
+  }
+
+  @Test
+  void aChangeAmongRowsThatLookAlikeIsSmallToo() {
+    for (int seed = 0; seed < 60; seed++) {
+      Random random = new Random(seed);
+      List<String> rows = new ArrayList<>();
+      for (int i = 0; i < 50_000; i++) {
+        rows.add(random.nextBoolean() ? "done    " : "not done");
+      }
+      byte[] old = bytes(rows);
+      switch (seed % 3) {
+        case 0 -> rows.remove(random.nextInt(rows.size()));
+        case 1 -> rows.add(random.nextInt(rows.size()), "done    ");
+        default -> random.ints(5, 0, rows.size()).forEach(row -> rows.set(row, "not done"));
+      }
+
+      byte[] delta = Delta.between(old, bytes(rows));
+
+      assertThat(Delta.apply(old, delta)).as("seed %d", seed).isEqualTo(bytes(rows));
+      assertThat(delta.length).as("seed %d", seed).isLessThan(300);
     }
   }
 
