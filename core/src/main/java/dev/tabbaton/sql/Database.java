@@ -289,6 +289,8 @@ public final class Database extends ClientConnection implements Queries {
   }
 
   private final class SqlProtocol implements Protocol {
+    private Promise<Void> migrated = Promise.done();
+
     @Override
     public Value greeting() {
       return values.number(knownVersion());
@@ -302,7 +304,7 @@ public final class Database extends ClientConnection implements Queries {
       if (version >= knownVersion()) {
         return Promise.done();
       }
-      Promise<Void> migrated = new Promise<>();
+      migrated = new Promise<>();
       migrateWhenInService(migrated);
       return migrated;
     }
@@ -326,8 +328,8 @@ public final class Database extends ClientConnection implements Queries {
     @Override
     public String hintForTimeout() {
       return awaitsActivation
-          ? "Or this service worker is waiting to be active, as it migrates nothing until then."
-          : "If a migration is running, it must use tx alone.";
+          ? " Or this service worker is waiting to be active, as it migrates nothing until then."
+          : migrated.isSettled() ? "" : " Or a migration uses the database, and not only tx.";
     }
 
     @Override

@@ -51,6 +51,7 @@ import dev.tabbaton.platform.Value;
 import dev.tabbaton.platform.Worker;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -442,7 +443,9 @@ public final class Client implements Connection {
 
   private BatonException timedOut(double timeout) {
     Code code = Code.TIMEOUT;
-    String why = "Its owner is busy or was suspended. " + protocol.hintForTimeout();
+    String why =
+        "Its owner is busy, or is suspended until its tab is shown or closed."
+            + protocol.hintForTimeout();
     if (state == State.ASLEEP) {
       why = "This tab was frozen or cached.";
     } else if (obstacle != null && !isWelcomed()) {
@@ -568,16 +571,14 @@ public final class Client implements Connection {
   }
 
   private void hear(Seat at, LobbyMessage message) {
-    if (message instanceof Announce announce && !isSessionOf(announce.term())) {
-      obstacle = BatonException.is(obstacle, Code.FILE_BUSY) ? null : obstacle;
-      greet();
-      watch(at, announce.term());
+    if (message instanceof Announce announce) {
+      unlessPast(at, announce.term(), () -> announced(at, announce.term()));
     } else if (message instanceof Dismissed dismissed) {
       if (session != null && session.link.name.equals(dismissed.session())) {
         greet();
       }
     } else if (message instanceof Obstacle held) {
-      heldUp(held);
+      unlessPast(at, held.term(), () -> heldUp(held));
     } else if (message instanceof Crashed crashed) {
       BatonException why = crashed.why();
       obstacle = why;
@@ -593,6 +594,53 @@ public final class Client implements Connection {
     } else if (message instanceof Delete) {
       at.post(new Closing(at.lockName));
       finish(new BatonException(Code.CLOSED, "The " + topic.label() + " was deleted."));
+    }
+  }
+
+  /**
+   * Word from a term can arrive after a later term's welcome, and must not end that session. So the
+   * locks are asked whether its worker still has the files, or waits for them.
+   */
+  private void unlessPast(Seat at, @Nullable String term, Runnable event) {
+    if (term == null || !isWelcomed() || isSessionOf(term)) {
+      event.run();
+      return;
+    }
+    Session asked = session;
+    Consumer<Boolean> decide =
+        past ->
+            inSeat(
+                at,
+                () -> {
+                  if (session != asked) {
+                    unlessPast(at, term, event);
+                  } else if (!past) {
+                    event.run();
+                  }
+                });
+    at.locks
+        .query()
+        .listen(claims -> decide.accept(isPast(term, claims)), unknown -> decide.accept(false));
+  }
+
+  private boolean isPast(String term, List<LockManager.Claim> claims) {
+    for (LockManager.Claim own : claims) {
+      if (own.mode() == Mode.EXCLUSIVE && own.name().equals(topic.termLock(term))) {
+        for (LockManager.Claim files : claims) {
+          if (files.name().equals(topic.filesLock()) && files.client().equals(own.client())) {
+            return false;
+          }
+        }
+      }
+    }
+    return true;
+  }
+
+  private void announced(Seat at, String term) {
+    if (!isSessionOf(term)) {
+      obstacle = BatonException.is(obstacle, Code.FILE_BUSY) ? null : obstacle;
+      greet();
+      watch(at, term);
     }
   }
 

@@ -53,10 +53,10 @@ import org.jspecify.annotations.Nullable;
  *  ^________|___________|___________|___________|___________|
  * </pre>
  *
- * <p>A visible page always wants the baton. A hidden one may be stopped at any moment, so it stands
- * in line only while there is no owner and somebody needs one. A hidden owner gives the baton to a
- * visible standby. Where the browser would stop it without warning, it also lets go when it has had
- * no work.
+ * <p>A visible page wants the baton, unless its worker will not load and another has it. A hidden
+ * one may be stopped at any moment, so it stands in line only while there is no owner and somebody
+ * needs one. A hidden owner gives the baton to a visible standby. Where the browser would stop it
+ * without warning, it also lets go when it has had no work.
  *
  * <p>These hold in every state:
  *
@@ -338,20 +338,20 @@ public final class Ownership {
    */
   private void showPlace(boolean visible) {
     Place place = place(visible);
-    if (shown != null
-        && !shown.owner()
-        && (place == null || !place.visible())
-        && shown.visible()
-        && shown.warm()) {
-      lobby.post(new Place(false, false, false));
-    } else if (place != null
-        && !place.equals(shown)
-        && (place.owner()
-            ? !visible || (shown != null && !shown.visible())
-            : visible && place.warm())) {
-      lobby.post(place);
+    if (shown != null && shown.isSuccessor() && (place == null || !visible)) {
+      lobby.post(Place.NO_SUCCESSOR);
+    } else if (place != null && !place.equals(shown)) {
+      boolean isOrWasHidden = !visible || (shown != null && !shown.visible());
+      if (place.owner() ? isOrWasHidden : place.isSuccessor()) {
+        lobby.post(place);
+      }
     }
     shown = place;
+  }
+
+  /** The next review then posts the place, if others need it, as though it had changed. */
+  private void repeatPlace() {
+    shown = null;
   }
 
   private @Nullable Place place(boolean visible) {
@@ -541,6 +541,9 @@ public final class Ownership {
   }
 
   private void announced(String name) {
+    if (state == State.SERVING && !owns(name)) {
+      return; // Word of an earlier term, which was overtaken.
+    }
     boolean successor = others.successor;
     others = new Others();
     others.ownerVisible = true; // A hidden one will say so.
@@ -549,7 +552,7 @@ public final class Ownership {
       others.successor = successor;
       own.deathWatch = locks.request(topic.termLock(name), Mode.SHARED, Policy.WAIT);
       own.deathWatch.granted().listen(granted -> on(() -> crashedIn(own)), platform::report);
-      shown = null;
+      repeatPlace();
     } else if (state == State.OUT && ++termsAsSpare > 1) {
       supervisor.terminate();
     }
@@ -573,11 +576,11 @@ public final class Ownership {
       others.ownerAnswered = true;
       others.ownerVisible = place.visible();
       if (!place.visible() && state == State.STANDBY) {
-        shown = null; // So that it is told again.
+        repeatPlace();
       }
     } else {
       others.standbyAnswered = true;
-      others.successor = place.visible() && place.warm();
+      others.successor = place.isSuccessor();
       if (others.successor && !isVacant() && (state == State.OUT || state == State.QUEUED)) {
         supervisor.terminate(); // One warm worker beside the owner's is enough.
       }

@@ -136,6 +136,14 @@ public sealed interface LobbyMessage {
    * its worker warm.
    */
   record Place(boolean owner, boolean visible, boolean warm) implements LobbyMessage {
+    /** What a standby says when it can no longer relieve a hidden owner. */
+    public static final Place NO_SUCCESSOR = new Place(false, false, false);
+
+    /** Whether a hidden owner should give the baton to this page. */
+    public boolean isSuccessor() {
+      return !owner && visible && warm;
+    }
+
     @Override
     public void write(ListValue list, Values values) {
       list.add(12).add(values.bool(owner)).add(values.bool(visible)).add(values.bool(warm));

@@ -18,6 +18,7 @@ import dev.tabbaton.internal.wire.SessionMessage.Next;
 import dev.tabbaton.internal.wire.SessionMessage.Result;
 import dev.tabbaton.internal.wire.SessionMessage.Welcome;
 import dev.tabbaton.platform.Lifecycle;
+import dev.tabbaton.platform.LockManager;
 import dev.tabbaton.platform.Value;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -116,6 +117,27 @@ class ClientTest {
   }
 
   @Test
+  void wordFromAnotherTermEndsASessionOnlyWhileThatTermHasOrAwaitsTheFiles() {
+    welcome();
+    hold(TOPIC.termLock("A"), "worker a");
+    hold(TOPIC.filesLock(), "worker a");
+    hold(TOPIC.termLock("past"), "slow worker");
+
+    t.inLobby(new Announce("past")).gives();
+    t.inLobby(new Obstacle("past", new BatonException(Code.FILE_BUSY, "It is locked."))).gives();
+
+    t.heldElsewhere.clear();
+    hold(TOPIC.termLock("B"), "worker b");
+    hold(TOPIC.filesLock(), "worker b");
+    t.inLobby(new Announce("B"))
+        .gives("lobby: Hello(id1, 2, client:id2, hi)", "watch term:B", "is CONNECTING");
+  }
+
+  private void hold(String lock, String worker) {
+    t.heldElsewhere.add(new LockManager.Claim(lock, LockManager.Mode.EXCLUSIVE, worker, true));
+  }
+
+  @Test
   void whileNobodyAnswersItAsksEachSecondAndACallFailsWithWhatIsInTheWay() {
     call("write").gives();
     t.inLobby(new Obstacle(null, new BatonException(Code.FILE_BUSY, "It is locked."))).gives();
@@ -140,7 +162,7 @@ class ClientTest {
   @Test
   void itNeverWorksWithOtherFilesThanItFirstFound() {
     welcome();
-    t.inLobby(new Announce("B")).skip();
+    t.grant("term:A").inLobby(new Announce("B")).skip();
 
     t.inSession("id1-2", "B", new Welcome("another", VALUES.nothing()))
         .gives("lobby: Left(id1)", "release client:id2", "is FAILED");
