@@ -41,8 +41,8 @@ class FacadeTest {
   /**
    * The broker only hands two pages the ends of a pipe, and never sees what they say. The tus
    * adapter listens for the abort of a request. Storage usage and persistence are the browser's own
-   * calls. Drizzle's history holds its own hashes. Only JavaScript can wait for the browser's
-   * report of an unhandled rejection.
+   * calls. Drizzle's history holds its own hashes. SQLite's wasm imports the time. Only JavaScript
+   * can wait for the browser's report of an unhandled rejection.
    */
   private static final Map<String, Set<String>> ALLOWED =
       Map.of(
@@ -50,6 +50,8 @@ class FacadeTest {
           Set.of("MessageChannel", "addEventListener", "onmessage", "postMessage", "setTimeout"),
           "drizzle-history.ts",
           Set.of("crypto"),
+          "load-sqlite.ts",
+          Set.of("Date.now", "performance"),
           "start-broker.ts",
           Set.of("SharedWorker"),
           "storage.ts",

@@ -63,6 +63,46 @@ class BatonTest {
     assertThat(timeOf(origin, () -> c.run(App.INCREMENT))).isLessThan(200);
   }
 
+  @Simulate(seeds = 6)
+  void whileAHandoverWaitsForALongReadTheVisibleTabWritesReadsAndWatches(Origin origin) {
+    origin.trace().setOn(false);
+    App a = App.open(origin);
+    App b = App.open(origin);
+    Promise<Result> report = a.db().run("SELECT " + ReadersTest.work(3_000));
+    origin.runFor(50);
+    switchTabs(a, b);
+    origin.runFor(300);
+
+    assertThat(timeOf(origin, () -> b.run(App.INCREMENT))).isLessThan(50);
+    assertThat(timeOf(origin, () -> b.run("SELECT " + ReadersTest.work(100)))).isLessThan(400);
+    List<Object> seen = watch(b);
+    origin.runFor(100);
+
+    assertThat(seen).containsExactly(1L);
+    assertThat(report.isSettled()).isFalse();
+    origin.await(report);
+    b.awaitStatus(Status.OWNER);
+  }
+
+  @Simulate(seeds = 6)
+  void readsGoOnWhileAHandoverWaitsForATransactionAndDoNotDelayIt(Origin origin) {
+    origin.trace().setOn(false);
+    App a = App.open(origin);
+    App b = App.open(origin);
+    Promise<Void> go = new Promise<>();
+    a.holdTransaction("held", go);
+    switchTabs(a, b);
+    origin.runFor(300);
+
+    assertThat(timeOf(origin, () -> b.run("SELECT " + ReadersTest.work(100)))).isLessThan(200);
+    Promise<Result> report = b.db().run("SELECT " + ReadersTest.work(2_000));
+    origin.runFor(50);
+    go.resolve(null);
+
+    assertThat(timeOf(origin, () -> b.awaitStatus(Status.OWNER))).isLessThan(300);
+    assertThat(origin.await(report).scalar()).isEqualTo(1L);
+  }
+
   @Simulate(seeds = 10)
   void twoVisibleTabsLeaveTheBatonWhereItIsAndSayNothing(Origin origin) {
     App a = App.open(origin);

@@ -8,6 +8,7 @@ import dev.tabbaton.async.Wait;
 import dev.tabbaton.emulator.Origin;
 import dev.tabbaton.emulator.junit.Simulate;
 import dev.tabbaton.emulator.model.Profile;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -99,6 +100,29 @@ class ReadersTest {
     assertThat(soon(b, COUNT)).isEqualTo(0L);
 
     assertThat(reads.stream().map(read -> origin.await(read).scalar())).containsOnly(0L);
+  }
+
+  @Simulate(seeds = 6)
+  void aWatchOrALongReadThatHasToWaitHoldsUpNoShortReadAndOnlyTheReadHoldsUpAWrite(Origin origin) {
+    origin.trace().setOn(false);
+    App a = App.open(origin);
+    App b = App.open(origin);
+    List<Object> seen = new ArrayList<>();
+    Stream.generate(() -> a.db().run(slowRead(300)))
+        .limit(7)
+        .forEach(call -> underWay(origin, call));
+    b.db().watch(Sql.of(COUNT), rows -> seen.add(rows.scalar()), seen::add);
+
+    assertThat(origin.await(b.db().run(App.INCREMENT)).scalar()).isEqualTo(1L);
+    Promise<Result> read = b.db().run(slowRead(50));
+    assertThat(b.scalar(COUNT)).isEqualTo(1L);
+    Promise<Result> write = b.db().run(App.INCREMENT);
+    assertThat(seen).isEmpty();
+    assertThat(read.isSettled()).isFalse();
+
+    assertThat(origin.await(read).scalar()).isEqualTo(1L);
+    assertThat(origin.await(write).scalar()).isEqualTo(2L);
+    origin.runUntil(() -> seen.contains(2L), 5_000);
   }
 
   @Simulate(seeds = 24)

@@ -149,6 +149,7 @@ class StatementsTest {
       refuses(app, Sql.of("SELECT 1, ?", Origin.uncloneable()), Code.MISUSE, "cannot be bound");
       refuses(app, new Sql("SELECT :id", Map.of("di", 1)), Code.MISUSE, "parameter \"id\"");
       refuses(app, new Sql("SELECT ?", Map.of("id", 1)), Code.MISUSE, "pass an array");
+      refuses(app, new Sql("SELECT 1", Map.of("timeout", 1)), Code.MISUSE, "look like options");
       refuses(app, new Sql("SELECT ?", "no list"), Code.MISUSE, "a List or a Map");
       refuses(app, Sql.of("BEGIN"), Code.MISUSE, "Use transaction()");
       refuses(app, Sql.of("SAVEPOINT s"), Code.MISUSE, "Use transaction()");

@@ -257,6 +257,29 @@ class WatchTest {
     assertThat(seen.stream().map(seen::indexOf)).containsExactly(0, 0, 0, 0, 4, 5, 6, 6, 8);
   }
 
+  @Simulate(seeds = 4)
+  void aLaterWatchGetsARunOfItsOwnAsItsSqlMayAskForTheTime(Origin origin) {
+    App app = App.open(origin);
+    List<Object> early = watch(app, "SELECT random()");
+    origin.runFor(1_000);
+
+    List<Object> late = watch(app, "SELECT random()");
+
+    origin.runFor(100);
+    assertThat(late).hasSize(1).doesNotContainAnyElementsOf(early);
+  }
+
+  @Simulate(seeds = 2)
+  void externalContentIsWatchedThoughItsOptionIsAbbreviated(Origin origin) {
+    App app = App.open(origin);
+    exec(app, "CREATE VIRTUAL TABLE words USING fts5(v, cont='t')");
+    List<Object> seen = watch(app, "SELECT v FROM words");
+
+    exec(app, "INSERT INTO t VALUES ('new')");
+
+    assertThat(seen).containsExactly(List.of(), List.of("new"));
+  }
+
   @Simulate(seeds = 10)
   void aNewWatchSeesItsTabsLastWriteThoughAnEqualOneIsStillRunning(Origin origin) {
     App a = App.open(origin);

@@ -111,7 +111,7 @@ final class Driver {
 
       @Override
       public int interrupts(int db) {
-        return find(db).interrupt.getAsBoolean() ? 1 : 0;
+        return find(db).interrupts() ? 1 : 0;
       }
 
       @Override

@@ -1,6 +1,8 @@
 package dev.tabbaton.browser.sqlite;
 
 import dev.tabbaton.async.Promise;
+import dev.tabbaton.browser.BrowserPlatform;
+import dev.tabbaton.platform.Clock;
 import dev.tabbaton.platform.SqlConnection;
 import dev.tabbaton.platform.SqlException;
 import dev.tabbaton.platform.SqlStatement;
@@ -26,8 +28,17 @@ final class WasmConnection implements SqlConnection {
   private static final int IOERR = 10;
   private static final int FULL = 13;
 
-  /** Virtual machine steps between two looks at the clock: about a third of a millisecond. */
-  private static final int PROGRESS_STEPS = 10_000;
+  /**
+   * Virtual machine steps between two looks at the clock. The most take a tenth of a millisecond,
+   * unless they call costly functions. So a statement starts with the fewest, and works up for as
+   * long as the looks come quickly.
+   */
+  private static final int FEWEST_STEPS = 16;
+
+  private static final int MOST_STEPS = 4_096;
+
+  /** Firefox's clock moves by whole milliseconds. */
+  private static final double QUICKLY = 1.5;
 
   /**
    * In bytes. SQLite recurses at each wildcard, and Chromium's stack has room for 2,000 or more.
@@ -38,7 +49,6 @@ final class WasmConnection implements SqlConnection {
   final Set<WasmStatement> statements = new HashSet<>();
 
   final int db;
-  BooleanSupplier interrupt = () -> false;
   Supplier<Promise<Void>> pause = Promise::done;
   Driver.@Nullable Run run;
 
@@ -49,6 +59,10 @@ final class WasmConnection implements SqlConnection {
   private final String name;
   private final boolean writes;
   private final List<Integer> ownFunctions = new ArrayList<>();
+  private final Clock clock = BrowserPlatform.get().clock();
+  private BooleanSupplier interrupt = () -> false;
+  private int steps;
+  private double lookedAt;
 
   WasmConnection(WasmEngine engine, String name, boolean writes) {
     this.engine = engine;
@@ -74,7 +88,22 @@ final class WasmConnection implements SqlConnection {
       throw e;
     }
     c.limit(db, LIMIT_LIKE_PATTERN_LENGTH, LONGEST_PATTERN);
-    c.setProgressHandler(db, PROGRESS_STEPS, engine.bridge.pointer(Bridge.PROGRESS), db);
+    lookEvery(MOST_STEPS);
+  }
+
+  private void lookEvery(int count) {
+    if (count != steps) {
+      steps = count;
+      c.setProgressHandler(db, count, engine.bridge.pointer(Bridge.PROGRESS), db);
+    }
+  }
+
+  /** SQLite's progress handler. */
+  boolean interrupts() {
+    double now = clock.now();
+    lookEvery(now - lookedAt > QUICKLY ? FEWEST_STEPS : Math.min(4 * steps, MOST_STEPS));
+    lookedAt = now;
+    return interrupt.getAsBoolean();
   }
 
   /** Throws the connection's error, unless {@code code} is {@code SQLITE_OK}. */
@@ -110,6 +139,7 @@ final class WasmConnection implements SqlConnection {
   /** Null where no statement can pause. */
   @Nullable Promise<Void> drive(int statement, BooleanSupplier onRow) {
     beforeStep();
+    lookEvery(FEWEST_STEPS);
     return engine.driver.canPause() ? engine.driver.run(this, statement, onRow) : null;
   }
 

@@ -21,6 +21,10 @@ public final class CallQueue {
   private final List<Session> parked = new ArrayList<>();
 
   private final List<Session> passed = new ArrayList<>();
+
+  /** Calls that wait out of turn, oldest first, while later calls of their sessions go on. */
+  private final List<Call> aside = new ArrayList<>();
+
   private final Clock clock;
   private final String label;
   private final Alarm alarm;
@@ -77,7 +81,7 @@ public final class CallQueue {
     session.queued.removeFirst();
     if (!session.queued.isEmpty()) {
       turns.add(session);
-    } else if (turns.isEmpty() && parked.isEmpty() && passed.isEmpty()) {
+    } else if (turns.isEmpty() && parked.isEmpty() && passed.isEmpty() && aside.isEmpty()) {
       earliest = Double.POSITIVE_INFINITY;
       inTheWay = EARLIER_CALLS;
     }
@@ -102,6 +106,23 @@ public final class CallQueue {
    */
   public void passOver() {
     passed.add(turns.removeFirst());
+  }
+
+  /** The next call has to wait until {@link #takeBack}, and its session's later ones need not. */
+  public void setAside() {
+    aside.add(turns.getFirst().queued.getFirst());
+    remove();
+  }
+
+  public List<Call> aside() {
+    return aside;
+  }
+
+  /** Makes the calls that were set aside the next ones. */
+  public void takeBack() {
+    while (!aside.isEmpty()) {
+      putBack(aside.remove(aside.size() - 1));
+    }
   }
 
   /** Call it before the task ends. */
@@ -166,6 +187,7 @@ public final class CallQueue {
   /** Whether any of the session's calls matched. */
   boolean drop(Session session, Predicate<Call> which) {
     boolean dropped = Queues.removeIf(session.queued, which);
+    dropped |= aside.removeIf(call -> call.session() == session && which.test(call));
     if (session.queued.isEmpty()) {
       turns.remove(session);
       parked.remove(session);
@@ -180,16 +202,17 @@ public final class CallQueue {
     earliest = Double.POSITIVE_INFINITY;
     List<Session> waiting = new ArrayList<>(turns);
     waiting.addAll(parked);
-    for (Session session : waiting) {
-      for (Call call : session.queued) {
-        if (call.deadline() <= now) {
-          timeOut(call);
-        } else {
+    Predicate<Call> expires =
+        call -> {
+          if (call.deadline() <= now) {
+            timeOut(call);
+            return true;
+          }
           earliest = Math.min(earliest, call.deadline());
-        }
-      }
-      drop(session, call -> call.deadline() <= now);
-    }
+          return false;
+        };
+    aside.removeIf(expires);
+    waiting.forEach(session -> drop(session, expires));
     alarm.ringBy(earliest);
   }
 

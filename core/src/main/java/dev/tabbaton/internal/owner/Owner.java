@@ -66,7 +66,7 @@ import org.jspecify.annotations.Nullable;
  * LOCKING --&gt; OPENING --&gt; SERVING --&gt; LEAVING --&gt; ENDED
  *                          |   ^                    ^
  *                          v   |                    |
- *                        REOPENING               FAILING &lt;-- an error, in any state
+ *                        REOPENING               FAILING &lt;-- an error that stops the handler
  * </pre>
  *
  * <p>These hold in every state:
@@ -76,8 +76,8 @@ import org.jspecify.annotations.Nullable;
  *       whatever becomes of their pages' locks.
  *   <li>A session is begun once. A hello that is no newer than its client's last is ignored.
  *   <li>No reply leaves unless the files were lately seen to exist.
- *   <li>A farewell is said only when every call that has left a trace has its answer. After an
- *       error none is said, and clients leave it to the next owner's receipts.
+ *   <li>A farewell is said only when every call that has left a trace has its answer. Where an
+ *       error prevents that, none is said, and clients leave it to the next owner's receipts.
  * </ul>
  */
 final class Owner implements OwnerContext {
@@ -507,8 +507,7 @@ final class Owner implements OwnerContext {
     failure = failure == null ? why : failure;
     opened().guard.releaseAfterCheck();
     // A microtask later, as this is heard in the middle of the handler's work. A handler that
-    // cannot
-    // finish in good order after such an error says so, which aborts the term.
+    // cannot finish in good order after such an error says so, which aborts the term.
     clock.microtask(
         () ->
             on(

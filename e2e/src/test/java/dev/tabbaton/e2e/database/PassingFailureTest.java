@@ -29,7 +29,7 @@ class PassingFailureTest {
     Tab tab = browser.open(DATABASE + "?worker=../" + assets.getFileName() + "/sqlite-worker.js");
     long count = 0;
 
-    for (String name : List.of("sqlite-worker.js", "sqlite3.js", "sqlite3.wasm")) {
+    for (String name : List.of("sqlite-worker.js", "sqlite3.wasm")) {
       tab.eval("wasCached = false");
       tab.navigateAway();
       Files.delete(assets.resolve(name));

@@ -108,6 +108,46 @@ class ReadersTest {
         .isEqualTo("ok");
   }
 
+  @Scenario(except = GRAAL, because = NO_PAUSING)
+  void aStatementWithFewStepsButCostlyOnesPausesAndStopsAtItsDeadline(Browser browser) {
+    List<Tab> tabs = open(browser, DATABASE, 2);
+    String costly =
+        "WITH RECURSIVE c(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM c LIMIT 400)"
+            + " UPDATE counter SET n = (SELECT sum(length(hex(randomblob(5000000 + i)))) FROM c)";
+
+    assertThat(
+            Failure.of(tabs.get(0), "db.run('%s', [], { timeout: 300 })".formatted(costly)).code())
+        .isEqualTo("TIMEOUT");
+
+    assertThat(tabs.get(1).eval("increment({ timeout: 3000 })")).isEqualTo(1L);
+  }
+
+  @Scenario
+  void readsKnowOfEveryChangeOfTheSchemaAndOfItsStatistics(Browser browser) {
+    Tab tab = browser.open(DATABASE);
+    tab.eval("void (globalThis.read = (sql) => db.values(sql).then(String))");
+    tab.eval("db.exec('CREATE TABLE a (x PRIMARY KEY)').then(() => read('SELECT * FROM a'))");
+
+    tab.eval(
+        """
+        db.exec(`PRAGMA foreign_keys = OFF; ALTER TABLE a ADD y; CREATE INDEX by_y ON a (y);
+          CREATE TABLE child (x REFERENCES a); INSERT INTO child VALUES (5)`)""");
+    assertThat(tab.eval("read('PRAGMA foreign_key_check')")).isEqualTo("child,1,a,0");
+    assertThat(tab.eval("read('SELECT * FROM a UNION ALL SELECT 1, 2')")).isEqualTo("1,2");
+
+    String plan = "read('EXPLAIN QUERY PLAN SELECT * FROM t WHERE x = 1 AND y = 1')";
+    String fill =
+        """
+        db.exec(`DELETE FROM t; WITH RECURSIVE c(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM c LIMIT 99)
+          INSERT INTO t SELECT %s FROM c; ANALYZE`)""";
+    tab.eval(
+        "db.exec('CREATE TABLE t (x, y); CREATE INDEX tx ON t (x); CREATE INDEX ty ON t (y)')");
+    tab.eval(fill.formatted("1, i"));
+    assertThat(tab.eval(plan)).asString().contains("INDEX ty");
+    tab.eval(fill.formatted("i, 1"));
+    assertThat(tab.eval(plan)).asString().contains("INDEX tx");
+  }
+
   @Scenario
   void theFirstRowCanBeHadWithoutReadingTheRestAndAWriteStillRunsWhole(Browser browser) {
     Tab tab = browser.open(DATABASE);

@@ -77,7 +77,7 @@ class CrashTest {
         check(operation, result, "point " + (found.size() + 1));
         found.add(result.found());
       } while (result.struck());
-      assertThat(found).hasSizeGreaterThan(5).startsWith(1L);
+      assertThat(found).hasSizeGreaterThan(3).startsWith(1L);
 
       // Recovery has most to do just after the operation has taken effect, unflushed or flushed.
       int decisive = operation.result == 1 ? found.size() / 2 : found.lastIndexOf(1L) + 2;

@@ -91,9 +91,10 @@ class StorageTest {
   void aDeletedValueIsInNoFileAfterVacuumNorAnOutcomeAfterClose(SeleniumBrowser browser) {
     Tab tab = browser.open(PAGE);
     Sql.exec(tab, "CREATE TABLE t (v); INSERT INTO t VALUES ('the secret')");
-    tab.eval("Promise.all([db.query('SELECT v FROM t'), db.query('DELETE FROM t RETURNING v')])");
+    // A file cannot be read while it changes, as it does when the next calls' outcomes are erased.
     assertThat(tab.eval("isOnDisk('the secret')")).isEqualTo(true);
 
+    tab.eval("Promise.all([db.query('SELECT v FROM t'), db.query('DELETE FROM t RETURNING v')])");
     Sql.exec(tab, "VACUUM");
     assertThat(tab.eval("isOnDisk('the secret')")).isEqualTo(false);
 

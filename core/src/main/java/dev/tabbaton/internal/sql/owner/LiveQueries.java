@@ -33,6 +33,9 @@ final class LiveQueries {
   /** This much rest may be owed before anybody has to wait. */
   private static final double CREDIT = 20;
 
+  /** A new watch takes no older run than this, as its SQL may ask for the time. */
+  private static final double RECENT = 100;
+
   /** A shorter result is sent whole. */
   private static final int WORTH_A_DELTA = 1_000;
 
@@ -48,6 +51,7 @@ final class LiveQueries {
     private @Nullable Outcome outcome;
     private boolean stale;
     private int pace;
+    private double finishedAt;
 
     // The last reply, which the other watches of the same base get too.
     private byte @Nullable [] base;
@@ -132,8 +136,10 @@ final class LiveQueries {
     return serves ? null : query;
   }
 
-  private static boolean isFresh(Query query) {
-    return query.outcome == null ? query.tables.isEmpty() : !query.stale;
+  private boolean isFresh(Query query) {
+    return query.outcome == null
+        ? query.tables.isEmpty()
+        : !query.stale && clock.now() - query.finishedAt < RECENT;
   }
 
   /** A run has ended, well or not, having read {@code tables}. */
@@ -141,6 +147,7 @@ final class LiveQueries {
     query.stale = !query.tables.isEmpty() && Dependencies.overlap(tables, query.tables);
     query.tables = tables;
     query.outcome = outcome;
+    query.finishedAt = clock.now();
     if (query.stale) {
       current.remove(query);
     }

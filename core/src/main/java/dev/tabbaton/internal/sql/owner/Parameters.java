@@ -11,11 +11,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds a call's parameters, and names the one that is missing or of the wrong type. */
 final class Parameters {
+  private static final List<String> OPTIONS = List.of("first", "signal", "timeout");
+
   private Parameters() {}
 
   static void bind(SqlStatement statement, Statement text, Value given) {
     List<@Nullable String> names = text.parameters();
     if (given.kind() == Value.Kind.OBJECT) {
+      if (names.isEmpty() && areOptions(given)) {
+        throw misuse(
+            "These look like options. They go after the parameters, so pass [] first", text);
+      }
       for (int i = 0; i < names.size(); i++) {
         bindNamed(statement, text, i, given);
       }
@@ -35,6 +41,15 @@ final class Parameters {
     for (int i = 0; i < count; i++) {
       bind(statement, text, i, given.at(i));
     }
+  }
+
+  private static boolean areOptions(Value given) {
+    for (String key : given.keys()) {
+      if (!OPTIONS.contains(key)) {
+        return false;
+      }
+    }
+    return !given.keys().isEmpty();
   }
 
   private static void bindNamed(SqlStatement statement, Statement text, int index, Value given) {

@@ -30,6 +30,9 @@ final class Readers {
     @Nullable Job job;
     int schema;
 
+    /** Its read began while a handover was wanted, so the next owner may be left to run it. */
+    boolean late;
+
     Reader(Sqlite sqlite, Values values, OwnerContext owner) {
       this.sqlite = sqlite;
       runner = new Runner(sqlite, values, owner);
@@ -49,6 +52,23 @@ final class Readers {
 
   boolean isIdle() {
     return running == 0;
+  }
+
+  /** Whether a read is running that began before a handover was wanted. */
+  boolean delaysHandover() {
+    for (Reader reader : readers) {
+      if (reader.job != null && !reader.late) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** No handover is wanted after all, so the next has to wait for the reads that are running. */
+  void keepRunning() {
+    for (int i = 0; i < readers.size(); i++) {
+      readers.get(i).late = false;
+    }
   }
 
   boolean takesLongReads() {
@@ -101,12 +121,13 @@ final class Readers {
     Sqlite sqlite = reader.sqlite;
     if (reader.schema != db.committedSchema()) {
       reader.schema = db.committedSchema();
-      sqlite.programsChanged();
+      sqlite.forgetSchema();
     }
     if (job.count > 1) {
       sqlite.run("BEGIN");
     }
     reader.job = job;
+    reader.late = owner.queue().isYielding();
     running++;
     return reader
         .runner

@@ -14,6 +14,7 @@ import dev.tabbaton.platform.Clock;
 import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.Value;
 import dev.tabbaton.platform.Values;
+import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,10 @@ import org.jspecify.annotations.Nullable;
  * Decides what runs next on the database. One connection writes: for a transaction, a group of
  * calls, a backup or upkeep. Reads run beside it on others. A client's reads may pass its own
  * reads, and never its own writes.
+ *
+ * <p>A handover that is wanted makes no call wait longer than it would have. It waits for the reads
+ * that began before it, while all else goes on. Then no write starts, and it waits for the one that
+ * is under way. Reads that began meanwhile are left to the next owner.
  */
 final class SqlHandler implements Handler {
   /** Short tasks let messages in, and let Chromium stop the worker when its page freezes. */
@@ -160,6 +165,9 @@ final class SqlHandler implements Handler {
     double now = clock.now();
     double end = now + SLICE;
     wantsLog &= !isQuiet();
+    if (!queue.isYielding()) {
+      db.readers.keepRunning();
+    }
     if (isFree()) {
       // A group is left over only if its last call paused, which makes it long enough.
       occupy(COMMITTING, group.commit());
@@ -196,11 +204,16 @@ final class SqlHandler implements Handler {
         scheduleTurn();
       }
     }
+    // Only now, so that work which has waited for the log has had its chance.
+    if (!queue.aside().isEmpty() && takesLongReads()) {
+      queue.takeBack();
+      scheduleTurn();
+    }
     alarm.ringBy(db.live.publish(clock.now()));
     OpenTransaction open = open();
     if (open == null) {
       if (!queue.isEmpty() && !(isFree() && db.readers.isIdle())) {
-        queue.holdFor(isFree() ? "A long read is running." : busyWith);
+        holdQueue();
       }
     } else if (queue.isEmpty()) {
       open.notHoldingUp();
@@ -210,6 +223,26 @@ final class SqlHandler implements Handler {
         awaitIdleLimit(open, now);
       }
     }
+  }
+
+  private void holdQueue() {
+    queue.holdFor(isFree() ? "A long read is running." : busyWith);
+  }
+
+  private boolean takesLongReads() {
+    return !wantsLog && db.readers.takesLongReads();
+  }
+
+  /** Whether a read of this client, other than a live query, is running or set aside. */
+  private boolean isReading(Caller caller) {
+    List<Call> aside = queue.aside();
+    for (int i = 0; i < aside.size(); i++) {
+      if (aside.get(i).session() == caller.session
+          && aside.get(i).request().at(0).asInt() != Op.WATCH) {
+        return true;
+      }
+    }
+    return caller.reading > 0;
   }
 
   private void awaitIdleLimit(OpenTransaction open, double now) {
@@ -234,6 +267,11 @@ final class SqlHandler implements Handler {
     return busy.isSettled() && db.readers.isIdle();
   }
 
+  /** Whether only the connection that writes keeps a handover waiting. */
+  private boolean isDraining() {
+    return queue.isYielding() && !db.readers.delaysHandover();
+  }
+
   /** Whether it did something that comes before the queue. */
   private boolean stepWriter(double now) {
     OpenTransaction open = open();
@@ -253,7 +291,6 @@ final class SqlHandler implements Handler {
    * next turn.
    */
   private boolean stepQueue(double now, boolean mayWrite) {
-    // While it waits to hand over, short reads cost it nothing.
     Call call =
         backups.isReplacing() || (queue.isYielding() && isIdle())
             ? null
@@ -276,7 +313,7 @@ final class SqlHandler implements Handler {
     }
     if (job != null && !job.writes && caller.writing == 0) {
       stepRead(job, now);
-    } else if (!isFree() || queue.isYielding() || caller.reading > 0 || upkeep.isUrgent()) {
+    } else if (!isFree() || isDraining() || isReading(caller) || upkeep.isUrgent()) {
       wantsLog |= upkeep.isUrgent();
       queue.passOver();
     } else if (job != null) {
@@ -301,14 +338,18 @@ final class SqlHandler implements Handler {
 
   private void stepRead(Job job, double now) {
     boolean watches = job.operation == Op.WATCH;
-    boolean lengthy = !wantsLog && !queue.isYielding() && db.readers.takesLongReads();
+    boolean lengthy = takesLongReads();
     Session session = job.call.session();
     OpenTransaction open = open();
     boolean behindOwnWork =
         (exclusive != null && exclusive.session() == session)
             || (!watches && open != null && open.caller == job.caller);
-    if (behindOwnWork || db.isSchemaInDoubt() || (!lengthy && (watches || job.call.isIsolated()))) {
+    if (behindOwnWork || db.isSchemaInDoubt()) {
       queue.passOver();
+      return;
+    } else if (!lengthy && (watches || job.call.isIsolated())) {
+      queue.setAside();
+      holdQueue();
       return;
     }
     take(job);
@@ -490,7 +531,7 @@ final class SqlHandler implements Handler {
 
   @Override
   public boolean isIdle() {
-    return isQuiet() && group.isEmpty() && open() == null;
+    return busy.isSettled() && !db.readers.delaysHandover() && group.isEmpty() && open() == null;
   }
 
   @Override

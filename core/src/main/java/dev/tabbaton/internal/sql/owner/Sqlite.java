@@ -32,6 +32,9 @@ final class Sqlite {
   /** It is also how much SQLite sorts at a go, with no chance to pause. */
   private static final int OWN_CACHE_KIB = 2048;
 
+  /** How many changed pages a transaction keeps, so that it does not log each again and again. */
+  private static final int CHANGED_KIB = 32_768;
+
   /** What every connection of one owner needs. */
   record Context(SqlEngine engine, Values values, Clock clock, OwnerContext owner) {
     void showLife() {
@@ -106,6 +109,7 @@ final class Sqlite {
     once("PRAGMA temp_store = FILE");
     once("PRAGMA journal_size_limit = 8388608");
     once("PRAGMA foreign_keys = ON");
+    once("PRAGMA cache_spill = -" + CHANGED_KIB);
     boolean shaped = false;
     boolean sized = false;
     for (int i = 0; i < options.size(); i += 2) {
@@ -168,6 +172,15 @@ final class Sqlite {
 
   /** Statements may now compile to other programs, which read and write other tables. */
   void programsChanged() {
+    schemaGeneration++;
+  }
+
+  /**
+   * Another connection has changed the schema or its statistics. By itself SQLite finds that out
+   * only in running a statement that reads a table, and never finds new statistics.
+   */
+  void forgetSchema() {
+    once("PRAGMA writable_schema = RESET");
     schemaGeneration++;
   }
 

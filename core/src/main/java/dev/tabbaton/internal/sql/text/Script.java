@@ -78,7 +78,9 @@ public final class Script {
   public static String contentTable(String definition) {
     Lexer lexer = new Lexer(definition);
     while (lexer.next() != Token.END) {
-      if (lexer.is("content") && lexer.next() == Token.SYMBOL && lexer.is('=')) {
+      // FTS5 takes any start of an option's name for it.
+      boolean named = !lexer.name().isEmpty() && "content".startsWith(lexer.name());
+      if (named && lexer.next() == Token.SYMBOL && lexer.is('=')) {
         lexer.next();
         return lexer.name();
       }
