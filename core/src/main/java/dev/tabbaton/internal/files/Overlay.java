@@ -4,12 +4,13 @@ import dev.tabbaton.platform.SyncFile;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A file that reads as another does, and keeps its own changes in memory. */
 public final class Overlay implements SyncFile {
   private static final int BLOCK = 4096;
 
-  private final SyncFile base;
+  private final @Nullable SyncFile base;
   private final Map<Integer, byte[]> changed = new HashMap<>();
 
   /** How much of the base still shows. A cut hides the rest for good. */
@@ -17,10 +18,10 @@ public final class Overlay implements SyncFile {
 
   private long size;
 
-  /** {@code base} must not change while this is in use. */
-  public Overlay(SyncFile base) {
+  /** {@code base} must not change while this is in use. With none, it starts empty. */
+  public Overlay(@Nullable SyncFile base) {
     this.base = base;
-    size = base.size();
+    size = base == null ? 0 : base.size();
     visible = size;
   }
 
@@ -33,7 +34,9 @@ public final class Overlay implements SyncFile {
   public int read(byte[] into, int offset, int length, long at) {
     int count = (int) Math.max(0, Math.min(length, size - at));
     int shown = (int) Math.max(0, Math.min(count, visible - at));
-    base.read(into, offset, shown, at);
+    if (base != null) {
+      base.read(into, offset, shown, at);
+    }
     Arrays.fill(into, offset + shown, offset + count, (byte) 0);
     for (int done = 0; done < count; ) {
       int start = (int) ((at + done) % BLOCK);
