@@ -80,9 +80,12 @@ public final class OwnerWorker {
     FileSystem files = platform.files();
     LockManager locks = platform.locks();
     if (files != null && locks != null) {
-      // A worker's first use of each is slow. The answers do not matter.
+      // A worker's first use of each is slow. The answers do not matter. The lock is one of its
+      // own,
+      // since a query would make Chromium discard a page that is on its way into the cache.
       files.list("");
-      locks.query();
+      String name = "tab-baton:probe:" + platform.randomId();
+      locks.request(name, LockManager.Mode.SHARED, LockManager.Policy.IF_AVAILABLE).release();
     }
   }
 
