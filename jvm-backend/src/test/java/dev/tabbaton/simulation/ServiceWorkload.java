@@ -64,6 +64,8 @@ final class ServiceWorkload extends Workload<ServiceWorkload.Tab> {
     private final List<Integer> log;
     private boolean busy;
 
+    private final double openedAt = referee.origin.now();
+
     Log(Platform worker, OwnedFile file) {
       this.worker = worker;
       this.file = file;
@@ -86,7 +88,9 @@ final class ServiceWorkload extends Workload<ServiceWorkload.Tab> {
     }
 
     private List<Long> run(String name, int call) {
-      require(newest == this, "A service has two owners.", Origin.contextOf(worker));
+      // An owner from before a clearing has other files, and no answer of its leaves.
+      boolean cleared = referee.origin.world().clearedAt() >= openedAt;
+      require(newest == this || cleared, "A service has two owners.", Origin.contextOf(worker));
       if (name.equals("appendIfAbsent") && log.contains(call)) {
         referee.count("an idempotent call runs again");
         return List.of(log.indexOf(call) + 1L, 0L);

@@ -148,8 +148,10 @@ public final class Simulation implements Scenario {
       }
       for (LockTable.Claim claim : origin.world().locks().claims()) {
         BrowserTab tab = claim.context().tab();
+        // A probe has a random name, so nobody waits for it.
         require(
             !tab.isCached()
+                || claim.name().startsWith("tab-baton:probe:")
                 || claim.context() != tab.page()
                 || origin.now() < tab.changedAt() + 500,
             "A page kept a lock in the back/forward cache.",
@@ -166,7 +168,8 @@ public final class Simulation implements Scenario {
       for (int round = 1; !probeAll(); round++) {
         require(round < 4, "Calls still fail long after the last fault.");
       }
-      origin.runFor(200);
+      // A connection that is ending may keep the baton until it finds that its port is silent.
+      origin.runFor(referee.struck(Fault.SILENT_PORTS) ? 4_000 : 200);
       workloads.forEach(Workload::check);
       settle();
       boolean mayReport =
