@@ -77,7 +77,7 @@ public final class Ownership {
     QUEUED,
     /** It holds the standby lock, warms a worker, and waits for the owner lock. */
     STANDBY,
-    /** It holds the owner lock, and its worker is still loading or the last term still ending. */
+    /** It holds the owner lock, and its worker is still loading. */
     WARMING,
     /** Its worker is taking the files. */
     OPENING,
@@ -92,12 +92,6 @@ public final class Ownership {
    * worker waits this long, so as not to take the processor from either.
    */
   private static final double WARM_UP_AFTER = 150;
-
-  /**
-   * A page that goes into the cache frees the owner lock a moment before its worker frees the files
-   * lock. Asking for that one meanwhile would make Chromium discard the page.
-   */
-  private static final double LAST_TERM_ENDS_IN = 200;
 
   /** Most waits are over by now, and need no {@link Ask}. */
   private static final double ASK_AFTER = 200;
@@ -293,7 +287,7 @@ public final class Ownership {
       case WARMING -> {
         if (!needed) {
           stepOut();
-        } else if (supervisor.isWarm() && (isVacant() || isDue(enteredAt + LAST_TERM_ENDS_IN))) {
+        } else if (supervisor.isWarm()) {
           take();
         } else if (!supervisor.hasWorker()) {
           startWorker();

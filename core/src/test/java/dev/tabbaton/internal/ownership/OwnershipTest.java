@@ -63,16 +63,7 @@ class OwnershipTest {
     becomeStandby();
     t.pass(60_000).gives();
 
-    t.grant("owner").gives("release standby");
-    demand(VACANT).gives("worker: Take(db, id1, -1, null)");
-  }
-
-  @Test
-  void itWaitsOnlyAMomentForWordThatTheLastTermHasEnded() {
-    becomeStandby();
-
-    t.grant("owner").pass(199).gives("release standby");
-    t.pass(1).gives("worker: Take(db, id1, -1, null)");
+    t.grant("owner").gives("release standby", "worker: Take(db, id1, -1, null)");
   }
 
   @Test

@@ -55,4 +55,19 @@ final class Pages {
     work.run();
     assertThat(browser.elapsed().minus(start)).isLessThan(Duration.ofSeconds(seconds));
   }
+
+  /**
+   * Whether Chromium loaded the page anew because one of its locks was asked for as it went into
+   * the cache. An owner's are asked for at once, so it wins that race only mostly.
+   */
+  static boolean wasContended(Tab tab) {
+    String reasons = "performance.getEntriesByType?.('navigation')[0]?.notRestoredReasons?.reasons";
+    return tab.eval("!wasCached && %s?.map((each) => each.reason).join()".formatted(reasons))
+            instanceof String found
+        && found.equals("weblocks-contention");
+  }
+
+  static boolean wasCachedOrContended(Tab tab) {
+    return tab.eval("wasCached").equals(true) || wasContended(tab);
+  }
 }

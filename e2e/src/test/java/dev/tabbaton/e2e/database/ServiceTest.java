@@ -115,7 +115,8 @@ class ServiceTest {
     tabs.get(1).eval("api.increment()");
     a.back();
 
-    assertThat(a.eval("[await api.increment(), service.status, wasCached]"))
-        .isEqualTo(List.of(2L, "follower", backend != FIREFOX));
+    assertThat(a.eval("[await api.increment(), service.status]"))
+        .isEqualTo(List.of(2L, "follower"));
+    assertThat(backend == FIREFOX || Pages.wasCachedOrContended(a)).isTrue();
   }
 }

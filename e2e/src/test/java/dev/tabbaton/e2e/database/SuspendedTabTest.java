@@ -34,7 +34,7 @@ class SuspendedTabTest {
 
     assertThat(notes(a)).containsExactly("while away");
     assertThat(a.eval("db.status")).isEqualTo("follower");
-    assertThat(a.eval("wasCached")).isEqualTo(backend != FIREFOX);
+    assertThat(backend == FIREFOX || Pages.wasCachedOrContended(a)).isTrue();
   }
 
   @Scenario(except = FIREFOX, because = NOT_CACHED)
@@ -104,8 +104,6 @@ class SuspendedTabTest {
             },
             Tab::back);
 
-    // The owner need not be: Chromium may evict it when the next one asks for its busy worker's
-    // lock.
     assertThat(follower.eval("wasCached")).isEqualTo(true);
   }
 
@@ -183,7 +181,9 @@ class SuspendedTabTest {
       within(browser, 1, () -> other.eval("call"));
       wake.accept(tab);
 
-      assertThat(Failure.of(tab, "commit(), transaction").applied()).isEqualTo("no");
+      if (tab == tabs.get(2) || !Pages.wasContended(tab)) {
+        assertThat(Failure.of(tab, "commit(), transaction").applied()).isEqualTo("no");
+      }
       assertThat(notes(tab)).isEmpty();
     }
     assertThat(other.eval("increment()")).isEqualTo(3L);
