@@ -13,7 +13,7 @@ export type { Connection, Status } from './connection.js';
 export type { DatabaseOptions, Migration } from './database-options.js';
 export { BatonError } from './errors.js';
 export type { Params, Value } from './parameters.js';
-export type { Queries, RunResult, Statement } from './queries.js';
+export type { Queries, RowOptions, RunResult, Statement } from './queries.js';
 export { persistStorage, type StorageUsage, storageUsage } from './storage.js';
 
 export interface TransactionOptions extends Wait {

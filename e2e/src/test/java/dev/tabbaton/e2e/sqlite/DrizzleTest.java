@@ -48,6 +48,9 @@ class DrizzleTest {
                     .isEqualTo(expected);
               }
             });
+    String endless =
+        "WITH RECURSIVE c(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM c) SELECT i FROM c";
+    assertThat(tab.eval("orm.get(sql`%s`)".formatted(endless))).isEqualTo(Map.of("i", 1L));
     assertThat(tab.eval("orm.$count(people)")).isEqualTo(1L);
     assertThat(
             tab.eval(

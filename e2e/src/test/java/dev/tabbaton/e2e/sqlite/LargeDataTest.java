@@ -11,10 +11,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.DoubleStream;
 
-/** Small here. {@code scripts/large-data} runs it with 500 MB and a million writes. */
+/**
+ * Small here. {@code scripts/large-data} runs it with 500 MB, a table of 1 GB and a million writes.
+ */
 class LargeDataTest {
   private static final String PAGE = "sqlite/large.js";
   private static final int MEGABYTES = Integer.getInteger("large.megabytes", 36);
+  private static final int TABLE_MEGABYTES = Integer.getInteger("large.table", 36);
   private static final int WRITES = Integer.getInteger("large.writes", 30_000);
 
   /** Only a hang takes this long. */
@@ -51,7 +54,7 @@ class LargeDataTest {
   @Scenario
   void workOnAWholeLargeTableKeepsToTheDiskAndGivesItBack(SeleniumBrowser browser) {
     Tab tab = browser.open(PAGE);
-    tab.eval("start(fillWide(%d))".formatted(MEGABYTES));
+    tab.eval("start(fillWide(%d))".formatted(TABLE_MEGABYTES));
     finish(browser, tab);
 
     double most =
@@ -78,7 +81,7 @@ class LargeDataTest {
             tab.eval(
                 "folder('tab-baton', 'app').then((it) => it.getFileHandle('scratch')).then((it) => it.getFile()).then((it) => it.size)"))
         .isEqualTo(0L);
-    if (MEGABYTES >= MEASURABLE) {
+    if (TABLE_MEGABYTES >= MEASURABLE) {
       assertThat(most).isLessThan(200);
     }
   }
@@ -125,8 +128,8 @@ class LargeDataTest {
     finish(browser, tab, () -> most[0] = Math.max(most[0], ResidentMemory.total()));
     double growth = (most[0] - before) / 1e6;
     System.out.printf(
-        "%s of %d MB: %d ms, memory grew by %.0f MB%n",
-        what, MEGABYTES, browser.elapsed().minus(began).toMillis(), growth);
+        "%s: %d ms, memory grew by %.0f MB%n",
+        what, browser.elapsed().minus(began).toMillis(), growth);
     return growth;
   }
 }
