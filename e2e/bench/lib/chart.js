@@ -2,8 +2,8 @@
 import { show } from './report.js';
 
 const ROW = 26;
-const WIDTH = 760;
-const x = (ratio) => Math.round(350 + 62 * Math.log2(ratio));
+const WIDTH = 840;
+const x = (ratio) => Math.round(450 + 62 * Math.log2(ratio));
 
 export function chart(rows) {
   const height = rows.length * ROW + 64;

@@ -42,7 +42,9 @@ class LargeDataTest {
     assertThat((Long) tab.eval("file.size")).isGreaterThan(MEGABYTES * 1_000_000L);
     assertThat(owner.eval("fingerprint()")).isEqualTo(fingerprint);
     if (MEGABYTES >= MEASURABLE) {
-      assertThat(Math.max(exporting, importing)).isLessThan(MEGABYTES / 2.0);
+      // An export's chunks are garbage in two processes, and each collects up to 150 MB at a time.
+      assertThat(exporting).isLessThan(380);
+      assertThat(importing).isLessThan(MEGABYTES / 2.0);
     }
 
     tab.eval("start(deleteDatabase('app').then(() => connect()).then(() => db.import(file)))");
