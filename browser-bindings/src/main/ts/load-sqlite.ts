@@ -47,10 +47,8 @@ export async function loadSqlite(address: string | URL): Promise<WebAssembly.Exp
 
   const response = await fetch(address);
   if (!response.ok) throw new Error(`the server said ${response.status}`);
-  // Not every server knows the type that streaming asks for. A browser caches the compiled code only for its own response.
-  const headers = { 'Content-Type': 'application/wasm' };
-  const known = response.headers.get('Content-Type') === headers['Content-Type'];
-  const typed = known ? response : new Response(response.body, { headers });
+  // Not every server knows the type that streaming asks for.
+  const typed = new Response(response.body, { headers: { 'Content-Type': 'application/wasm' } });
   const { instance } = await WebAssembly.instantiateStreaming(typed, { env: imports, wasi_snapshot_preview1: imports });
   (instance.exports.__wasm_call_ctors as () => void)();
   return { ...instance.exports, memory };

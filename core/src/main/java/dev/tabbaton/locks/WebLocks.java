@@ -2,6 +2,7 @@ package dev.tabbaton.locks;
 
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Subscription;
+import dev.tabbaton.internal.util.ProbeLocks;
 import dev.tabbaton.platform.LockManager;
 import dev.tabbaton.platform.Platform;
 import java.util.ArrayList;
@@ -18,7 +19,6 @@ final class WebLocks implements LockSource {
   /** Then: a serial of ten digits, the label's length, ":", the label, and {@link #subject}. */
   private static final String LABEL = Locks.RESERVED + "label1:";
 
-  private static final String PROBE = Locks.RESERVED + "probe:";
   private static final int FIRST_SERIAL = 1_000_000_000;
 
   private final Platform platform;
@@ -59,7 +59,7 @@ final class WebLocks implements LockSource {
    */
   @Override
   public Promise<String> thisClient() {
-    String name = PROBE + platform.randomId();
+    String name = ProbeLocks.newName(platform);
     Request probe = locks.request(name, Mode.SHARED, Policy.WAIT);
     Promise<Boolean> answered = new Promise<>();
     probe.granted().forwardTo(answered);
@@ -102,7 +102,7 @@ final class WebLocks implements LockSource {
     }
     List<Labelled> labelled = new ArrayList<>();
     for (Claim claim : claims) {
-      if (!claim.name().startsWith(LABEL) && !claim.name().startsWith(PROBE)) {
+      if (!claim.name().startsWith(LABEL) && !ProbeLocks.isProbe(claim.name())) {
         List<String> same =
             notes.get(claim.client() + subject(claim.name(), claim.mode(), claim.held()));
         String note = same == null || same.isEmpty() ? null : same.remove(0);

@@ -132,7 +132,7 @@ public final class Service extends ClientConnection {
 
     @Override
     public String hintForTimeout() {
-      return " For a slow method, pass a longer timeout.";
+      return "For a slow method, pass a longer timeout.";
     }
   }
 }

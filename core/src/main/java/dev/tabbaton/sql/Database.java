@@ -328,8 +328,8 @@ public final class Database extends ClientConnection implements Queries {
     @Override
     public String hintForTimeout() {
       return awaitsActivation
-          ? " Or this service worker is waiting to be active, as it migrates nothing until then."
-          : migrated.isSettled() ? "" : " Or a migration uses the database, and not only tx.";
+          ? "Or this service worker is waiting to be active, as it migrates nothing until then."
+          : migrated.isSettled() ? "" : "Or a migration uses the database, and not only tx.";
     }
 
     @Override

@@ -12,6 +12,7 @@ import dev.tabbaton.emulator.Simulator;
 import dev.tabbaton.emulator.model.BrowserTab;
 import dev.tabbaton.emulator.model.LockTable;
 import dev.tabbaton.emulator.model.Profile;
+import dev.tabbaton.internal.util.ProbeLocks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -151,7 +152,7 @@ public final class Simulation implements Scenario {
         // A probe has a random name, so nobody waits for it.
         require(
             !tab.isCached()
-                || claim.name().startsWith("tab-baton:probe:")
+                || ProbeLocks.isProbe(claim.name())
                 || claim.context() != tab.page()
                 || origin.now() < tab.changedAt() + 500,
             "A page kept a lock in the back/forward cache.",

@@ -443,9 +443,10 @@ public final class Client implements Connection {
 
   private BatonException timedOut(double timeout) {
     Code code = Code.TIMEOUT;
+    String hint = protocol.hintForTimeout();
     String why =
         "Its owner is busy, or is suspended until its tab is shown or closed."
-            + protocol.hintForTimeout();
+            + (hint.isEmpty() ? "" : " " + hint);
     if (state == State.ASLEEP) {
       why = "This tab was frozen or cached.";
     } else if (obstacle != null && !isWelcomed()) {

@@ -25,6 +25,6 @@ public interface Protocol {
 
   void event(Value event);
 
-  /** What to add, after a space, when an owner that is there does not answer in time. */
+  /** What a caller should check when an owner that is there does not answer in time, or empty. */
   String hintForTimeout();
 }

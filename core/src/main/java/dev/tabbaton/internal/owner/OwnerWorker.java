@@ -4,6 +4,7 @@ import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Subscription;
+import dev.tabbaton.internal.util.ProbeLocks;
 import dev.tabbaton.internal.wire.WorkerMessage;
 import dev.tabbaton.internal.wire.WorkerMessage.Ending;
 import dev.tabbaton.internal.wire.WorkerMessage.OtherRelease;
@@ -80,11 +81,10 @@ public final class OwnerWorker {
     FileSystem files = platform.files();
     LockManager locks = platform.locks();
     if (files != null && locks != null) {
-      // A worker's first use of each is slow. The answers do not matter. The lock is one of its
-      // own,
-      // since a query would make Chromium discard a page that is on its way into the cache.
+      // A worker's first use of each is slow. The answers do not matter.
       files.list("");
-      String name = "tab-baton:probe:" + platform.randomId();
+      // A query would make Chromium discard a page that is on its way into the cache.
+      String name = ProbeLocks.newName(platform);
       locks.request(name, LockManager.Mode.SHARED, LockManager.Policy.IF_AVAILABLE).release();
     }
   }

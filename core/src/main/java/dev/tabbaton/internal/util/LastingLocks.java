@@ -31,8 +31,6 @@ public final class LastingLocks implements LockManager {
    */
   private static final double QUIET = 150;
 
-  private static final String PROBE = "tab-baton:probe:";
-
   private final Platform platform;
   private final Set<LastingRequest> open = new LinkedHashSet<>();
   private RenewableLocks locks;
@@ -165,7 +163,7 @@ public final class LastingLocks implements LockManager {
 
   /** Locks that refuse the probe are of no more use, so that counts as yes. */
   private Promise<Boolean> isApart(RenewableLocks other) {
-    String name = PROBE + platform.randomId();
+    String name = ProbeLocks.newName(platform);
     Request probe = locks.request(name, Mode.SHARED, Policy.WAIT);
     return probe
         .granted()

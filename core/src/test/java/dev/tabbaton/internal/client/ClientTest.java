@@ -36,6 +36,7 @@ class ClientTest {
           (method, arguments) ->
               switch (method) {
                 case "greeting" -> VALUES.string("hi");
+                case "hintForTimeout" -> "";
                 case "welcomed" -> Promise.done();
                 case "mayResend" -> ((Value) arguments[0]).asString().equals("repeatable");
                 default -> null;

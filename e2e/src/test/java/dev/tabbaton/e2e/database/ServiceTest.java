@@ -117,6 +117,6 @@ class ServiceTest {
 
     assertThat(a.eval("[await api.increment(), service.status]"))
         .isEqualTo(List.of(2L, "follower"));
-    assertThat(backend == FIREFOX || Pages.wasCachedOrContended(a)).isTrue();
+    assertThat(Pages.wasCachedOrContended(a)).isEqualTo(backend != FIREFOX);
   }
 }

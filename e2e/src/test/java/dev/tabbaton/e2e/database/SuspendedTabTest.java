@@ -34,7 +34,7 @@ class SuspendedTabTest {
 
     assertThat(notes(a)).containsExactly("while away");
     assertThat(a.eval("db.status")).isEqualTo("follower");
-    assertThat(backend == FIREFOX || Pages.wasCachedOrContended(a)).isTrue();
+    assertThat(Pages.wasCachedOrContended(a)).isEqualTo(backend != FIREFOX);
   }
 
   @Scenario(except = FIREFOX, because = NOT_CACHED)

@@ -149,6 +149,7 @@ final class Readers {
       }
     }
     Reader fresh = new Reader(db.sqlite.openReader(), db.values, owner);
+    fresh.schema = db.committedSchema();
     readers.add(fresh);
     return fresh;
   }

@@ -79,7 +79,8 @@ public final class Script {
     Lexer lexer = new Lexer(definition);
     while (lexer.next() != Token.END) {
       // FTS5 takes any start of an option's name for it.
-      boolean named = !lexer.name().isEmpty() && "content".startsWith(lexer.name());
+      String option = lexer.name();
+      boolean named = !option.isEmpty() && "content".startsWith(option);
       if (named && lexer.next() == Token.SYMBOL && lexer.is('=')) {
         lexer.next();
         return lexer.name();
