@@ -135,7 +135,7 @@
         <configuration>
           <doclint>none</doclint>
           <quiet>true</quiet>
-          <excludePackageNames>*.internal,*.internal.*,*.browser.entry,*.browser.sqlite</excludePackageNames>
+          <excludePackageNames>*.internal,*.internal.*,*.browser.build,*.browser.entry,*.browser.jdk,*.browser.sqlite</excludePackageNames>
           <detectOfflineLinks>false</detectOfflineLinks>
           <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
         </configuration>

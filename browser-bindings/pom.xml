@@ -47,6 +47,15 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <excludes>
+            <exclude>dev/tabbaton/browser/build/**</exclude>
+            <exclude>dev/tabbaton/browser/jdk/**</exclude>
+          </excludes>
+        </configuration>
+      </plugin>
+      <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
         <version>3.5.1</version>
@@ -68,7 +77,7 @@
                 <argument>-XX:TieredStopAtLevel=1</argument>
                 <argument>-classpath</argument>
                 <classpath />
-                <argument>src/build/CompileEntries.java</argument>
+                <argument>dev.tabbaton.browser.build.CompileEntries</argument>
               </arguments>
             </configuration>
           </execution>

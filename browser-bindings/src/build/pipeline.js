@@ -25,26 +25,37 @@ export async function ship({ plugins = [], ...options }) {
   return Object.keys(metafile.inputs);
 }
 
-/** Shortens Java's field and method names, which all start with a dollar. */
-async function shortenNames(code) {
-  return (await transform(code, { mangleProps: /^\$/, sourcemap: 'inline' })).code;
+/** The modules of one of TeaVM's programs, by name, each with a source map that leads back to the Java. */
+async function modulesOf(path) {
+  const modules = new Map();
+  const compacted = compact(readFileSync(path, 'utf8'), readFileSync(`${path}.map`, 'utf8'));
+  // Java's fields and methods all start with a dollar. They get short names, the same in every module.
+  const short = { mangleProps: /^\$/, mangleCache: {} };
+  const whole = [...compacted.values()].map(({ code }) => `{${code.replaceAll(/^(im|ex)port .*/gm, '')}}`);
+  const { mangleCache } = await transform(whole.join(''), short);
+  for (const [name, { code, map }] of compacted) {
+    map.sourcesContent = map.sources.map((source) => {
+      const file = JAVA_SOURCES.map((root) => `${root}/${source}`).find(existsSync);
+      // Dev servers warn about a source that has no text.
+      return file ? readFileSync(file, 'utf8') : '// This source is part of TeaVM.';
+    });
+    const inline = `data:application/json;base64,${Buffer.from(JSON.stringify(map)).toString('base64')}`;
+    const mapped = `${code}\n//# sourceMappingURL=${inline}`;
+    modules.set(name, (await transform(mapped, { ...short, mangleCache, sourcemap: 'inline' })).code);
+  }
+  return modules;
 }
 
-/** Resolves './java/x.js' to TeaVM's module, and carries its source map back to the Java. */
+/** Resolves './java/x.js' to TeaVM's program of that name, or else to that module of the page's program. */
 const java = {
   name: 'java',
   setup(bundler) {
     bundler.onResolve({ filter: /\/java\/[\w-]+\.js$/ }, ({ path }) => ({ path: resolve(TEAVM, basename(path)) }));
+    let page;
     bundler.onLoad({ filter: /[\\/]teavm[\\/][\w-]+\.js$/ }, async ({ path }) => {
-      const { code, map } = compact(readFileSync(path, 'utf8'), readFileSync(`${path}.map`, 'utf8'));
-      map.sourcesContent = map.sources.map((source) => {
-        const file = JAVA_SOURCES.map((root) => `${root}/${source}`).find(existsSync);
-        // Dev servers warn about a source that has no text.
-        return file ? readFileSync(file, 'utf8') : '// This source is part of TeaVM.';
-      });
-      const inline = `data:application/json;base64,${Buffer.from(JSON.stringify(map)).toString('base64')}`;
-      const contents = await shortenNames(`${code}\n//# sourceMappingURL=${inline}`);
-      return { contents, resolveDir: FACADE };
+      if (existsSync(path)) return { contents: (await modulesOf(path)).get('main'), resolveDir: FACADE };
+      page ??= modulesOf(resolve(TEAVM, 'page.js'));
+      return { contents: (await page).get(basename(path, '.js')), resolveDir: FACADE };
     });
   },
 };

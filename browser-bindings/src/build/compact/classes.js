@@ -1,32 +1,13 @@
 // Writes each Java class as one declaration without side effects, which a bundler can drop if nothing names it.
 import { generate } from 'astring';
-import { countUses } from './program.js';
-import { statements } from './syntax.js';
+import { countUses, rewriteAll } from './program.js';
+import { call, expression, identifier, isCall } from './syntax.js';
 
-const ENUM = 1 << 16;
-
-/** The declarations, each after those that it needs. */
+/** Adds the classes to the definitions, each after its parent. */
 export function declareClasses(program) {
   const { classes, definitions } = program;
+  const marks = markInterfaces(program);
   const uses = countUses(program);
-  const declared = new Map();
-
-  /** Only an interface that the code names can be asked about. */
-  const tested = (id) => (uses.has(id) ? [id] : (classes.get(id)?.interfaces.flatMap(tested) ?? []));
-
-  /** What reflection knows of the class, beyond the defaults. */
-  function describe(type, interfaces) {
-    const reflected = type.modifiers & ENUM && uses.has('$rt_enumConstants');
-    const facts = Object.entries({
-      name: JSON.stringify(type.name),
-      simpleName: JSON.stringify(type.simpleName),
-      superinterfaces: interfaces.length && `[${interfaces}]`,
-      modifiers: reflected && type.modifiers,
-      clinit: reflected && type.clinit && generate(type.clinit),
-      enumConstants: reflected && type.enumConstants && generate(type.enumConstants),
-    }).filter(([, value]) => value);
-    return facts.length ? `static $$facts = { ${facts.map((fact) => fact.join(':'))} };` : '';
-  }
 
   function method(name, target) {
     const { params, body } = definitions.get(target);
@@ -40,24 +21,52 @@ export function declareClasses(program) {
     return inlined;
   }
 
+  /** A class that has nothing to pass on is skipped, since each level makes an object slower to make. */
+  function parentOf({ parent }) {
+    const type = classes.get(parent);
+    const matters =
+      type &&
+      ((uses.has(parent) && parent !== 'jl_Object') || type.fields.size + type.methods.size + marks(type).length > 0);
+    return matters ? parent : type && parentOf(type);
+  }
+
   function declare(id) {
-    if (declared.has(id)) return;
+    if (definitions.has(id)) return;
     const type = classes.get(id);
-    const parent = id === 'jl_Object' ? '$rt_Reflected' : (type.parent ?? 'jl_Object');
-    const interfaces = [...new Set(type.interfaces.flatMap(tested))];
-    for (const needed of [parent, ...interfaces]) if (classes.has(needed)) declare(needed);
-    const fields = [...type.fields].map(([name, value]) => `${name} = ${generate(value)};`);
-    const [declaration] = statements(
-      `class ${id} extends ${parent} { ${describe(type, interfaces)} ${fields.join('')} }`,
-    );
+    const parent = parentOf(type);
+    if (parent) declare(parent);
+    const declaration = expression(`class ${parent ? `extends ${parent}` : ''} {
+      ${type.name ? `static $$name = ${JSON.stringify(type.name)};` : ''}
+      ${[...type.fields].map(([name, value]) => `${name} = ${generate(value)};`).join('')}
+      ${marks(type)
+        .map((mark) => `${mark}() {}`)
+        .join('')}
+    }`);
     declaration.body.body.push(...[...type.methods].map(([name, target]) => method(name, target)));
-    declared.set(id, declaration);
+    definitions.set(id, declaration);
   }
 
   for (const id of classes.keys()) declare(id);
-  return [...declared.values()];
+}
+
+/** A class has an empty method for each of its interfaces that the code asks about. Gives their names, by class. */
+function markInterfaces(program) {
+  const { classes, definitions } = program;
+  const above = ({ interfaces }) => interfaces.flatMap((id) => [id, ...above(classes.get(id))]);
+  const asked = new Set();
+  rewriteAll(program, (node) => {
+    if (!isCall(node, '$rt_isInstance')) return undefined;
+    const [value, { name }] = node.arguments;
+    asked.add(name);
+    return call(identifier(`$rt_is_${name}`), value);
+  });
+  for (const name of asked) {
+    const orString = above(classes.get('jl_String')).includes(name) ? '|| typeof it === "string"' : '';
+    definitions.set(`$rt_is_${name}`, expression(`(it) => !!it?.$is_${name} ${orString}`));
+  }
+  return (type) => [...new Set(above(type))].filter((id) => asked.has(id)).map((id) => `$is_${id}`);
 }
 
 function member(code) {
-  return statements(`class Any { ${code} }`)[0].body.body[0];
+  return expression(`class { ${code} }`).body.body[0];
 }

@@ -1,7 +1,9 @@
-import { expect, rewrite } from './syntax.js';
+import { rewriteAll } from './program.js';
+import { expect, identifier } from './syntax.js';
 
 /** Names each field after its place in its object, so that all classes share a few short names. */
-export function numberFields({ classes }, roots) {
+export function numberFields(program) {
+  const { classes } = program;
   // Few objects are asked for an identity, and TeaVM gives one to any that lacks it.
   classes.get('jl_Object').fields.delete('$id$');
   const inherited = ({ parent }) => (parent ? inherited(classes.get(parent)) + classes.get(parent).fields.size : 0);
@@ -15,11 +17,9 @@ export function numberFields({ classes }, roots) {
     });
     type.fields = new Map(fields);
   }
-  for (const root of roots) {
-    rewrite(root, (node) => {
-      if (node.type === 'MemberExpression' && !node.computed) {
-        node.property.name = numbered.get(node.property.name) ?? node.property.name;
-      }
-    });
-  }
+  rewriteAll(program, (node) => {
+    if (node.type === 'MemberExpression' && !node.computed) {
+      node.property = identifier(numbered.get(node.property.name) ?? node.property.name);
+    }
+  });
 }

@@ -1,56 +1,37 @@
-// Rewrites a module from TeaVM so that it compresses better, and so that bundlers can drop the parts that go unused.
-import { readFileSync } from 'node:fs';
+// Rewrites a program from TeaVM so that it is smaller and faster, and so that bundlers can drop the parts that go unused.
 import { addMapping, GenMapping, toEncodedMap } from '@jridgewell/gen-mapping';
 import { originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
 import { generate } from 'astring';
+import { unwrapArrays } from './arrays.js';
+import { dispatchCalls } from './calls.js';
 import { declareClasses } from './classes.js';
+import { joinConstructors } from './constructors.js';
 import { numberFields } from './fields.js';
-import { inlineLambdas, shareLambdaClass } from './lambdas.js';
-import { readProgram } from './program.js';
-import { inlineStrings } from './strings.js';
-import { expect, identifier, isCall, rewrite, statements } from './syntax.js';
+import { unwrapLambdas } from './lambdas.js';
+import { splitModules } from './modules.js';
+import { unwrapObjects } from './objects.js';
+import { dropUnreachable, readProgram } from './program.js';
+import { simplifyStatics } from './statics.js';
+import { unwrapStrings } from './strings.js';
 
-const RUNTIME = readFileSync(new URL('runtime.js', import.meta.url), 'utf8');
-
-/** Takes the module and its source map as text, and gives the new module with a map to the same Java. */
+/** Takes the program and its source map as text, and gives its modules by name, each with a map to the same Java. */
 export function compact(code, sourceMap) {
   const program = readProgram(code);
-  const { definitions, rest } = program;
-  const [reflected, ...replacements] = statements(RUNTIME);
-  for (const { id, init } of replacements.flatMap((each) => each.declarations)) definitions.set(id.name, init);
-  dropObjectConstructorCall(definitions.get('$rt_arraycls'));
-
-  const roots = [...definitions.values(), ...rest];
-  for (const root of roots) inlineStrings(root, program.strings);
-  numberFields(program, roots);
-  shareLambdaClass(program);
-  inlineLambdas(program);
-  const classes = declareClasses(program);
-  return print([...[...definitions].map(declareVariable), reflected, ...classes, ...rest], sourceMap);
-}
-
-/** An array's constructor calls `Object`'s as a function, which a class refuses. It has nothing left to do. */
-function dropObjectConstructorCall(arrayClassMaker) {
-  let dropped = 0;
-  rewrite(arrayClassMaker, (node) => {
-    if (!isCall(node.expression?.callee?.object, '$rt_objcls')) return undefined;
-    dropped++;
-    return { type: 'EmptyStatement' };
-  });
-  expect(dropped === 1, "an array's constructor to call Object's");
-}
-
-function declareVariable([name, init]) {
-  return {
-    type: 'VariableDeclaration',
-    kind: 'let',
-    declarations: [{ type: 'VariableDeclarator', id: identifier(name), init }],
-  };
-}
-
-function print(body, sourceMap) {
+  unwrapObjects(program);
+  joinConstructors(program);
+  unwrapStrings(program);
+  unwrapArrays(program);
+  simplifyStatics(program);
+  dropUnreachable(program);
+  dispatchCalls(program, unwrapLambdas(program));
+  numberFields(program);
+  declareClasses(program);
   const { sourceRoot, ...rootless } = JSON.parse(sourceMap);
   const toJava = new TraceMap(rootless);
+  return new Map([...splitModules(program)].map(([name, body]) => [name, print(body, toJava, sourceRoot)]));
+}
+
+function print(body, toJava, sourceRoot) {
   const map = new GenMapping({ sourceRoot });
   const follow = ({ generated, original }) => {
     const { source, line, column } = originalPositionFor(toJava, original);

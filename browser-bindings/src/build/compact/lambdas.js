@@ -1,88 +1,105 @@
-// TeaVM makes a class of each lambda. Here they share one, which holds the function and what it captured.
-import { countUses } from './program.js';
-import { assignmentIn, countNames, identifier, isCall, rewrite, statements, statementsIn } from './syntax.js';
+// TeaVM makes a class of each lambda. Here a lambda is a function, bound to what it captured.
+import { countUses, rewriteAll } from './program.js';
+import {
+  assignmentIn,
+  call,
+  countNames,
+  declare,
+  expression,
+  groupBy,
+  identifier,
+  member,
+  rewrite,
+  statementsIn,
+} from './syntax.js';
 
-const CAPTURES = ['$$0', '$$1', '$$2', '$$3'];
+/**
+ * Turns `x = new Type; x.a = b;` into `x = ((a, ...) => ...).bind(0, b)`. A lambda in any other form keeps its class.
+ * Gives the names of the methods that now have to call a function.
+ */
+export function unwrapLambdas(program) {
+  const { classes, definitions } = program;
+  const lambdas = plainLambdas(program);
+  const byTarget = new Map(lambdas.map((lambda) => [lambda.target, lambda]));
+  for (const { type, target } of lambdas) takeCaptures(definitions.get(target), type);
+  // TeaVM calls a lambda's method directly where it knows the class.
+  rewriteAll(program, (node) => {
+    const lambda = byTarget.get(node.callee?.name);
+    if (lambda)
+      node.callee = lambda.isForJavaScript ? member(node.arguments.shift(), lambda.name) : node.arguments.shift();
+  });
+  for (const { type, target, name, isForJavaScript, creation, list, captures } of lambdas) {
+    if (captures.length) list.splice(list.indexOf(captures[0]), captures.length);
+    const values = captures.map((each) => assignmentIn(each).right);
+    const method = definitions.get(target);
+    const bound = values.length ? call(member(method, 'bind'), expression('0'), ...values) : method;
+    for (const key of ['callee', 'arguments']) delete creation[key];
+    Object.assign(creation, isForJavaScript ? holding(name, bound) : bound);
+    classes.delete(type.id);
+    definitions.delete(target);
+  }
+  return new Set(lambdas.filter(({ name, isForJavaScript }) => name && !isForJavaScript).map(({ name }) => name));
+}
 
-/** Turns `x = new Type; x.$$0 = a;` into `x = $rt_lambda(method, a)`. A lambda in any other form keeps its class. */
-export function shareLambdaClass(program) {
+/** The lambdas that have one method, are made in one place, and are never asked about or looked into. */
+function plainLambdas(program) {
   const { classes, definitions } = program;
   const uses = countUses(program);
   const isTested = (id) => uses.has(id) || classes.get(id)?.interfaces.some(isTested);
-  const isPlain = (type) =>
-    type?.id.includes('$lambda$') &&
-    uses.get(type.id) === 1 &&
-    type.methods.size <= 1 &&
-    type.fields.size <= CAPTURES.length &&
-    !type.interfaces.some(isTested);
-  const arities = new Map();
-
-  function share(type, captured) {
-    const [[name, target] = []] = type.methods;
-    if (name) arities.set(name, Math.max(arities.get(name) ?? 0, definitions.get(target).params.length - 1));
-    const call = identifier(target ?? 'undefined');
-    classes.delete(type.id);
-    return { type: 'CallExpression', callee: identifier('$rt_lambda'), arguments: [call, ...captured] };
-  }
-
-  for (const root of [...definitions.values()]) {
-    rewrite(root, (node) => {
-      const created = node.type === 'NewExpression' && classes.get(node.callee.name);
-      if (created && isPlain(created) && created.fields.size === 0) return share(created, []);
-      const list = statementsIn(node) ?? [];
-      for (let at = 0; at < list.length; at++) {
-        const creation = assignmentIn(list[at]);
-        const type = creation?.right.type === 'NewExpression' ? classes.get(creation.right.callee.name) : undefined;
-        const captured = isPlain(type) && capturedBy(creation.left.name, type, list.slice(at + 1));
-        if (captured) {
-          creation.right = share(type, captured);
-          list.splice(at + 1, captured.length);
-        }
-      }
-    });
-  }
-  program.rest.unshift(...sharedClass(arities));
-}
-
-/** Puts each lambda's function where it is made, which saves its name. It uses none of the variables there. */
-export function inlineLambdas(program) {
-  const { definitions } = program;
-  const uses = countUses(program);
-  for (const root of [...definitions.values()]) {
-    rewrite(root, (node) => {
-      const target = isCall(node, '$rt_lambda') && node.arguments[0].name;
-      if (definitions.has(target) && uses.get(target) === 1) {
-        node.arguments[0] = definitions.get(target);
-        definitions.delete(target);
-      }
-    });
-  }
-}
-
-/** The values that the next statements give to all the fields of `variable`, in order. */
-function capturedBy(variable, type, next) {
-  const values = [...type.fields.keys()].map((field, index) => {
-    const { left, right } = assignmentIn(next[index]) ?? {};
-    const sets = variable && left?.object?.name === variable && left.property.name === field;
-    return sets && !countNames([right]).has(variable) && right;
-  });
-  return values.every(Boolean) && values;
-}
-
-/** An object is only ever called by its own method's name, so every name can lead to the same function. */
-function sharedClass(arities) {
-  const methods = [...arities].map(([name, arity]) => {
-    const parameters = Array.from({ length: arity }, (_, index) => `p${index}`);
-    return `${name}(${parameters}) { return this.$$call(this, ${parameters}); }`;
-  });
-  return statements(`
-    class $rt_Lambda extends jl_Object {
-      constructor(call, ${CAPTURES}) {
-        super();
-        this.$$call = call;
-        ${CAPTURES.map((name) => `this.${name} = ${name};`).join('')}
-      }
-      ${methods.join('')}
+  const functions = groupBy(definitions.keys(), (name) => name.match(/^.*\$lambda\$_\d+_\d+/)?.[0]);
+  const namedIn = [];
+  const places = new Map();
+  rewriteAll(program, (node, _parent, _key, within) => {
+    if (node.property) namedIn.push({ field: node.property.name, within });
+    if (node.type === 'NewExpression') places.set(node.callee.name, { creation: node, captures: [] });
+    for (const [at, statement] of statementsIn(node)?.entries() ?? []) {
+      const { left, right } = assignmentIn(statement) ?? {};
+      const type =
+        right?.type === 'NewExpression' && functions.has(right.callee.name) && classes.get(right.callee.name);
+      const list = statementsIn(node);
+      if (type)
+        places.set(type.id, { creation: right, list, captures: capturesOf(left.name, type, list.slice(at + 1)) });
     }
-    function $rt_lambda(call, ${CAPTURES}) { return new $rt_Lambda(call, ${CAPTURES}); }`);
+  });
+  const fieldUses = groupBy(namedIn, ({ field }) => field);
+  return [...classes.values()].flatMap((type) => {
+    const [target, ...others] = functions.get(type.id) ?? [];
+    const [[name, method] = [undefined, target], ...more] = type.methods;
+    const isPrivate = (field) => fieldUses.get(field)?.filter(({ within }) => within !== target).length === 1;
+    const isPlain =
+      target &&
+      method === target &&
+      others.length + more.length === 0 &&
+      uses.get(type.id) === 1 &&
+      !type.interfaces.some(isTested) &&
+      places.get(type.id)?.captures.length === type.fields.size &&
+      [...type.fields.keys()].every(isPrivate);
+    return isPlain ? [{ type, target, name, isForJavaScript: /^\w/.test(name ?? ''), ...places.get(type.id) }] : [];
+  });
+}
+
+/** The next statements, if they set all the fields of `variable` in order. */
+function capturesOf(variable, type, next) {
+  const setsAll = [...type.fields.keys()].every((field, index) => {
+    const { left, right } = assignmentIn(next[index]) ?? {};
+    return (
+      variable && left?.object?.name === variable && left.property.name === field && !countNames([right]).has(variable)
+    );
+  });
+  return setsAll ? next.slice(0, type.fields.size) : [];
+}
+
+/** Gives the method a parameter for each field. Its receiver stays as a variable, since TeaVM may reuse that. */
+function takeCaptures(method, { fields }) {
+  const [receiver, ...parameters] = method.params;
+  method.params = [...[...fields.keys()].map(identifier), ...parameters];
+  rewrite(method.body, ({ property }) => (fields.has(property?.name) ? identifier(property.name) : undefined));
+  method.body.body.unshift(declare(receiver.name, null));
+}
+
+/** What JavaScript calls is an object with one method. */
+function holding(name, value) {
+  const holder = expression(`{ ${name}: 0 }`);
+  holder.properties[0].value = value;
+  return holder;
 }

@@ -1,53 +1,84 @@
 // Takes TeaVM's module apart. It declares a class in four places: a constructor, functions, and two tables at the end.
 import { generate } from 'astring';
-import { assignmentIn, countNames, expect, identifier, isCall, statements } from './syntax.js';
+import { assignmentIn, countNames, expect, identifier, isCall, rewrite, statements } from './syntax.js';
 
 /**
- * `definitions` has the top-level variables' values, by name. `rest` has the other statements, which need them.
- * A class's `methods` give the name of a function that takes the receiver first.
+ * `definitions` has the top-level variables' values, by name. `entries` has, for each module that is wanted, the
+ * variables that it exports. A class's `methods` give the name of a function that takes the receiver first.
  */
 export function readProgram(code) {
-  const program = { definitions: new Map(), classes: new Map(), strings: [], rest: [] };
+  const program = { definitions: new Map(), classes: new Map(), strings: [], imports: [], entries: new Map() };
   const packages = [];
   for (const statement of statements(code, { locations: true })) {
     const call = statement.expression;
     const table = call?.arguments?.[0]?.elements;
-    if (statement.type === 'VariableDeclaration' && program.classes.size === 0) {
+    if (statement.type === 'VariableDeclaration') {
       for (const { id, init } of statement.declarations)
         program.definitions.set(id.name, init ?? identifier('undefined'));
     } else if (statement.type === 'FunctionDeclaration') {
       program.definitions.set(statement.id.name, { ...statement, type: 'FunctionExpression', id: null });
+    } else if (statement.type === 'ImportDeclaration') {
+      program.imports.push(statement);
+    } else if (statement.type === 'ExportNamedDeclaration') {
+      const functions = statement.specifiers.filter(({ local }) => !local.name.startsWith('$rt_export_class_'));
+      if (functions.length)
+        program.entries.set('main', new Map(functions.map((it) => [it.exported.name, it.local.name])));
     } else if (isCall(call, '$rt_packages')) {
       while (table.length) packages.push(`${packages[table.shift().value] ?? ''}${table.shift().value}.`);
     } else if (isCall(call, '$rt_metadata')) {
       while (table.length) readClass(program, table, packages);
-    } else if (isCall(call, '$rt_enumConstantsMetadata')) {
-      while (table.length) program.classes.get(table.shift().name).enumConstants = table.shift();
     } else if (isCall(call, '$rt_stringPool')) {
-      expect(program.classes.has('jl_Object'), 'a table of classes');
       program.strings = table.map(({ value }) => value);
-      program.rest.push(...statements('$rt_stringClassInit();'));
     } else if (call?.callee?.type === 'ArrowFunctionExpression') {
       readExportedMethods(program, call.callee.body.body);
-    } else if (!statement.directive && !isForDebugger(statement)) {
-      program.rest.push(statement);
+    } else if (isCall(assignmentIn(statement)?.right, '$rt_s')) {
+      program.definitions.set(call.left.name, call.right);
+    } else {
+      expect(NEEDLESS.test(generate(statement)), 'only known statements outside functions');
     }
   }
   return program;
 }
 
+/** These set up what `runtime.js` replaces, describe objects to a debugger, or give a name to an exported class. */
+const NEEDLESS =
+  /^(;|"use strict"|{\s*\$rt_intern =|if \(typeof Reflect|(jl_Object|jl_String|\$rt_export_class_\w+)\.prototype\b|\$rt_enumConstantsMetadata)/;
+
+/** As `rewrite`, on every definition. `visit` gets the name of the definition as its fourth argument. */
+export function rewriteAll({ definitions }, visit) {
+  for (const [name, root] of definitions) {
+    definitions.set(
+      name,
+      rewrite(root, (node, parent, key) => visit(node, parent, key, name)),
+    );
+  }
+}
+
 /** How often the code names each variable, apart from where it is defined. */
-export function countUses({ definitions, classes, rest }) {
-  const counts = countNames([...definitions.values(), ...rest]);
-  for (const { methods } of classes.values()) {
-    for (const target of methods.values()) counts.set(target, (counts.get(target) ?? 0) + 1);
+export function countUses({ definitions, classes, entries }) {
+  const counts = countNames(definitions.values());
+  for (const named of [...[...classes.values()].map(({ methods }) => methods), ...entries.values()]) {
+    for (const target of named.values()) counts.set(target, (counts.get(target) ?? 0) + 1);
   }
   return counts;
 }
 
-/** What TeaVM adds to `Object.prototype` only describes objects to a person. */
-function isForDebugger(statement) {
-  return assignmentIn(statement)?.left.object?.object?.name === 'jl_Object';
+/** The variables that `start` leads to, and those in it, where `next` gives what one of them names. */
+export function reach(start, next) {
+  const reached = new Set(start);
+  for (const name of reached) for (const each of next(name)) reached.add(each);
+  return reached;
+}
+
+/** Forgets what only the replaced code needed, so that it does not hold the later passes back. */
+export function dropUnreachable({ definitions, classes, entries }) {
+  const exported = [...entries.values()].flatMap((exports) => [...exports.values()]);
+  const reached = reach([...exported, 'jl_Object', 'jl_String'], (name) => {
+    const { parent, interfaces, methods } = classes.get(name) ?? {};
+    if (methods) return [parent, ...interfaces, ...methods.values()];
+    return definitions.has(name) ? countNames([definitions.get(name)]).keys() : [];
+  });
+  for (const all of [definitions, classes]) for (const name of all.keys()) if (!reached.has(name)) all.delete(name);
 }
 
 /** Takes one row, in the order that TeaVM's `$rt_metadata` reads it. */
@@ -55,7 +86,7 @@ function readClass({ classes, definitions }, table, packages) {
   const id = table.shift().name;
   const shortName = table.shift().value;
   const name = shortName ? `${packages[table.shift().value] ?? ''}${shortName}` : undefined;
-  const [parent, interfaces, modifiers, nesting, clinit, virtuals] = table.splice(0, 6);
+  const [parent, interfaces, modifiers, , clinit, virtuals] = table.splice(0, 6);
   const initializes = clinit.value === 0 || clinit.params;
   expect(interfaces.elements && Number.isInteger(modifiers.value) && initializes, `a row of metadata for ${id}`);
   const methods = new Map();
@@ -68,11 +99,8 @@ function readClass({ classes, definitions }, table, packages) {
   classes.set(id, {
     id,
     name,
-    simpleName: nesting.elements?.[2].value || undefined,
     parent: parent.name,
     interfaces: interfaces.elements.map((each) => each.name),
-    modifiers: modifiers.value,
-    clinit: clinit.params && clinit,
     fields: fieldsOf(id, definitions.get(id)),
     methods,
   });
@@ -99,13 +127,19 @@ function fieldsOf(id, made) {
   return new Map(assignments.map(({ left, right }) => [left.property.name, right]));
 }
 
-/** What JavaScript may call: `c = Type.prototype; c.name = $rt_callWithReceiver(target);`. */
-function readExportedMethods({ classes, definitions }, body) {
+/** What JavaScript may call: `c = Type.prototype; c.name = $rt_callWithReceiver(target);`, or a static method of an entry. */
+function readExportedMethods({ classes, definitions, entries }, body) {
   let type;
+  let entry;
   for (const statement of body.slice(1)) {
     const { left, right } = assignmentIn(statement) ?? {};
     if (right?.property?.name === 'prototype') {
       type = classes.get(right.object.name);
+    } else if (right?.name?.startsWith('$rt_export_class_')) {
+      entry = new Map();
+      entries.set(right.name.match(/class_(\w+?)(Entry)?_\d+$/)[1].toLowerCase(), entry);
+    } else if (right?.type === 'Identifier') {
+      entry.set(left.property.name, right.name);
     } else {
       expect(isCall(right, '$rt_callWithReceiver') && !left.computed, `only methods among the exports of ${type?.id}`);
       const target = right.arguments[0].name;

@@ -1,31 +1,34 @@
-// Takes the place of the parts of TeaVM's runtime that expect its own form of classes, or differ from Java.
-// It is read as text.
+// Takes the place of the parts of TeaVM's runtime that expect its own form of values, or differ from Java.
+// It is read as text. Each definition must be free of side effects, so that a bundler can drop it.
 // biome-ignore-all lint/correctness/noUnusedVariables: TeaVM's code uses these.
-// biome-ignore-all lint/complexity/noThisInStatic: It is the subclass that was asked.
 
-/** Above `Object`. It makes a class's metadata on first use, and not for all classes at the start. */
-// biome-ignore lint/complexity/noStaticOnlyClass: Every Java class inherits this.
-class $rt_Reflected {
-  static get [$rt_meta]() {
-    if (this.$$meta?.$$of !== this) {
-      const parent = this === jl_Object ? null : Object.getPrototypeOf(this);
-      const facts = this.$$facts === parent?.$$facts ? {} : this.$$facts;
-      this.$$meta = $rt_newClassMetadata({ $$of: this, parent, binaryName: `L${facts?.name};`, ...facts });
-    }
-    return this.$$meta;
-  }
-}
+// A Class is the JavaScript class itself. Only those whose name can be asked for have one.
+const jl_Object_getClass = (value) => (typeof value === 'string' ? jl_String : value.constructor);
+const jl_Class_getName = (type) => type.$$name;
+const jl_Class_getSimpleName = (type) => type.$$name.replace(/.*[.$]\d*/, '');
+const jl_Class_getSuperclass = (type) => Object.getPrototypeOf(type);
 
-const $rt_str = (text) => {
-  if (text === null) return null;
-  const string = new jl_String();
-  string.$nativeString = text;
-  return string;
+const $rt_createArray = (length) => new Array(length).fill(null);
+
+/** The JavaScript error is made when an exception is thrown. Most are only passed along in promises. */
+const $rt_fillNativeException = () => {};
+const $rt_exception = (exception) =>
+  (exception.$jsException ??= Object.assign(new Error($rt_throwableMessage(exception) ?? 'Java exception thrown'), {
+    [$rt_javaExceptionProp]: exception,
+  }));
+
+// Nothing here decodes stack traces.
+const $rt_fillStack = () => {};
+
+/** The function for an object of a functor interface. Only one with a class of its own has to be bound. */
+const otji_JS_function = (functor, name) => {
+  if (!functor || functor.constructor === Object) return functor?.[name] ?? null;
+  functor[`${name}()`] ??= functor[name].bind(functor);
+  return functor[`${name}()`];
 };
 
 // Java's cast to a long. TeaVM's wraps a large number around, and throws for NaN and the infinities.
 const Long_fromNumber = (number) =>
   number >= 2 ** 63 ? 0x7fffffffffffffffn : BigInt(Math.trunc(Math.max(number, -(2 ** 63))) || 0);
 
-// Nothing here decodes stack traces.
-const $rt_fillStack = () => {};
+const Long_ZERO = 0n;

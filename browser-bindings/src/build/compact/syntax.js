@@ -2,8 +2,19 @@ import { parse } from 'acorn';
 import { walk } from 'estree-walker';
 
 export const statements = (code, options) => parse(code, { ecmaVersion: 2022, sourceType: 'module', ...options }).body;
+export const expression = (code) => statements(`(${code})`)[0].expression;
+export const call = (callee, ...values) => ({ type: 'CallExpression', callee, arguments: values });
+export const member = (object, name) => ({ type: 'MemberExpression', object, property: identifier(name) });
+export const assign = (left, right) => ({ type: 'AssignmentExpression', operator: '=', left, right });
+export const declare = (name, init) => ({
+  type: 'VariableDeclaration',
+  kind: 'let',
+  declarations: [{ type: 'VariableDeclarator', id: identifier(name), init }],
+});
 export const identifier = (name) => ({ type: 'Identifier', name });
 export const isCall = (node, name) => node?.type === 'CallExpression' && node.callee.name === name;
+export const isMember = (node, name) =>
+  node?.type === 'MemberExpression' && !node.computed && node.property.name === name;
 
 /** The assignment that a statement consists of, if it is a plain one. */
 export function assignmentIn(statement) {
@@ -39,6 +50,12 @@ export function countNames(roots) {
     });
   }
   return counts;
+}
+
+export function groupBy(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) (groups.get(keyOf(item)) ?? groups.set(keyOf(item), []).get(keyOf(item))).push(item);
+  return groups;
 }
 
 /** Stops the build where TeaVM's output is not as these passes know it, as after an upgrade. */

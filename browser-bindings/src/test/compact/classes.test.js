@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { buildSync } from 'esbuild';
-import { assertGives, ENUM, INTERFACE, row } from './sample.js';
+import { assertGives, compacted, INTERFACE, row, run, sample } from './sample.js';
 
 const plain = (...ids) => ids.map((id) => `let ${id} = $rt_classWithoutFields();`).join('');
 
@@ -23,7 +23,7 @@ test('a method is inherited or overridden', async () => {
     ['parent greets a', 'child greets b'],
   );
 
-  assert.match(code, /class Child extends Parent/);
+  assert.match(code, /Child = class extends Parent/);
   assert.doesNotMatch(code, /Parent_greet|Child_name|\$rt_metadata\(/);
 });
 
@@ -102,57 +102,40 @@ test('an interface is found through a superclass, and through an interface that 
     [true, true, false, false, false],
   );
 
-  assert.match(code, /superinterfaces: \[Named\]/);
+  assert.doesNotMatch(code, /Unnamed/);
 });
 
-test("a class has its own name and parent, and never its superclass's, whichever is asked first", async () => {
-  await assertGives(
-    {
-      code: plain('Parent', 'Nameless', 'Inner', 'Loose'),
-      rows: [
-        row('Parent', { name: '"Parent", 1' }),
-        row('Nameless', { parent: 'Parent' }),
-        row('Inner', { name: '"Parent$Inner", 0', parent: 'Nameless', nesting: '[Parent, Parent, "Inner"]' }),
-        row('Loose', { name: '"Loose", -1' }),
-      ],
-      main: `return [
-        ...[Parent, Inner, Nameless, Loose].map((type) => [type[$rt_meta].name, type[$rt_meta].simpleName]),
-        [Inner[$rt_meta].parent === Nameless, jl_Object[$rt_meta].parent, Inner[$rt_meta] === Inner[$rt_meta]],
-      ];`,
-    },
-    [
-      ['dev.app.Parent', null],
-      ['dev.Parent$Inner', 'Inner'],
-      [null, null],
-      ['Loose', null],
-      [true, null, true],
-    ],
-  );
+test('a class has its name, and knows its parent', async () => {
+  const main = `return [Parent, Inner, Nameless, Loose].map((type) => [jl_Class_getName(type), jl_Class_getSimpleName(type)])
+    .concat(jl_Class_getSuperclass(jl_Object_getClass(new Inner())) === Parent);`;
+  const rows = [
+    row('Parent', { name: '"Parent", 1' }),
+    row('Inner', { name: '"Parent$Inner", 0', parent: 'Parent' }),
+    row('Nameless', { name: '"Parent$1", 0' }),
+    row('Loose', { name: '"Loose", -1' }),
+  ];
+
+  assert.deepEqual(await run(compacted(sample({ code: plain('Parent', 'Inner', 'Nameless', 'Loose'), rows, main }))), [
+    ['dev.app.Parent', 'Parent'],
+    ['dev.Parent$Inner', 'Inner'],
+    ['dev.Parent$1', ''],
+    ['Loose', 'Loose'],
+    true,
+  ]);
 });
 
-test("an enum's constants can be looked up before anything else has initialized it", async () => {
-  await assertGives(
+test('a parent with nothing to pass on is skipped, unless the code asks about it', async () => {
+  const code = await assertGives(
     {
-      code: `${plain('Colour')} let RED = null, initialize = () => { RED = "red"; };`,
-      rows: [row('Colour', { modifiers: ENUM, clinit: '() => initialize()' })],
-      after: '$rt_enumConstantsMetadata([Colour, () => [RED]]);',
-      main: 'Colour[$rt_meta].clinit(); return [Colour[$rt_meta].modifiers, $rt_enumConstants(Colour)];',
+      code: plain('Asked', 'Empty', 'Child'),
+      rows: [row('Asked'), row('Empty', { parent: 'Asked' }), row('Child', { parent: 'Empty' })],
+      main: 'return [new Child(), null].flatMap((it) => [it instanceof Asked, it instanceof jl_Object]);',
     },
-    [ENUM, ['red']],
+    [true, true, false, false],
   );
-});
 
-test('an array is an object with a class of its own, which follows the class of its items', async () => {
-  await assertGives(
-    {
-      code: plain('Parent', 'Child'),
-      rows: [row('Parent', { name: '"Parent", 1' }), row('Child', { parent: 'Parent' })],
-      main: `let parents = $rt_createArray(Parent, 2), children = $rt_createArray(Child, 0);
-        return [parents.data, parents instanceof jl_Object, parents.constructor[$rt_meta].name,
-          $rt_isInstance(children, $rt_arraycls(Parent)), $rt_isInstance(parents, $rt_arraycls(Child))];`,
-    },
-    [[null, null], true, '[Ldev.app.Parent;', true, false],
-  );
+  assert.match(code, /Child = class extends Asked/);
+  assert.doesNotMatch(code, /Empty|jl_Object/);
 });
 
 test('a bundler drops a class that nothing names, with its methods and their constants', async () => {

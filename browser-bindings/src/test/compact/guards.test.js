@@ -18,12 +18,11 @@ const KNOWN = {
   ],
   strings: ['shown'],
   after: '(() => { let c; c = A.prototype; c.shown = $rt_callWithReceiver(A_shown); })();',
-  main: 'return [new A().$get(), new A().$sum(1, 2), new A().shown()];',
+  main: 'new B(); return [new A().$get(), new A().$sum(1, 2), new A().shown()];',
 };
 
 /** What is replaced, what takes its place, and what the build then says that it expected. */
 const CHANGES = [
-  ['$rt_metadata([', '$rt_classTable([', 'a table of classes'],
   ['[], 17, 0,', '17, [], 0,', 'a row of metadata for B'],
   ['[], 17, 0,', '[], "final", 0,', 'a row of metadata for B'],
   ['() => main()', 'main', 'a row of metadata for B'],
@@ -47,7 +46,8 @@ const CHANGES = [
   ['A_shown = ($this) =>', 'A_shown = ($this, ...more) =>', 'A_shown to have fixed parameters'],
   ['$rt_s(0)', '$rt_s(1)', 'each constant to be in the pool'],
   ['$rt_s(0)', '$rt_s(at)', 'each constant to be in the pool'],
-  ['($rt_objcls()).call(this)', 'jl_Object.call(this)', "an array's constructor to call Object's"],
+  ['export { main };', 'main(); export { main };', 'only known statements outside functions'],
+  ['new A().shown()', 'A[$rt_meta].parent', "no reflection but a class's name"],
 ];
 
 test('the module that the changes start from is accepted', async () => {

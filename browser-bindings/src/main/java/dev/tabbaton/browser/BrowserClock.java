@@ -3,7 +3,7 @@ package dev.tabbaton.browser;
 import dev.tabbaton.async.Subscription;
 import dev.tabbaton.internal.util.StandingClock;
 import dev.tabbaton.platform.Clock;
-import java.util.ArrayDeque;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.teavm.jso.JSBody;
 import org.teavm.jso.JSObject;
@@ -19,8 +19,17 @@ final class BrowserClock implements Clock {
    */
   private static final double CHANNEL_LIFE = 1000;
 
-  private final ArrayDeque<Runnable> tasks = new ArrayDeque<>();
+  /** The tasks that are to come follow this one. */
+  private Task lastRun = new Task();
+
+  private Task lastAdded = lastRun;
   private @Nullable JSObject channel;
+
+  /** A link in the queue, which spares a page that only takes locks all of {@code ArrayDeque}. */
+  private static final class Task {
+    @Nullable Runnable work;
+    @Nullable Task next;
+  }
 
   private static final class Timer implements Subscription {
     private final Runnable task;
@@ -81,13 +90,23 @@ final class BrowserClock implements Clock {
 
   @Override
   public void nextTask(Runnable task) {
-    tasks.add(task);
+    Task added = new Task();
+    added.work = task;
+    lastAdded.next = added;
+    lastAdded = added;
     wake(channel());
+  }
+
+  private void runNext() {
+    lastRun = Objects.requireNonNull(lastRun.next);
+    Runnable work = Objects.requireNonNull(lastRun.work);
+    lastRun.work = null;
+    work.run();
   }
 
   private JSObject channel() {
     if (channel == null) {
-      JSObject opened = openChannel(() -> tasks.remove().run());
+      JSObject opened = openChannel(this::runNext);
       channel = opened;
       after(CHANNEL_LIFE, () -> replace(opened));
     }
@@ -97,7 +116,7 @@ final class BrowserClock implements Clock {
   private void replace(JSObject old) {
     closeChannel(old);
     channel = null;
-    for (int i = 0; i < tasks.size(); i++) {
+    for (Task task = lastRun.next; task != null; task = task.next) {
       wake(channel());
     }
   }

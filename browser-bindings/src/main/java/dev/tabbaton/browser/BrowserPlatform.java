@@ -129,7 +129,7 @@ public final class BrowserPlatform implements Platform {
     Callbacks.report(Errors.toPlainJs(error));
   }
 
-  /** Kept on the global object, because each entry point has its own statics. */
+  /** Kept on the global object, because each copy of the package has its own statics. */
   @JSBody(
       params = "fresh",
       script =

@@ -70,7 +70,7 @@ class BrowserPort implements Port {
       script = "target.onmessage = handler;")
   private static native void onMessage(JSObject target, Js.Handler handler);
 
-  @JSBody(params = "event", script = "return event.data;")
+  @JSBody(params = "event", script = "return event['data'];")
   private static native JSObject dataOf(JSObject event);
 
   @JSBody(params = "event", script = "return event.ports[0];")

@@ -1,6 +1,5 @@
 package dev.tabbaton.browser;
 
-import dev.tabbaton.internal.sql.text.Statement.Kind;
 import dev.tabbaton.platform.Blob;
 import dev.tabbaton.platform.Value;
 import dev.tabbaton.platform.Values;

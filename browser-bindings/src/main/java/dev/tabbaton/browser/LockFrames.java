@@ -15,7 +15,7 @@ final class LockFrames {
   @JSBody(script = "return 'storageBuckets' in navigator;")
   static native boolean areNeeded();
 
-  /** Kept on the global object, because each entry point has its own statics. */
+  /** Kept on the global object, because each copy of the package has its own statics. */
   @JSBody(script = "return !!globalThis[Symbol['for']('tab-baton.cleared')];")
   static native boolean wasCleared();
 

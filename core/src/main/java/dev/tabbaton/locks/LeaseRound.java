@@ -27,7 +27,7 @@ final class LeaseRound {
 
   /** What one round leaves to the next: when it was, and each entry by its id. */
   record Memory(double at, Map<String, Sighting> sightings) {
-    static final Memory NONE = new Memory(Double.NEGATIVE_INFINITY, Map.of());
+    static final Memory NONE = new Memory(Double.NEGATIVE_INFINITY, new HashMap<>());
   }
 
   /** The token that each lease was granted, or zero if it will not wait for one. */

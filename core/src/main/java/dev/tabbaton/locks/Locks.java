@@ -99,7 +99,7 @@ public final class Locks {
 
   /** Who holds and who awaits every lock in the origin. */
   public Promise<Inspection> inspect() {
-    return Failures.ofStorage("the list of locks", tickets.inspect());
+    return Failures.ofStorage("the list of locks", tickets.inspect(Inspector::read));
   }
 
   /**

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,13 +78,14 @@ final class Tickets {
     return waiting;
   }
 
-  Promise<Inspection> inspect() {
+  /** Gives {@code reader} this tab's id and all of the origin's claims. */
+  <T> Promise<T> inspect(BiFunction<String, List<LockSource.Labelled>, T> reader) {
     for (Ticket<?> ticket : open) {
       ticket.publish();
     }
     return source
         .thisClient()
-        .then(self -> source.labelledClaims().map(claims -> Inspector.read(self, claims)));
+        .then(self -> source.labelledClaims().map(claims -> reader.apply(self, claims)));
   }
 
   private boolean isAway() {

@@ -3,6 +3,8 @@ package dev.tabbaton.locks;
 import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Subscription;
+import dev.tabbaton.locks.LockSource.Labelled;
+import dev.tabbaton.platform.LockManager.Claim;
 import java.util.List;
 
 /** Words a lock's timeout, so that it names what was in the way. */
@@ -18,36 +20,34 @@ final class Timeouts {
     Promise<String> holders = new Promise<>();
     Subscription timer = tickets.clock.after(LOOK, () -> holders.resolve("."));
     tickets
-        .inspect()
-        .listen(seen -> holders.resolve(holders(seen, name)), error -> holders.resolve("."));
+        .inspect((thisTab, claims) -> holders(claims, name, thisTab))
+        .listen(holders::resolve, error -> holders.resolve("."));
     String start = "Timed out after " + (long) timeout + " ms waiting for lock \"" + name + "\"";
     return holders
         .always(timer::cancel)
         .map(rest -> new BatonException(BatonException.Code.TIMEOUT, start + rest));
   }
 
-  private static String holders(Inspection seen, String name) {
-    List<Inspection.Claim> held = List.of();
-    for (Inspection.LockState lock : seen.locks()) {
-      if (lock.name().equals(name)) {
-        held = lock.held();
+  private static String holders(List<Labelled> claims, String name, String thisTab) {
+    String text = ", held";
+    int count = 0;
+    boolean here = false;
+    for (Labelled each : claims) {
+      Claim claim = each.claim();
+      if (claim.held() && claim.name().equals(name) && count++ < MOST_NAMED) {
+        boolean mine = claim.client().equals(thisTab);
+        here |= mine;
+        text +=
+            (count == 1 ? "" : " and")
+                + (each.label() == null ? "" : " by \"" + each.label() + "\"")
+                + (mine ? " in this tab" : " in another tab");
       }
     }
-    if (held.isEmpty()) {
+    if (count == 0) {
       return ", which has been released since.";
     }
-    StringBuilder text = new StringBuilder(", held");
-    boolean here = false;
-    for (int i = 0; i < held.size() && i < MOST_NAMED; i++) {
-      Inspection.Claim holder = held.get(i);
-      boolean mine = holder.tab().equals(seen.thisTab());
-      here |= mine;
-      text.append(i == 0 ? "" : " and")
-          .append(holder.label() == null ? "" : " by \"" + holder.label() + "\"")
-          .append(mine ? " in this tab" : " in another tab");
-    }
-    if (held.size() > MOST_NAMED) {
-      text.append(" and by ").append(held.size() - MOST_NAMED).append(" more");
+    if (count > MOST_NAMED) {
+      text += " and by " + (count - MOST_NAMED) + " more";
     }
     return text + (here ? ". Locks are not re-entrant: work cannot wait for its own lock." : ".");
   }

@@ -93,6 +93,8 @@ class ArchitectureTest {
   void whatTeaVmCompilesAvoidsTheBulkyPartsOfTheJdk() {
     for (JavaClasses compiled : List.of(CORE, module("browser-bindings"))) {
       noClasses()
+          .that()
+          .resideOutsideOfPackage("dev.tabbaton.browser.build")
           .should()
           .dependOnClassesThat()
           .resideInAnyPackage(

@@ -1,5 +1,6 @@
 package dev.tabbaton.e2e;
 
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -22,7 +23,18 @@ public final class Pipeline {
     if (Files.exists(output)) {
       return;
     }
-    Path compiled = Project.ROOT.resolve("e2e/target/teavm/" + entry.getSimpleName() + ".js");
+    Path compiled = compile(entry, false);
+    Programs.run(SHIP, "node", "--input-type=module", "-", compiled.toString(), output.toString());
+  }
+
+  /** The module that TeaVM alone makes of the class, as for an app that compiles the Java. */
+  public static Path compileUnchanged(Class<?> entry) {
+    return compile(entry, true);
+  }
+
+  private static Path compile(Class<?> entry, boolean unchanged) {
+    String name = entry.getSimpleName() + (unchanged ? "-unchanged.js" : ".js");
+    Path compiled = Project.ROOT.resolve("e2e/target/teavm/" + name);
     // The tests may be on a newer JDK than the one that built the package.
     String jdk = System.getProperty("maven.java.home", System.getProperty("java.home"));
     Programs.runIn(
@@ -32,11 +44,13 @@ public final class Pipeline {
         jdk + "/bin/java",
         "-XX:+UseSerialGC",
         "-XX:TieredStopAtLevel=1",
+        "-Dteavm.unchanged=" + unchanged,
         "-classpath",
-        System.getProperty("java.class.path"),
-        "src/build/CompileEntries.java",
+        // The jar has no build classes.
+        "target/classes" + File.pathSeparator + System.getProperty("java.class.path"),
+        "dev.tabbaton.browser.build.CompileEntries",
         entry.getName(),
         compiled.toString());
-    Programs.run(SHIP, "node", "--input-type=module", "-", compiled.toString(), output.toString());
+    return compiled;
   }
 }

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 /** Holds each entry, with the chunks that it imports, to the size that the docs give. */
 class SizeTest {
   private static final Pattern ROW = Pattern.compile("\\| `([\\w-]+\\.js)` +\\| +(\\d+) kB");
-  private static final Pattern PART = Pattern.compile("\\| `(\\w+)` +\\| +(\\d+) kB");
+  private static final Pattern PART = Pattern.compile("\\| `([\\w, ]+)` +\\| +(\\d+) kB");
   private static final Pattern CHUNK = Pattern.compile("chunk-\\w+\\.js");
 
   @Test
@@ -36,12 +36,20 @@ class SizeTest {
   }
 
   @Test
-  void anAppThatImportsOneFunctionShipsNoMoreThanTheDocsSay() throws IOException {
+  void anAppThatImportsSomeFunctionsShipsNoMoreThanTheDocsSay() throws IOException {
     List<MatchResult> rows = rows(PART);
-    assertThat(rows).extracting(row -> row.group(1)).contains("withLock", "elect", "connect");
+    assertThat(rows)
+        .extracting(row -> row.group(1))
+        .contains("withLock", "connect", "withLock, openDatabase");
     for (MatchResult row : rows) {
-      String app = "export { %s } from './dist/index.js';".formatted(row.group(1));
-      assertFits(Programs.run(app, Programs.ESBUILD, "--bundle", "--minify", "--format=esm"), row);
+      StringBuilder app = new StringBuilder();
+      for (String name : row.group(1).split(", ", -1)) {
+        String entry = name.equals("openDatabase") ? "sqlite" : "index";
+        app.append("export { %s } from './dist/%s.js';".formatted(name, entry));
+      }
+      assertFits(
+          Programs.run(app.toString(), Programs.ESBUILD, "--bundle", "--minify", "--format=esm"),
+          row);
     }
   }
 

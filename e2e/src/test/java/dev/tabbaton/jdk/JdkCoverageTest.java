@@ -107,7 +107,10 @@ class JdkCoverageTest {
     List<byte[]> classes = new ArrayList<>();
     try (Stream<Path> files = Files.walk(Project.ROOT.resolve(module).resolve("target/classes"))) {
       for (Path file : files.filter(each -> each.toString().endsWith(".class")).toList()) {
-        classes.add(Files.readAllBytes(file));
+        // The build runs on the JVM, and the stand-ins for the JDK are what the probes compare.
+        if (!Set.of("build", "jdk").contains(file.getParent().getFileName().toString())) {
+          classes.add(Files.readAllBytes(file));
+        }
       }
     }
     assertThat(classes).as("the classes compiled in " + module).isNotEmpty();

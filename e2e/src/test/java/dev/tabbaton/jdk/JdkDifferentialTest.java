@@ -32,7 +32,7 @@ class JdkDifferentialTest {
   @Test
   void theBundleGivesWhatTheJdkGivesInNode() {
     for (int seed = SEED; seed < SEED + SEEDS; seed++) {
-      assertAsOnTheJvm(seed, inNode(seed, false));
+      assertAsOnTheJvm(seed, inNode(BUNDLE, seed, false));
     }
   }
 
@@ -43,14 +43,22 @@ class JdkDifferentialTest {
 
   @Test
   void allThatIsForbiddenStillDiffers() {
-    assertThat(differences(Probes.log(SEED, true), inNode(SEED, true)).keySet())
+    assertThat(differences(Probes.log(SEED, true), inNode(BUNDLE, SEED, true)).keySet())
         .containsExactlyInAnyOrderElementsOf(Forbidden.ADVICE.keySet());
   }
 
-  private static String inNode(int seed, boolean forbidden) {
+  @Test
+  void anAppThatCompilesTheJavaItselfDiffersOnlyInItsCasts() {
+    String log = inNode(Pipeline.compileUnchanged(Probes.class), SEED, false);
+
+    assertThat(differences(Probes.log(SEED, false), log).keySet())
+        .containsExactly("a cast of a double to an int", "a cast of a double to a long");
+  }
+
+  private static String inNode(Path module, int seed, boolean forbidden) {
     return Scripts.inNode(
         "import { log } from '%s'; process.stdout.write(log(%d, %b));"
-            .formatted(BUNDLE.toUri(), seed, forbidden));
+            .formatted(module.toUri(), seed, forbidden));
   }
 
   private static void assertAsOnTheJvm(int seed, String log) {

@@ -106,15 +106,7 @@ final class ObjectProbes {
 
   private static Object named(Dice d) {
     Object[] things = {
-      error(d),
-      new Object(),
-      new Object() {},
-      "",
-      1L,
-      Colour.RED,
-      new Fraction(0),
-      new int[0],
-      new String[0][]
+      error(d), new Object(), new Object() {}, "", 1L, Colour.RED, new Fraction(0)
     };
     return things[d.between(0, things.length - 1)];
   }

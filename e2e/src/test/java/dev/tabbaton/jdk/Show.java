@@ -40,7 +40,7 @@ final class Show {
       return sorted(map.entrySet());
     } else if (value instanceof Iterable<?> items) {
       List<String> shown = each(items);
-      shown.sort(null);
+      shown.sort(String::compareTo);
       return shown.toString();
     }
     return of(value);
