@@ -1,12 +1,11 @@
 // One loopback server + one Chromium with a fresh on-disk profile, for one peer.
 
-import { execSync } from 'node:child_process';
 import fs from 'node:fs';
 import http from 'node:http';
 import os from 'node:os';
 import path from 'node:path';
-import { chromium } from 'playwright-core';
 import { root } from './build.js';
+import { launch } from './launch.js';
 
 export const sleep = (ms) => new Promise((r) => setTimeout(r, ms));
 export const now = () => performance.timeOrigin + performance.now();
@@ -37,28 +36,12 @@ function serve(peer, prelude) {
   return new Promise((resolve) => server.listen(0, '127.0.0.1', () => resolve(server)));
 }
 
-const KEEP_HIDDEN_TABS_FAST = ['--disable-background-timer-throttling', '--disable-renderer-backgrounding'];
-
 /** `prelude` is prepended to every script served. `slowsHiddenTabs` treats them as a user's browser does. */
 export async function startBrowser(peer, { prelude, slowsHiddenTabs } = {}) {
   const home = fs.mkdtempSync(path.join(os.tmpdir(), 'bench-')),
     server = await serve(peer, prelude),
     logs = {};
-  const context = await chromium.launchPersistentContext(path.join(home, 'profile'), {
-    executablePath: process.env.CHROMIUM ?? execSync('command -v chromium').toString().trim(),
-    headless: true,
-    viewport: null,
-    env: { ...process.env, HOME: home, XDG_CONFIG_HOME: home, XDG_CACHE_HOME: home },
-    ignoreDefaultArgs: slowsHiddenTabs ? KEEP_HIDDEN_TABS_FAST : [],
-    args: [
-      '--disable-gpu',
-      '--disable-quic',
-      '--no-first-run',
-      '--disable-background-networking',
-      '--disable-component-update',
-      '--disable-sync',
-    ],
-  });
+  const browser = await launch(home, { slowsHiddenTabs });
   const note = (text) => {
     const k = text.replace(/\d+(\.\d+)?/g, 'N').slice(0, 160);
     logs[k] = (logs[k] ?? 0) + 1;
@@ -67,10 +50,10 @@ export async function startBrowser(peer, { prelude, slowsHiddenTabs } = {}) {
   return {
     logs,
     async openTab() {
-      const page = await context.newPage(),
-        cdp = await context.newCDPSession(page),
+      const page = await browser.newVisiblePage(),
+        cdp = await page.createCDPSession(),
         id = ++ids;
-      page.on('console', (m) => ['warning', 'error'].includes(m.type()) && note(m.text()));
+      page.on('console', (m) => ['warn', 'error'].includes(m.type()) && note(m.text()));
       page.on('pageerror', (e) => note(`uncaught: ${e.message}`));
       await sleep(150); // let the new renderer finish starting
       await page.goto(`http://127.0.0.1:${server.address().port}/index.html#${id}`);
@@ -84,16 +67,12 @@ export async function startBrowser(peer, { prelude, slowsHiddenTabs } = {}) {
             name,
           ),
         leaderAt: () => page.evaluate(() => bench.leaderAt),
-        /** Playwright keeps every tab visible. Only the DevTools session that did so can undo it, and that is private. */
-        hideWhenBehind: () =>
-          page._connection
-            .toImpl(page)
-            .delegate._mainFrameSession._client.send('Emulation.setFocusEmulationEnabled', { enabled: false }),
+        hideWhenBehind: () => page.emulateFocusedPage(false),
         /** Returns the time at which the command was sent; `tab.gone` resolves when the tab is disposed of. */
         kill(how) {
           const at = now();
           if (how === 'crash') {
-            tab.gone = new Promise((r) => page.once('crash', r))
+            tab.gone = new Promise((r) => page.once('error', r))
               .then(() => sleep(500))
               .then(() => page.close())
               .catch(() => {});
@@ -110,7 +89,7 @@ export async function startBrowser(peer, { prelude, slowsHiddenTabs } = {}) {
       return tab;
     },
     async close() {
-      await within(10000, context.close(), 'browser close').catch((e) => console.error(e.message));
+      await within(10000, browser.close(), 'browser close').catch((e) => console.error(e.message));
       server.closeAllConnections();
       server.close();
       fs.rmSync(home, { recursive: true, force: true, maxRetries: 3 });
