@@ -34,11 +34,10 @@ const ops = {
   },
 };
 
-// performance.now() ticks at 0.1 ms without COOP/COEP, so interpolate within a run of tied samples.
-function percentile(samples, q) {
+// performance.now() moves in coarse ticks without COOP/COEP, so interpolate within a run of tied samples.
+function percentile(samples, q, tick) {
   if (!samples.length) return null;
-  const tick = 0.1,
-    s = samples.map((x) => Math.round(x / tick)).sort((a, b) => a - b);
+  const s = samples.map((x) => Math.round(x / tick)).sort((a, b) => a - b);
   const rank = q * s.length,
     v = s[Math.min(s.length - 1, Math.floor(rank))],
     lo = s.indexOf(v),
@@ -65,7 +64,7 @@ export const workloads = {
   },
 
   /** Closed loop: `depth` lanes repeat `op` from `at` for `ms`, then drain. */
-  async load(c, { op, depth = 1, ms, at = 0 }) {
+  async load(c, { op, depth = 1, ms, at = 0, clockStep }) {
     if (at > now()) await sleep(at - now());
     const run = ops[op] ?? c[op],
       start = now(),
@@ -83,7 +82,9 @@ export const workloads = {
       }
     };
     await Promise.all(Array.from({ length: depth }, lane));
-    return { ok: times.length, errors, start, end: now(), p50: percentile(times, 0.5), max: percentile(times, 1) };
+    const end = now();
+    const [p50, max] = [0.5, 1].map((q) => percentile(times, q, clockStep));
+    return { ok: times.length, errors, start, end, p50, max };
   },
 
   /** Once this tab is shown, insert one row after another until it has had an answer as the owner. */

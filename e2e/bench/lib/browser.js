@@ -1,4 +1,4 @@
-// One loopback server + one Chromium with a fresh on-disk profile, for one peer.
+// One loopback server + one browser with a fresh on-disk profile, for one peer.
 
 import fs from 'node:fs';
 import http from 'node:http';
@@ -37,11 +37,12 @@ function serve(peer, prelude) {
 }
 
 /** `prelude` is prepended to every script served. `slowsHiddenTabs` treats them as a user's browser does. */
-export async function startBrowser(peer, { prelude, slowsHiddenTabs } = {}) {
+export async function startBrowser(engine, peer, { prelude, slowsHiddenTabs } = {}) {
   const home = fs.mkdtempSync(path.join(os.tmpdir(), 'bench-')),
     server = await serve(peer, prelude),
-    logs = {};
-  const browser = await launch(home, { slowsHiddenTabs });
+    logs = {},
+    leftOut = [];
+  const browser = await launch(engine, home, { slowsHiddenTabs });
   const note = (text) => {
     const k = text.replace(/\d+(\.\d+)?/g, 'N').slice(0, 160);
     logs[k] = (logs[k] ?? 0) + 1;
@@ -49,9 +50,13 @@ export async function startBrowser(peer, { prelude, slowsHiddenTabs } = {}) {
   let ids = 0;
   return {
     logs,
+    engine,
+    leftOut,
+    /** Has the report say what was not measured, and why. */
+    leaveOut: (reason) => leftOut.push(reason),
     async openTab() {
       const page = await browser.newVisiblePage(),
-        cdp = await page.createCDPSession(),
+        cdp = engine.hasDevTools && (await page.createCDPSession()),
         id = ++ids;
       page.on('console', (m) => ['warn', 'error'].includes(m.type()) && note(m.text()));
       page.on('pageerror', (e) => note(`uncaught: ${e.message}`));
@@ -63,7 +68,7 @@ export async function startBrowser(peer, { prelude, slowsHiddenTabs } = {}) {
         run: (name, options, ms = 20000) =>
           within(
             ms,
-            page.evaluate(([n, o]) => bench.run(n, o), [name, options]),
+            page.evaluate(([n, o]) => bench.run(n, o), [name, { ...options, clockStep: engine.clockStep }]),
             name,
           ),
         leaderAt: () => page.evaluate(() => bench.leaderAt),

@@ -22,7 +22,10 @@ export async function failover(browser, out, peer) {
   out['1st tab ms'] = tabs[0].startMs;
   out['2nd tab ms'] = tabs[1].startMs;
 
-  for (const how of ['close', 'crash']) {
+  const { hasDevTools } = browser.engine;
+  if (!hasDevTools)
+    browser.leaveOut("Failover after a crash is Chromium's only: a tab is crashed over the DevTools protocol.");
+  for (const how of hasDevTools ? ['close', 'crash'] : ['close']) {
     await grow(browser, tabs, 3);
     await sleep(400);
     const victim = peer.leaderless ? tabs[0] : (await findLeader(tabs)).tab;

@@ -1,4 +1,4 @@
-// Starts the installed Chromium, headless.
+// Starts the installed Chromium over the DevTools protocol, or the installed Firefox over WebDriver BiDi.
 import { execSync } from 'node:child_process';
 import path from 'node:path';
 import puppeteer from 'puppeteer-core';
@@ -11,6 +11,8 @@ function program(variable, ...names) {
 const KEEP_HIDDEN_TABS_FAST = ['--disable-background-timer-throttling', '--disable-renderer-backgrounding'];
 
 const chromium = {
+  hasDevTools: true,
+  clockStep: 0.1,
   options: ({ slowsHiddenTabs }) => ({
     browser: 'chrome',
     executablePath: program('CHROMIUM', 'chromium', 'chromium-browser'),
@@ -31,15 +33,37 @@ const chromium = {
   },
 };
 
+const firefox = {
+  hasDevTools: false,
+  clockStep: 0.02,
+  env: { MOZ_REMOTE_SETTINGS_DEVTOOLS: '1' }, // Without it, `services.settings.server` is ignored.
+  options: () => ({
+    browser: 'firefox',
+    executablePath: program('FIREFOX', 'firefox-esr', 'firefox'),
+    extraPrefsFirefox: {
+      'privacy.reduceTimerPrecision': false,
+      // A driven page would record a stack for every promise, which a user's page does not.
+      'javascript.options.asyncstack': false,
+      // Puppeteer turns site isolation off. With it on, a site's tabs share four processes.
+      'dom.ipc.processCount': 4,
+      // Keeps Firefox from downloading settings during a run.
+      'services.settings.server': 'data:,#remote-settings-dummy/v1',
+    },
+  }),
+  newVisiblePage: (browser) => browser.newPage({ type: 'window' }),
+};
+
+/** `clockStep` is that of `performance.now()` in a page, in milliseconds. */
+export const engines = { chromium, firefox };
+
 /** The profile, and all else that the browser writes, goes under `home`. */
-export async function launch(home, suite) {
-  const { options, newVisiblePage } = chromium;
+export async function launch({ env, options, newVisiblePage }, home, suite) {
   const browser = await puppeteer.launch({
     headless: true,
     defaultViewport: null,
     networkEnabled: false,
     userDataDir: path.join(home, 'profile'),
-    env: { ...process.env, HOME: home, XDG_CONFIG_HOME: home, XDG_CACHE_HOME: home },
+    env: { ...process.env, ...env, HOME: home, XDG_CONFIG_HOME: home, XDG_CACHE_HOME: home },
     ...options(suite),
   });
   return { newVisiblePage: () => newVisiblePage(browser), close: () => browser.close() };

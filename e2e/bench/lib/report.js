@@ -32,6 +32,8 @@ function cell(samples) {
   );
 }
 
+export const leftOutList = (reasons) => ['Left out:', '', ...reasons.map((reason) => `- ${reason}`)].join('\n');
+
 export function details(tables) {
   const parts = Object.entries(tables).map(([suite, metrics]) => {
     const peers = [...new Set(Object.values(metrics).flatMap(Object.keys))];

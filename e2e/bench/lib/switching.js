@@ -28,3 +28,4 @@ export async function switching(browser, out) {
   }
 }
 switching.slowsHiddenTabs = true;
+switching.chromiumOnly = 'it shows and hides tabs over the DevTools protocol';

@@ -5,7 +5,7 @@ const POOL = ['diy-sahpool'];
 const WA = ['wa-coop', 'wa-writeahead'];
 const ALL = [...POOL, ...WA];
 /** The pool would answer inside the other tab's transaction, with rows that are not committed. */
-const SNAPSHOTS = ['wa-writeahead'];
+const COMMITTED = WA;
 const CHANNEL = ['broadcast-channel'];
 
 /** [workload, suite, metric, peers, target] */
@@ -18,10 +18,10 @@ const TARGETS = [
   ['Point reads, one at a time', 'sql', 'reads/s', ALL, 0.6],
   ["Point reads, one at a time, in the owner's tab", 'app', '1st tab reads/s', ALL, 1],
   ["2,000 inserts in a transaction, in the owner's tab", 'app', '1st tab inserts ms', ALL, 1],
-  ["Worst read in another tab's transaction", 'app', 'point in openTransaction, worst ms', SNAPSHOTS, 1],
-  ["Worst read in another tab's long read", 'app', 'point in longRead, worst ms', SNAPSHOTS, 1],
-  ["Worst read in another tab's long write", 'app', 'point in longWrite, worst ms', SNAPSHOTS, 1],
-  ["Worst write in another tab's long read", 'app', 'insert in longRead, worst ms', SNAPSHOTS, 1],
+  ["Worst read in another tab's transaction", 'app', 'point in openTransaction, worst ms', COMMITTED, 1],
+  ["Worst read in another tab's long read", 'app', 'point in longRead, worst ms', ALL, 1],
+  ["Worst read in another tab's long write", 'app', 'point in longWrite, worst ms', ALL, 1],
+  ["Worst write in another tab's long read", 'app', 'insert in longRead, worst ms', ALL, 1],
   ['Fill a 90 MB table', 'app', 'fill ms', ALL, 1.5],
   ['Update every 20th row of it', 'app', 'update ms', ALL, 2],
   ['40,000 lookups through an index', 'app', 'lookups ms', ALL, 1.2],
