@@ -1,16 +1,15 @@
 // The operations of the wide suite: the same work through each interface, and the large cases.
 import { eq } from 'drizzle-orm';
-import { integer, real, sqliteTable, text } from 'drizzle-orm/sqlite-core';
 import { Kysely } from 'kysely';
 import { createElement, useEffect } from 'react';
 import { createRoot } from 'react-dom/client';
 import { drizzle } from 'tab-baton/drizzle';
 import { BatonDialect } from 'tab-baton/kysely';
 import { useLiveQuery } from 'tab-baton/react';
-import { check, INSERT, ROWS } from './workloads.js';
+import { item, log } from './drizzle-tables.js';
+import { INSERT } from './statements.js';
+import { check, ROWS } from './workloads.js';
 
-const item = sqliteTable('item', { id: integer().primaryKey(), name: text(), score: real(), note: text() });
-const log = sqliteTable('log', { k: text(), v: text() });
 const ENTRY = { k: 'key', v: 'value' };
 const BUMP = 'UPDATE counter SET n = n + 1';
 

@@ -1,5 +1,6 @@
 // Work of a second or less, which a suite times once. Each job takes a client.
 import { sleep } from './rpc.js';
+import { BODY, SUBJECT, statement } from './statements.js';
 
 const series = (rows) => `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ${rows})`;
 
@@ -11,22 +12,22 @@ async function transaction(c, work) {
   await c.query('COMMIT');
 }
 
-async function expectAtLeast(least, c, sql, params) {
-  const found = Object.values((await c.query(sql, params))[0])[0];
-  if (!(found >= least)) throw new Error(`wrong result: ${found} from ${sql}`);
+async function expectAtLeast(least, rows) {
+  const found = Object.values((await rows)[0])[0];
+  if (!(found >= least)) throw new Error(`wrong result: ${found} is less than ${least}`);
 }
 
-const insert = (c, i) => c.query('INSERT INTO log(k, v) VALUES (?, ?)', [`row-${i}`, 'v'.repeat(100)]);
+const insert = (c, i) => statement(c, 'insert', [`row-${i}`, 'v'.repeat(100)]);
 
 /** On a table of 90 MB. */
 const large = {
   bigSchema: (c) => c.query('CREATE TABLE big(id INTEGER PRIMARY KEY, k INTEGER, body TEXT)'),
   fill: (c) =>
     c.query(`${series(400000)} INSERT INTO big SELECT i, (i * 7919) % 400009, printf('%.200c', 'x') || i FROM n`),
-  scan: (c) => expectAtLeast(400000, c, 'SELECT count(*) FROM big WHERE length(body) > 200'),
+  scan: (c) => expectAtLeast(400000, statement(c, 'countLong')),
   index: (c) => c.query('CREATE INDEX big_k ON big(k)'),
-  lookups: (c) => expectAtLeast(39000, c, 'SELECT count(body) FROM big INDEXED BY big_k WHERE k < 40000'),
-  update: (c) => c.query("UPDATE big SET body = body || 'y' WHERE id % 20 = 0"),
+  lookups: (c) => expectAtLeast(39000, c.query('SELECT count(body) FROM big INDEXED BY big_k WHERE k < 40000')),
+  update: (c) => statement(c, 'lengthen'),
   inserts: (c) =>
     transaction(c, async (tx) => {
       for (let i = 0; i < 2000; i++) await insert(tx, i);
@@ -39,10 +40,6 @@ const large = {
       await sleep(1000);
     }),
 };
-
-const word = (seed) => `'w' || (${seed} % 5003)`;
-const sentence = (length) =>
-  Array.from({ length }, (_, at) => word(`(i * ${2 * at + 7919} + i / ${at + 2})`)).join(" || ' ' || ");
 
 /** A mail client: folders with counts that triggers keep, and a full-text index. */
 const mail = {
@@ -67,26 +64,20 @@ const mail = {
     }
   },
   'load 20,000 mails': (c) =>
-    c.query(
-      `${series(20000)} INSERT INTO mail SELECT i, 1 + i % 20, i * 7919 % 99991, 0, ${sentence(5)}, ${sentence(40)} FROM n`,
-    ),
+    c.query(`${series(20000)} INSERT INTO mail SELECT i, 1 + i % 20, i * 7919 % 99991, 0, ${SUBJECT}, ${BODY} FROM n`),
   async '200 searches'(c) {
-    const sql =
-      'SELECT mail.id, mail.subject FROM words JOIN mail ON mail.id = words.rowid WHERE words MATCH ? ORDER BY rank LIMIT 20';
-    for (let i = 0; i < 200; i++) await expectAtLeast(1, c, sql, [`w${i + 100}*`]);
+    for (let i = 0; i < 200; i++) await expectAtLeast(1, statement(c, 'search', [`w${i + 100}*`]));
   },
   async '500 pages of a folder'(c) {
-    const sql = 'SELECT id, subject FROM mail WHERE folder = ? AND sent > ? ORDER BY sent LIMIT 50';
-    for (let i = 0; i < 500; i++) await expectAtLeast(1, c, sql, [1 + (i % 20), i * 150]);
+    for (let i = 0; i < 500; i++) await expectAtLeast(1, statement(c, 'page', [1 + (i % 20), i * 150]));
   },
   async 'mark 500 as read'(c) {
-    for (let i = 1; i <= 500; i++) await c.query('UPDATE mail SET seen = 1 WHERE id = ?', [i * 37]);
+    for (let i = 1; i <= 500; i++) await statement(c, 'markRead', [i * 37]);
   },
   async 'receive 300'(c) {
-    const sql = `INSERT INTO mail SELECT NULL, 1, i, 0, ${sentence(5)}, ${sentence(40)} FROM (SELECT CAST(? AS INTEGER) AS i)`;
-    for (let i = 0; i < 300; i++) await c.query(sql, [i]);
+    for (let i = 0; i < 300; i++) await statement(c, 'receive', [i]);
   },
-  'empty 5 folders': (c) => c.query('DELETE FROM mail WHERE folder > 15'),
+  'empty 5 folders': (c) => statement(c, 'emptyFolders'),
 };
 
 export const jobs = { ...large, ...mail };

@@ -1,11 +1,10 @@
 // What runs inside a tab. Every workload is (client, options) => JSON and is bounded in time.
 import { jobs } from './jobs.js';
 import { sleep } from './rpc.js';
+import { statement } from './statements.js';
 
 export const now = () => performance.timeOrigin + performance.now();
-export const INSERT = 'INSERT INTO log(k, v) VALUES (?, ?)';
 export const ROWS = 10000;
-const POINT = 'SELECT id, name, score, note FROM item WHERE id = ?';
 const VALUE = 'v'.repeat(100),
   TAB = Math.random().toString(36).slice(2, 8);
 const first = (row) => Object.values(row)[0];
@@ -24,10 +23,10 @@ const ops = {
     blob ??= new Uint8Array(1 << 20).map((_, i) => i * 31);
     check((await c.call(blob)).length === blob.length, 'blob');
   },
-  insert: (c) => c.query(INSERT, [`${TAB}-${++serial}`, VALUE]),
+  insert: (c) => statement(c, 'insert', [`${TAB}-${++serial}`, VALUE]),
   async point(c) {
     const id = 1 + ((++serial * 7919) % ROWS);
-    check(first((await c.query(POINT, [id]))[0]) === id, 'point');
+    check(first((await statement(c, 'point', [id]))[0]) === id, 'point');
   },
   async scan(c) {
     check((await c.query('SELECT id, name, score, note FROM item')).length === ROWS, 'scan');

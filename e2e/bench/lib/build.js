@@ -28,15 +28,16 @@ async function bundle(contents) {
   return outputFiles[0].contents;
 }
 
-export function loadPeers(
-  names = fs.readdirSync(path.join(root, 'adapters')).map((file) => path.basename(file, '.js')),
-) {
-  return Promise.all(
-    names.map(async (name) => {
-      const module = await import(path.join(root, 'adapters', `${name}.js`));
-      return { name, hasWorker: !!module.worker, ...module.meta };
-    }),
-  );
+async function loadPeer(name) {
+  const module = await import(path.join(root, 'adapters', `${name}.js`));
+  return { name, hasWorker: !!module.worker, ...module.meta };
+}
+
+/** The named peers, or else all that are not `optIn`. */
+export async function loadPeers(names) {
+  if (names) return Promise.all(names.map(loadPeer));
+  const all = await loadPeers(fs.readdirSync(path.join(root, 'adapters')).map((file) => path.basename(file, '.js')));
+  return all.filter((peer) => !peer.optIn);
 }
 
 export async function buildPeer(peer) {

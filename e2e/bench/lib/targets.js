@@ -1,4 +1,5 @@
 // The headline comparisons: Tab Baton against the best of the named peers in the same run.
+import { ORMS } from './orms.js';
 import { median, show, table } from './report.js';
 
 const POOL = ['diy-sahpool'];
@@ -40,7 +41,7 @@ const TARGETS = [
 export function ratios(tables) {
   return TARGETS.flatMap(([workload, suite, metric, peers, target]) => {
     const byPeer = tables[suite]?.[metric] ?? {};
-    const ours = Object.keys(byPeer).find((name) => name.startsWith('tab-baton'));
+    const ours = Object.keys(byPeer).find((name) => name.startsWith('tab-baton') && !(name in ORMS));
     const unit = metric.endsWith(' ms') ? ' ms' : '/s';
     const rate = (name) => (unit === ' ms' ? 1 / median(byPeer[name]) : median(byPeer[name]));
     const [peer] = peers.filter((name) => byPeer[name]).sort((a, b) => rate(b) - rate(a));
