@@ -17,6 +17,9 @@ const chromium = {
     browser: 'chrome',
     executablePath: program('CHROMIUM', 'chromium', 'chromium-browser'),
     pipe: true,
+    issuesEnabled: false,
+    // Detaches from shared workers, so that they start and end as in a user's browser.
+    targetFilter: (target) => target.type() !== 'shared_worker',
     ignoreDefaultArgs: slowsHiddenTabs ? KEEP_HIDDEN_TABS_FAST : [],
     args: [
       '--no-sandbox',
@@ -29,6 +32,8 @@ const chromium = {
   async newVisiblePage(browser) {
     const page = await browser.newPage();
     await page.emulateFocusedPage(true);
+    // Puppeteer has the page time every task and script. Only its own session, which is private, can stop that.
+    await page._client().send('Performance.disable');
     return page;
   },
 };
