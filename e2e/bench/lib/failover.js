@@ -24,7 +24,7 @@ export async function failover(browser, out, peer) {
 
   const { hasDevTools } = browser.engine;
   if (!hasDevTools)
-    browser.leaveOut("Failover after a crash is Chromium's only: a tab is crashed over the DevTools protocol.");
+    browser.leaveOut('failover after a crash: a tab is crashed over the DevTools protocol, which only Chromium has.');
   for (const how of hasDevTools ? ['close', 'crash'] : ['close']) {
     await grow(browser, tabs, 3);
     await sleep(400);

@@ -28,4 +28,4 @@ export async function switching(browser, out) {
   }
 }
 switching.slowsHiddenTabs = true;
-switching.chromiumOnly = 'it shows and hides tabs over the DevTools protocol';
+switching.chromiumOnly = 'tabs are shown and hidden over the DevTools protocol';

@@ -5,7 +5,7 @@ import { median, show, table } from './report.js';
 const POOL = ['diy-sahpool'];
 const WA = ['wa-coop', 'wa-writeahead'];
 const ALL = [...POOL, ...WA];
-/** The pool would answer inside the other tab's transaction, with rows that are not committed. */
+/** The peers that show only committed rows. The pool would answer inside the other tab's transaction. */
 const COMMITTED = WA;
 const CHANNEL = ['broadcast-channel'];
 
