@@ -5,7 +5,11 @@ import { minify } from '@swc/core';
 
 /** Rewrites a bundle and its source map in place. */
 export async function squeeze(file) {
-  const { code, map } = await minify(readFileSync(file, 'utf8'), {
+  // No chunk has side effects, so a bundler would warn of each bare import. Spaces keep the source map true.
+  const bundle = readFileSync(file, 'utf8').replaceAll(/import"\.\/chunk-\w+\.js";/g, (bare) =>
+    ' '.repeat(bare.length),
+  );
+  const { code, map } = await minify(bundle, {
     module: true,
     ecma: 2022,
     // An inlined function can become a closure that is made anew at each call.

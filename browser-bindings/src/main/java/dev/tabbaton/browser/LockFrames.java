@@ -28,7 +28,7 @@ final class LockFrames {
    * A clearing closes every IndexedDB connection, so one is kept open to an empty database. It is
    * the frame's if there is one, because an open during a clearing can hang all IndexedDB in its
    * context. A frame that the app removes takes its locks with it, and only its {@code pagehide}
-   * says so.
+   * says so. The first open is slow, so the task's lock requests go out before it.
    *
    * <p>A clearing also aborts an open that is under way. That counts only as a first sign, or an
    * IndexedDB that always fails so would take the locks away again and again.
@@ -61,9 +61,7 @@ final class LockFrames {
               if (!watching) database.close();
             };
           }
-          try {
-            connect();
-          } catch (denied) {}
+          Promise.resolve().then(connect)['catch'](function(denied) {});
           if (frame) {
             frame.contentWindow.addEventListener('pagehide', function(event) {
               if (!event.persisted) tell();

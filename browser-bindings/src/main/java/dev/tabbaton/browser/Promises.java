@@ -34,12 +34,15 @@ public final class Promises {
       Function<? super T, Value> convert,
       Function<Throwable, JSObject> convertError) {
     return newPromise(
-        (resolve, reject) ->
-            Promise.attempt(work)
-                .<Value>map(convert)
-                .listen(
-                    value -> resolve.handle(JsValue.unwrap(value)),
-                    error -> reject.handle(convertError.apply(error))));
+        (resolve, reject) -> {
+          Promise<Value> answer = Promise.attempt(work).map(convert);
+          // Firefox searches all unhandled rejections when one gets a handler, so the caller is
+          // given the time to add its handler first.
+          Js.Handler refuse = answer.isSettled() ? deferred(reject) : reject;
+          answer.listen(
+              value -> resolve.handle(JsValue.unwrap(value)),
+              error -> refuse.handle(convertError.apply(error)));
+        });
   }
 
   /** The same, for work whose result JavaScript does not see. */
@@ -66,6 +69,11 @@ public final class Promises {
         error -> promise.reject(Errors.fromPlatform(error)));
     return promise;
   }
+
+  @JSBody(
+      params = "handler",
+      script = "return function(value) { queueMicrotask(function() { handler(value); }); };")
+  private static native Js.Handler deferred(Js.Handler handler);
 
   @JSBody(params = "executor", script = "return new Promise(executor);")
   private static native JSObject newPromise(Executor executor);

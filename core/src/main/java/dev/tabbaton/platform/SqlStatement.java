@@ -34,6 +34,11 @@ public interface SqlStatement {
    * meanwhile. Others may be. An error is thrown, or rejects.
    */
   default Promise<Void> run(BooleanSupplier onRow) {
+    return runAtOnce(onRow);
+  }
+
+  /** The same for a statement that should be quick. It has no pause, which costs less. */
+  default Promise<Void> runAtOnce(BooleanSupplier onRow) {
     while (step() && onRow.getAsBoolean()) {}
     return Promise.done();
   }

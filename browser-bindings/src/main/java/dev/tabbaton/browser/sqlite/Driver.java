@@ -32,12 +32,14 @@ final class Driver {
 
   /** One statement, from its first step to its last. */
   static final class Run {
+    final int db;
     final BooleanSupplier onRow;
     int code;
     boolean over;
     @Nullable RuntimeException thrown;
 
-    Run(BooleanSupplier onRow) {
+    Run(int db, BooleanSupplier onRow) {
+      this.db = db;
       this.onRow = onRow;
     }
   }
@@ -48,6 +50,9 @@ final class Driver {
   private final Wasm wasm;
   private final List<Integer> freeStacks = new ArrayList<>();
   private Promise<Void> wanted = Promise.done();
+
+  /** The run that began or stepped last, which saves looking for it at each row. */
+  private @Nullable Run latest;
 
   Driver(Wasm wasm) {
     this.wasm = wasm;
@@ -66,7 +71,8 @@ final class Driver {
     if (stack == 0) {
       throw new SqlException("SQLITE_NOMEM", "out of memory", null);
     }
-    Run run = new Run(onRow);
+    Run run = new Run(connection.db, onRow);
+    latest = run;
     connection.run = run;
     JSObject ended = start(drive, connection.db, statement, (stack + STACK) & -16);
     Promise<Void> result = new Promise<>();
@@ -98,7 +104,10 @@ final class Driver {
     return new Methods() {
       @Override
       public int stepped(int db, int code) {
-        Run run = Objects.requireNonNull(find(db).run);
+        if (latest == null || latest.db != db) {
+          latest = Objects.requireNonNull(find(db).run);
+        }
+        Run run = latest;
         run.code = code;
         run.over = true;
         try {

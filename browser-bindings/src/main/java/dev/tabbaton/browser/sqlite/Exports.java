@@ -83,9 +83,6 @@ interface Exports extends JSObject {
   @JSMethod("sqlite3_column_double")
   double columnDouble(int statement, int column);
 
-  @JSMethod("sqlite3_column_text")
-  int columnText(int statement, int column);
-
   @JSMethod("sqlite3_column_blob")
   int columnBlob(int statement, int column);
 

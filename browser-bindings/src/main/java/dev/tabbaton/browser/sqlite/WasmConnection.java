@@ -143,6 +143,12 @@ final class WasmConnection implements SqlConnection {
     return engine.driver.canPause() ? engine.driver.run(this, statement, onRow) : null;
   }
 
+  /** Looking as often as for an unknown statement would slow a point read by a tenth. */
+  void expectQuickSteps() {
+    beforeStep();
+    lookEvery(8 * FEWEST_STEPS);
+  }
+
   private void beforeStep() {
     vfs.failure = null;
     wasm.checkIntact();

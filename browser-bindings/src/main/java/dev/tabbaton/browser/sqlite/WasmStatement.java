@@ -67,7 +67,13 @@ final class WasmStatement implements SqlStatement {
   @Override
   public Promise<Void> run(BooleanSupplier onRow) {
     Promise<Void> driven = connection.drive(statement, onRow);
-    return driven != null ? driven : SqlStatement.super.run(onRow);
+    return driven != null ? driven : SqlStatement.super.runAtOnce(onRow);
+  }
+
+  @Override
+  public Promise<Void> runAtOnce(BooleanSupplier onRow) {
+    connection.expectQuickSteps();
+    return SqlStatement.super.runAtOnce(onRow);
   }
 
   @Override
@@ -105,11 +111,9 @@ final class WasmStatement implements SqlStatement {
 
   @Override
   public int columnSize(int column) {
-    content =
-        columnType(column) == BLOB
-            ? c.columnBlob(statement, column)
-            : c.columnText(statement, column);
+    // Measuring a text turns it into UTF-8, and its bytes are then read as they are.
     size = c.columnBytes(statement, column);
+    content = c.columnBlob(statement, column);
     if (content == 0 && size > 0) {
       throw new SqlException("SQLITE_NOMEM", "out of memory", null);
     }

@@ -40,7 +40,6 @@ import dev.tabbaton.internal.wire.SessionMessage.Remind;
 import dev.tabbaton.internal.wire.SessionMessage.Result;
 import dev.tabbaton.internal.wire.SessionMessage.Welcome;
 import dev.tabbaton.internal.wire.Topic;
-import dev.tabbaton.platform.Channels;
 import dev.tabbaton.platform.Clock;
 import dev.tabbaton.platform.Lifecycle;
 import dev.tabbaton.platform.LockManager;
@@ -424,9 +423,7 @@ public final class Client implements Connection {
     Link link = current.link;
     Seat at = seated();
     if (at.ownership != null && ownsSession()) {
-      Channels.Pipe pipe = platform.channels().pipe();
-      at.ownership.connect(link.name, pipe.far());
-      link.attach(pipe.near());
+      link.attach(at.ownership.connect(link.name));
     } else if (platform.isPage()) {
       at.post(new Meet(Objects.requireNonNull(link.term()), link.name));
       current.meeting = platform.channels().meet(link.name, link::attach);

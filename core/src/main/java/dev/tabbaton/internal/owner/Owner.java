@@ -26,6 +26,7 @@ import dev.tabbaton.internal.wire.SessionMessage.Next;
 import dev.tabbaton.internal.wire.SessionMessage.Request;
 import dev.tabbaton.internal.wire.SessionMessage.Welcome;
 import dev.tabbaton.internal.wire.Topic;
+import dev.tabbaton.internal.wire.Tunnel;
 import dev.tabbaton.internal.wire.WorkerMessage;
 import dev.tabbaton.internal.wire.WorkerMessage.Adopt;
 import dev.tabbaton.internal.wire.WorkerMessage.Alive;
@@ -34,6 +35,7 @@ import dev.tabbaton.internal.wire.WorkerMessage.Ending;
 import dev.tabbaton.internal.wire.WorkerMessage.Noted;
 import dev.tabbaton.internal.wire.WorkerMessage.Opened;
 import dev.tabbaton.internal.wire.WorkerMessage.Ping;
+import dev.tabbaton.internal.wire.WorkerMessage.Relay;
 import dev.tabbaton.internal.wire.WorkerMessage.Release;
 import dev.tabbaton.internal.wire.WorkerMessage.Stance;
 import dev.tabbaton.internal.wire.WorkerMessage.Stop;
@@ -138,6 +140,9 @@ final class Owner implements OwnerContext {
 
   /** From when the files are open. */
   private @Nullable Open open;
+
+  /** To the client in its own page. */
+  private @Nullable Tunnel tunnel;
 
   /** From when it serves. */
   private @Nullable Handler handler;
@@ -397,12 +402,17 @@ final class Owner implements OwnerContext {
   // The page.
 
   void hear(WorkerMessage message, @Nullable Port port) {
-    if (message instanceof Ping) {
+    if (message instanceof Relay relay && tunnel != null) {
+      tunnel.hear(relay);
+    } else if (message instanceof Ping) {
       showLife();
     } else if (message instanceof Release) {
       termLock.release();
     } else if (message instanceof Direct direct && port != null) {
       attach(direct.session(), port);
+    } else if (message instanceof Direct direct) {
+      tunnel = new Tunnel(direct.session(), this::post);
+      attach(direct.session(), tunnel);
     } else {
       on(() -> obey(message));
     }

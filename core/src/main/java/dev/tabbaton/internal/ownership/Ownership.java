@@ -17,6 +17,7 @@ import dev.tabbaton.internal.wire.LobbyMessage.Obstacle;
 import dev.tabbaton.internal.wire.LobbyMessage.Place;
 import dev.tabbaton.internal.wire.LobbyMessage.Waiting;
 import dev.tabbaton.internal.wire.Topic;
+import dev.tabbaton.internal.wire.Tunnel;
 import dev.tabbaton.internal.wire.WorkerMessage;
 import dev.tabbaton.internal.wire.WorkerMessage.Adopt;
 import dev.tabbaton.internal.wire.WorkerMessage.Direct;
@@ -25,6 +26,7 @@ import dev.tabbaton.internal.wire.WorkerMessage.Noted;
 import dev.tabbaton.internal.wire.WorkerMessage.Opened;
 import dev.tabbaton.internal.wire.WorkerMessage.OtherRelease;
 import dev.tabbaton.internal.wire.WorkerMessage.Ready;
+import dev.tabbaton.internal.wire.WorkerMessage.Relay;
 import dev.tabbaton.internal.wire.WorkerMessage.Release;
 import dev.tabbaton.internal.wire.WorkerMessage.Stance;
 import dev.tabbaton.internal.wire.WorkerMessage.Stop;
@@ -130,6 +132,8 @@ public final class Ownership {
 
   /** From OPENING to the worker's end. */
   private @Nullable OwnTerm term;
+
+  private @Nullable Tunnel tunnel;
 
   /** What is known of other pages since the last owner was announced. */
   private Others others = new Others();
@@ -237,9 +241,11 @@ public final class Ownership {
     return supervisor.hasWorker() && !supervisor.isWarm();
   }
 
-  /** Gives this page's worker its end of a session's direct port. */
-  public void connect(String session, Port port) {
-    supervisor.post(new Direct(session), port);
+  /** A direct port to this page's worker, for the session of its own client. */
+  public Port connect(String session) {
+    tunnel = new Tunnel(session, supervisor::post);
+    supervisor.post(new Direct(session));
+    return tunnel;
   }
 
   /** Ends, after giving a worker that serves a moment to close in good order. */
@@ -530,7 +536,8 @@ public final class Ownership {
       if (meetings.size() == MAX_MEETINGS) {
         meetings.remove(0).cancel();
       }
-      meetings.add(platform.channels().meet(meet.session(), port -> connect(meet.session(), port)));
+      Direct direct = new Direct(meet.session());
+      meetings.add(platform.channels().meet(meet.session(), port -> supervisor.post(direct, port)));
     }
   }
 
@@ -594,7 +601,11 @@ public final class Ownership {
         new Supervisor.Listener() {
           @Override
           public void hear(WorkerMessage message) {
-            on(() -> heard(message));
+            if (!(message instanceof Relay relay)) {
+              on(() -> heard(message));
+            } else if (tunnel != null) {
+              tunnel.hear(relay);
+            }
           }
 
           @Override

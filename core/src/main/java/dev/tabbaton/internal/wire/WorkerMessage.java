@@ -35,7 +35,9 @@ public sealed interface WorkerMessage {
     }
   }
 
-  /** It comes with the owner's end of a direct port for this session. */
+  /**
+   * It comes with the owner's end of a direct port for this session, or asks for a {@link Tunnel}.
+   */
   record Direct(String session) implements WorkerMessage {
     @Override
     public void write(ListValue list, Values values) {
@@ -152,6 +154,16 @@ public sealed interface WorkerMessage {
     }
   }
 
+  // From either.
+
+  /** What was posted to a session's {@link Tunnel}. */
+  record Relay(String session, Value message) implements WorkerMessage {
+    @Override
+    public void write(ListValue list, Values values) {
+      list.add(14).add(session).add(message);
+    }
+  }
+
   /** What any message of another wire version reads as, and the answer to one. */
   record OtherRelease() implements WorkerMessage {
     @Override
@@ -193,6 +205,7 @@ public sealed interface WorkerMessage {
       case 12 ->
           new Stopped(fields.oneOf(Ending.values()), fields.ownErrorOrNull(), fields.textOrNull());
       case 13 -> new OtherRelease();
+      case 14 -> new Relay(fields.text(), fields.value());
       default -> null;
     };
   }

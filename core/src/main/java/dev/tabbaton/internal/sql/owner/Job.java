@@ -100,6 +100,11 @@ final class Job {
     return statements.get(0);
   }
 
+  /** Its statement, if it has just one and is not a script. */
+  @Nullable Parsed only() {
+    return statements.size() == 1 ? first() : null;
+  }
+
   Value parameters(int index, Values values) {
     return switch (operation) {
       case Op.EXEC -> values.nothing();

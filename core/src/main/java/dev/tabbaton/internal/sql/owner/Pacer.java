@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * does so between statements.
  */
 final class Pacer {
-  private static final double SLICE = 2;
+  static final double SLICE = 2;
 
   /** From here on, replies that are ready no longer wait for work that cannot pause. */
   private static final double LONG = 20;
@@ -73,6 +73,10 @@ final class Pacer {
    */
   void setStoppable(boolean may) {
     stoppable = may;
+  }
+
+  boolean mayPause() {
+    return sliceEnd < NEVER;
   }
 
   boolean isRunning() {

@@ -14,6 +14,9 @@ final class Parsed {
   /** Whether it stays compiled between runs. */
   boolean kept;
 
+  /** Whether it is a read that took no time to speak of, when it last ran by itself. */
+  boolean wasQuick;
+
   private final List<Prepared> prepared = new ArrayList<>(1);
 
   Parsed(Statement text) {

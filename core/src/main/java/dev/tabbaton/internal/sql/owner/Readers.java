@@ -23,6 +23,9 @@ final class Readers {
   /** How long a read that may not pause is given, before it steps back. */
   private static final double SHORT = 5;
 
+  /** Being able to pause would add a quarter to the cost of a point read. */
+  private static final double QUICK = 0.25;
+
   private static final class Reader {
     final Sqlite sqlite;
     final Runner runner;
@@ -81,18 +84,24 @@ final class Readers {
   }
 
   /**
-   * Answers a read. One that may not be {@code lengthy}, and turns out to be, is isolated and put
-   * back.
+   * Answers a read. One that may not be {@code lengthy}, or was quick last time, runs with no
+   * pause. If it turns out to be long, it is isolated and put back.
    */
   Promise<Void> answer(Job job, double now, boolean lengthy) {
     Call call = job.call;
-    double stopAt = lengthy ? call.deadline() : Math.min(call.deadline(), now + SHORT);
+    Parsed only = job.only();
+    boolean mayPause = lengthy && (only == null || !only.wasQuick || call.isIsolated());
+    double limit = lengthy ? Pacer.SLICE : SHORT;
+    double stopAt = mayPause ? call.deadline() : Math.min(call.deadline(), now + limit);
     Reader reader = free();
     job.caller.reading++;
-    return run(reader, job, now, stopAt, lengthy)
+    return run(reader, job, now, stopAt, mayPause)
         .handle(
             (results, error) -> {
               job.caller.reading--;
+              if (only != null && mayPause) {
+                only.wasQuick = reader.sqlite.pacer.spent() < QUICK;
+              }
               Outcome outcome = Outcome.of(call, results, error);
               if (BatonException.is(outcome.error(), Code.TIMEOUT) && stopAt < call.deadline()) {
                 call.isolate();

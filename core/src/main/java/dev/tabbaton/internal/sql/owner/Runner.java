@@ -179,7 +179,7 @@ class Runner {
     SqlStatement compiled = next.open();
     statement = compiled;
     Parameters.bind(compiled, next.text, job.parameters(index, values));
-    return compiled.run(takeRow);
+    return pacer.mayPause() ? compiled.run(takeRow) : compiled.runAtOnce(takeRow);
   }
 
   private boolean takeRow() {
