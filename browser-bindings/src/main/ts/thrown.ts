@@ -32,5 +32,6 @@ export function revive(thrown: Thrown): unknown {
   if ('value' in thrown) return thrown.value;
   const Type = BUILT_IN.find((type) => type.name === thrown.name) ?? Error;
   const error = new Type(thrown.message ?? '', thrown.cause && { cause: revive(thrown.cause) });
-  return Object.assign(error, thrown.fields, { name: thrown.name });
+  // Assigning a field named __proto__ would change the error's class.
+  return Object.defineProperties(error, Object.getOwnPropertyDescriptors({ ...thrown.fields, name: thrown.name }));
 }

@@ -1,13 +1,15 @@
 package dev.tabbaton.browser;
 
+import dev.tabbaton.async.Subscription;
 import dev.tabbaton.platform.Port;
 import dev.tabbaton.platform.Value;
 import org.teavm.jso.JSBody;
 import org.teavm.jso.JSObject;
 
-/** Anything with {@code postMessage}, {@code onmessage} and {@code close}. */
+/** Anything with {@code postMessage}, a {@code message} event and {@code close}. */
 class BrowserPort implements Port {
   final JSObject js;
+  private Subscription listening = Subscription.NONE;
   private boolean closed;
 
   BrowserPort(JSObject js) {
@@ -38,20 +40,26 @@ class BrowserPort implements Port {
 
   @Override
   public void listen(Receiver receiver) {
-    onMessage(
-        js,
-        event -> {
-          if (!closed) {
-            JSObject port = portOf(event);
-            receiver.receive(
-                JsValue.wrap(dataOf(event)), Js.isAbsent(port) ? null : new BrowserPort(port));
-          }
-        });
+    listening.cancel();
+    // An app that wrote the worker may set onmessage for itself.
+    listening =
+        Js.listen(
+            js,
+            "message",
+            event -> {
+              if (!closed) {
+                JSObject port = portOf(event);
+                receiver.receive(
+                    JsValue.wrap(dataOf(event)), Js.isAbsent(port) ? null : new BrowserPort(port));
+              }
+            });
+    start(js);
   }
 
   @Override
   public void close() {
     closed = true;
+    listening.cancel();
     shut(js);
   }
 
@@ -65,10 +73,9 @@ class BrowserPort implements Port {
       script = "target.postMessage(message, [port]);")
   private static native void sendWithPort(JSObject target, JSObject message, JSObject port);
 
-  @JSBody(
-      params = {"target", "handler"},
-      script = "target.onmessage = handler;")
-  private static native void onMessage(JSObject target, Js.Handler handler);
+  /** Only a MessagePort has to be started. */
+  @JSBody(params = "target", script = "if (target instanceof MessagePort) target.start();")
+  private static native void start(JSObject target);
 
   @JSBody(params = "event", script = "return event['data'];")
   private static native JSObject dataOf(JSObject event);
@@ -77,6 +84,6 @@ class BrowserPort implements Port {
   private static native JSObject portOf(JSObject event);
 
   /** A page's handle on a worker has no {@code close}. */
-  @JSBody(params = "target", script = "target.onmessage = null; if (target.close) target.close();")
+  @JSBody(params = "target", script = "if (target.close) target.close();")
   private static native void shut(JSObject target);
 }

@@ -157,7 +157,14 @@ public final class Errors {
 
   @JSBody(
       params = "value",
-      script = "return value instanceof Error && value.name === 'BatonError';")
+      script =
+          """
+          try {
+            return value instanceof Error && value.name === 'BatonError';
+          } catch (error) {
+            return false;
+          }
+          """)
   private static native boolean isBatonError(JSObject value);
 
   @JSBody(params = "value", script = "return value != null && typeof value.name === 'string';")

@@ -37,7 +37,7 @@ public interface SqlStatement {
     return runAtOnce(onRow);
   }
 
-  /** The same for a statement that should be quick. It has no pause, which costs less. */
+  /** The same with no pause, which costs less. */
   default Promise<Void> runAtOnce(BooleanSupplier onRow) {
     while (step() && onRow.getAsBoolean()) {}
     return Promise.done();

@@ -30,6 +30,16 @@ class LocksTest {
   }
 
   @Scenario
+  void workThatThrowsWhatCannotBeLookedAtStillFreesItsLock(Browser browser) {
+    Tab tab = browser.open(PAGE);
+    tab.eval("void (globalThis.odd = Proxy.revocable({}, {})), odd.revoke()");
+
+    assertThat(tab.eval("withLock('a', () => { throw odd.proxy }).catch((e) => e === odd.proxy)"))
+        .isEqualTo(true);
+    assertThat(tab.eval("withLock('a', () => 'free', { timeout: 5000 })")).isEqualTo("free");
+  }
+
+  @Scenario
   void aReaderWaitsBehindAQueuedWriter(Browser browser) {
     readersAndAWriter(browser, browser.open(PAGE), browser.open(PAGE));
   }

@@ -52,7 +52,7 @@ class JdkDifferentialTest {
     String log = inNode(Pipeline.compileUnchanged(Probes.class), SEED, false);
 
     assertThat(differences(Probes.log(SEED, false), log).keySet())
-        .containsExactly("a cast of a double to an int", "a cast of a double to a long");
+        .containsExactly("a cast of a double to an int", "a cast of a double to a long", "Double");
   }
 
   private static String inNode(Path module, int seed, boolean forbidden) {

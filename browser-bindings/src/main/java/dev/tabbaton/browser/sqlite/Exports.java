@@ -62,6 +62,9 @@ interface Exports extends JSObject {
   @JSMethod("sqlite3_reset")
   int reset(int statement);
 
+  @JSMethod("sqlite3_stmt_status")
+  int statementStatus(int statement, int counter, int reset);
+
   @JSMethod("sqlite3_clear_bindings")
   int clearBindings(int statement);
 

@@ -188,7 +188,11 @@ final class Functions {
             return ['A function gave a ' + Object.prototype.toString.call(result).slice(8, -1) +
               '. It must be synchronous, and give null, a number, a bigint, a string, a boolean or a Uint8Array.'];
           } catch (error) {
-            return [String(error)];
+            try {
+              return [String(error)];
+            } catch (unprintable) {
+              return ['A function threw an object.'];
+            }
           }
           """)
   private static native JSObject apply(JSObject part, JSObject list, int group);

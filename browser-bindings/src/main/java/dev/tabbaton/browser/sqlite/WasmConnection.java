@@ -27,6 +27,7 @@ final class WasmConnection implements SqlConnection {
   private static final int LIMIT_LIKE_PATTERN_LENGTH = 8;
   private static final int IOERR = 10;
   private static final int FULL = 13;
+  private static final int STMTSTATUS_VM_STEP = 4;
 
   /**
    * Virtual machine steps between two looks at the clock. The most take a tenth of a millisecond,
@@ -138,15 +139,17 @@ final class WasmConnection implements SqlConnection {
 
   /** Null where no statement can pause. */
   @Nullable Promise<Void> drive(int statement, BooleanSupplier onRow) {
-    beforeStep();
-    lookEvery(FEWEST_STEPS);
+    beforeRun(statement);
     return engine.driver.canPause() ? engine.driver.run(this, statement, onRow) : null;
   }
 
-  /** Looking as often as for an unknown statement would slow a point read by a tenth. */
-  void expectQuickSteps() {
+  /**
+   * SQLite counts steps across runs, so without a reset even the shortest would look at the clock.
+   */
+  void beforeRun(int statement) {
     beforeStep();
-    lookEvery(8 * FEWEST_STEPS);
+    lookEvery(FEWEST_STEPS);
+    c.statementStatus(statement, STMTSTATUS_VM_STEP, 1);
   }
 
   private void beforeStep() {

@@ -67,12 +67,12 @@ final class WasmStatement implements SqlStatement {
   @Override
   public Promise<Void> run(BooleanSupplier onRow) {
     Promise<Void> driven = connection.drive(statement, onRow);
-    return driven != null ? driven : SqlStatement.super.runAtOnce(onRow);
+    return driven != null ? driven : runAtOnce(onRow);
   }
 
   @Override
   public Promise<Void> runAtOnce(BooleanSupplier onRow) {
-    connection.expectQuickSteps();
+    connection.beforeRun(statement);
     return SqlStatement.super.runAtOnce(onRow);
   }
 

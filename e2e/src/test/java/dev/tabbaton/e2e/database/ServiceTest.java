@@ -38,6 +38,8 @@ class ServiceTest {
       assertThat(
               tab.eval("api.fail().catch(e => [e.name, e.message, e.cause.name, e.cause.message])"))
           .isEqualTo(List.of("RangeError", "Too far", "TypeError", "Wrong unit"));
+      assertThat(tab.eval("api.failWithFields().catch(e => `${e instanceof Error} ${e.status}`)"))
+          .isEqualTo("true 404");
       assertThat(Failure.of(tab, "api.absent()").message()).contains("absent");
     }
   }

@@ -39,6 +39,44 @@ class FunctionsTest {
   }
 
   @Scenario
+  void aThrownObjectThatHasNoTextFailsOnlyItsStatement(SeleniumBrowser browser) {
+    Tab tab = withEchoes(browser);
+
+    assertThat(Sql.outcome(tab, "db.values('SELECT throw_bare()')")).startsWith("SQL ");
+    assertThat(Sql.print(tab, "SELECT echo(1)")).isEqualTo("1");
+  }
+
+  @Scenario
+  void aReadThatWasQuickAndIsNowSlowStillStopsAtItsDeadline(SeleniumBrowser browser) {
+    Tab tab = withEchoes(browser);
+    String read = "db.values('SELECT spin(?2) FROM json_each(?1)', [%s, %d], { timeout: %d })";
+    for (int i = 0; i < 30; i++) {
+      tab.eval(read.formatted("'[0]'", 0, 30_000));
+    }
+    int before = Integer.parseInt(Sql.print(tab, "SELECT spin(0)"));
+
+    assertThat(Sql.outcome(tab, read.formatted("JSON.stringify(Array(40).fill(0))", 50, 100)))
+        .startsWith("TIMEOUT");
+
+    assertThat(Integer.parseInt(Sql.print(tab, "SELECT spin(0)")) - before).isLessThan(12);
+  }
+
+  @Scenario
+  void aReadThatWasQuickAndIsNowLongGivesAllItsRowsBeforeALaterWrite(SeleniumBrowser browser) {
+    Tab tab = withEchoes(browser);
+    Sql.exec(tab, "CREATE TABLE t (n); INSERT INTO t VALUES (1)");
+    String read =
+        "db.values('WITH RECURSIVE c(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM c WHERE i < ?)"
+            + " SELECT sum(n) FROM c, t', [%d])";
+    for (int i = 0; i < 30; i++) {
+      tab.eval(read.formatted(1));
+    }
+
+    String both = "Promise.all([%s, db.run('UPDATE t SET n = 2')]).then(([rows]) => rows[0][0])";
+    assertThat(tab.eval(both.formatted(read.formatted(300_000)))).isEqualTo(300_000L);
+  }
+
+  @Scenario
   void anAggregatesMethodsAreCalledOnIt(SeleniumBrowser browser) {
     Tab tab = browser.open(Sql.MANUAL);
     tab.eval(

@@ -99,7 +99,7 @@ final class Readers {
         .handle(
             (results, error) -> {
               job.caller.reading--;
-              if (only != null && mayPause) {
+              if (only != null && (mayPause || error != null)) {
                 only.wasQuick = reader.sqlite.pacer.spent() < QUICK;
               }
               Outcome outcome = Outcome.of(call, results, error);
