@@ -129,6 +129,14 @@ public final class BrowserPlatform implements Platform {
     Callbacks.report(Errors.toPlainJs(error));
   }
 
+  @Override
+  public void warn(String text) {
+    showWarning(text);
+  }
+
+  @JSBody(params = "text", script = "console.warn(text);")
+  private static native void showWarning(String text);
+
   /** Kept on the global object, because each copy of the package has its own statics. */
   @JSBody(
       params = "fresh",

@@ -48,4 +48,7 @@ public interface Platform {
 
   /** Shows an error that has no caller to go to, as an uncaught one would be shown. */
   void report(Throwable error);
+
+  /** Shows the developer something that is probably a mistake, as {@code console.warn} does. */
+  void warn(String text);
 }

@@ -339,6 +339,7 @@ public final class Database extends ClientConnection implements Queries {
         case Op.CHANGED -> watches.changed(subject);
         case Op.ROLLBACK -> transactions.rolledBack(subject, Errors.decode(event.at(2)));
         case Op.CHUNK -> downloads.receive(event);
+        case Op.WARNING -> platform.warn("In " + topic.label() + ": " + event.at(2).asString());
         case Op.STAMP -> stamp = event.at(1).asNumber();
         default -> checkVersion(subject);
       }

@@ -158,6 +158,11 @@ final class EmulatedPlatform implements Platform, Clock, Lifecycle {
   }
 
   @Override
+  public void warn(String text) {
+    world.trace().add(context, Trace.Kind.ERROR, "warns: " + text);
+  }
+
+  @Override
   public double now() {
     return world.scheduler().now() - startedAt;
   }

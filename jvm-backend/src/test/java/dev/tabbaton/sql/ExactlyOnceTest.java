@@ -35,6 +35,30 @@ class ExactlyOnceTest {
   }
 
   @Simulate(seeds = 20)
+  void aScriptWithATemporaryTableAndAVacuumCountsOnceWhereverItsOwnerDies(Origin origin) {
+    String script =
+        "PRAGMA synchronous = OFF; CREATE TEMP TABLE step AS SELECT 1 AS n;"
+            + " UPDATE counter SET n = n + (SELECT n FROM step); VACUUM";
+    App caller = App.start(origin, options -> DatabaseOptions.of(null));
+    App next = App.open(origin);
+    long count = 0;
+    for (Point point : List.of(Point.WRITE, Point.FLUSH, Point.FLUSHED, Point.POST)) {
+      App owner = next;
+      next = App.open(origin);
+      origin.await(caller.db().exec(script));
+      // This may strike in the VACUUM that is owed, or else in the next script.
+      Trap trap = origin.at(point).in(owner.tab()).inWorker().run(owner.tab()::crash);
+
+      origin.await(caller.db().exec(script));
+
+      count += 2;
+      assertThat(trap.hasFired()).isTrue();
+      assertThat(next.scalar("SELECT n FROM counter")).as(point.name()).isEqualTo(count);
+    }
+    assertThat(origin.reported()).isEmpty();
+  }
+
+  @Simulate(seeds = 20)
   void anAnswerFromAReceiptSurvivesAPowerLoss(Origin origin) {
     App a = App.open(origin);
     App b = App.open(origin);

@@ -154,8 +154,8 @@ class StatementsTest {
       refuses(app, Sql.of("BEGIN"), Code.MISUSE, "Use transaction()");
       refuses(app, Sql.of("SAVEPOINT s"), Code.MISUSE, "Use transaction()");
       refuses(app, Sql.of("ATTACH 'x' AS x"), Code.MISUSE, "openDatabase");
-      refuses(app, Sql.of("CREATE TEMP TABLE x (y)"), Code.MISUSE, "WITH clause");
-      refuses(app, Sql.of("PRAGMA cache_size = 1"), Code.MISUSE, "pragmas option");
+      refuses(app, Sql.of("CREATE TEMP TABLE x (y)"), Code.MISUSE, "same exec");
+      refuses(app, Sql.of("PRAGMA recursive_triggers = 1"), Code.MISUSE, "pragmas option");
       refuses(app, Sql.of("PRAGMA foreign_keys = OFF"), Code.MISUSE, "pragmas option");
     }
     assertThat(origin.reported()).isEmpty();

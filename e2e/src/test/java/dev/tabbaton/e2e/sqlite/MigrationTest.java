@@ -67,7 +67,7 @@ class MigrationTest {
             Sql.js(REBUILD + "SELECT missing"), "no such column: missing",
             Sql.js("BEGIN;" + REBUILD + "COMMIT; DELETE FROM people"),
                 "pets refers to a missing row of people",
-            Sql.js(REBUILD + "VACUUM"), "VACUUM",
+            Sql.js(REBUILD + "VACUUM INTO 'copy'"), "VACUUM",
             "async (tx) => { await tx.exec(%s); throw new Error('mine'); }"
                     .formatted(Sql.js(REBUILD)),
                 "mine");

@@ -54,12 +54,12 @@ class UpkeepTest {
             "SAVEPOINT s", "transaction()",
             "BEGIN; CREATE TABLE t (x)", "transaction()",
             "ATTACH ':memory:' AS other", "openDatabase",
-            "CREATE TEMP TABLE t (x)", "WITH",
-            "CREATE VIEW IF NOT EXISTS [TEMP].v AS SELECT 1", "WITH",
-            "PRAGMA cache_size = 1", "pragmas option",
+            "CREATE TEMP TABLE t (x)", "same exec",
+            "CREATE VIEW IF NOT EXISTS [TEMP].v AS SELECT 1", "same exec",
+            "PRAGMA journal_mode = WAL; PRAGMA recursive_triggers = ON", "pragmas option",
             "PRAGMA foreign_keys = OFF", "pragmas option",
             "VACUUM INTO 'copy'", "export()",
-            "CREATE TABLE t (x); VACUUM", "a call of its own")
+            "PRAGMA key = 'secret'; CREATE TABLE t (x)", "cannot encrypt")
         .forEach(
             (sql, advice) ->
                 assertThat(Sql.outcome(tab, "db.exec(%s)".formatted(Sql.js(sql))))

@@ -6,8 +6,11 @@ import dev.tabbaton.platform.SqlException;
 import dev.tabbaton.platform.SqlStatement;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Decides, statement by statement, whether the open transaction enforces foreign keys. */
@@ -28,7 +31,7 @@ final class ForeignKeys {
   /** Past this many statements, it is cheaper to check every table than to work out which. */
   private static final int MOST_WRITES = 32;
 
-  private static final String COUNT = "SELECT count(*) FROM pragma_foreign_key_check";
+  private static final String BROKEN = "pragma_foreign_key_check(?, 'main')";
 
   Mode mode = Mode.USUAL;
 
@@ -134,50 +137,64 @@ final class ForeignKeys {
   void check() {
     sqlite.once("PRAGMA defer_foreign_keys = OFF");
     List<String> examples = new ArrayList<>();
-    for (String table : suspects()) {
-      SqlStatement first =
-          sqlite.own("SELECT \"table\", parent FROM pragma_foreign_key_check(?) LIMIT 1");
-      first.bindText(1, table);
-      sqlite.finish(
-          first,
-          row ->
-              examples.add(
-                  sqlite.text(row, 0) + " refers to a missing row of " + sqlite.text(row, 1)));
+    boolean all = touched.contains(Dependencies.ANY) || touched.contains("sqlite_schema");
+    if (!touched.isEmpty()) {
+      for (String table : children(sqlite, name -> all || touched.contains(name))) {
+        askAbout(
+            sqlite,
+            table,
+            "SELECT \"table\" || ' refers to a missing row of ' || parent FROM "
+                + BROKEN
+                + " LIMIT 1",
+            row -> examples.add(sqlite.text(row, 0)));
+      }
     }
-    if (!examples.isEmpty() && sqlite.number(COUNT) > countBefore()) {
+    if (!examples.isEmpty() && countBroken(sqlite) > countBefore()) {
       throw SqlErrors.foreignKey(": " + examples.get(0));
     }
   }
 
-  /** The tables with a key at either end of which something has changed. */
-  private List<String> suspects() {
-    boolean all = touched.contains(Dependencies.ANY) || touched.contains("sqlite_schema");
-    List<String> children = new ArrayList<>();
-    if (!touched.isEmpty()) {
-      sqlite.each(
-          "SELECT lower(s.name), lower(k.\"table\") FROM sqlite_schema AS s, pragma_foreign_key_list(s.name) AS k"
-              + " WHERE s.type = 'table' AND s.rootpage > 0",
-          row -> {
-            String child = sqlite.text(row, 0);
-            if ((all || touched.contains(child) || touched.contains(sqlite.text(row, 1)))
-                && !children.contains(child)) {
-              children.add(child);
-            }
-          });
-    }
+  /** The tables with a key that has such a table at either end. */
+  private static Set<String> children(Sqlite of, Predicate<String> isConcerned) {
+    Set<String> children = new LinkedHashSet<>();
+    of.each(
+        "SELECT lower(s.name), lower(k.\"table\") FROM sqlite_schema AS s, pragma_foreign_key_list(s.name, 'main') AS k"
+            + " WHERE s.type = 'table' AND s.rootpage > 0",
+        row -> {
+          String child = of.text(row, 0);
+          if (isConcerned.test(child) || isConcerned.test(of.text(row, 1))) {
+            children.add(child);
+          }
+        });
     return children;
+  }
+
+  private static double countBroken(Sqlite of) {
+    double[] count = {0};
+    for (String table : children(of, any -> true)) {
+      askAbout(of, table, "SELECT count(*) FROM " + BROKEN, row -> count[0] += row.columnDouble(0));
+    }
+    return count[0];
+  }
+
+  /** SQLite cannot check a table with a key whose parent's columns are not unique, so it passes. */
+  private static void askAbout(Sqlite of, String table, String sql, Consumer<SqlStatement> onRow) {
+    SqlStatement question = of.own(sql);
+    question.bindText(1, table);
+    try {
+      of.finish(question, onRow);
+    } catch (SqlException e) {
+      if (!String.valueOf(e.getMessage()).contains("foreign key mismatch")) {
+        throw e;
+      }
+    }
   }
 
   /** A reader sees the database as it was before the open transaction. */
   private double countBefore() {
     Sqlite before = sqlite.openReader();
     try {
-      return before.number(COUNT);
-    } catch (SqlException e) {
-      if (SqlErrors.fromFile(e)) {
-        throw e;
-      }
-      return 0; // The old schema has a bad key, which the transaction has mended.
+      return countBroken(before);
     } finally {
       before.connection.close();
     }

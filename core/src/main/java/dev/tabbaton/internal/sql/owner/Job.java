@@ -3,6 +3,7 @@ package dev.tabbaton.internal.sql.owner;
 import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.internal.owner.Call;
+import dev.tabbaton.internal.sql.text.Dump;
 import dev.tabbaton.internal.sql.text.Pragmas;
 import dev.tabbaton.internal.sql.text.Script;
 import dev.tabbaton.internal.sql.text.Statement;
@@ -37,13 +38,16 @@ final class Job {
   /** It changes the schema or a setting, or has savepoints, so it shares no transaction. */
   private boolean solitary;
 
-  /** The VACUUM or checkpoint that is all of it. */
+  /** The VACUUM or checkpoint that is all of it, outside any transaction. */
   @Nullable Statement maintenance;
 
   boolean savepoints;
 
   /** It turns foreign keys off and then on again, so it expects them to hold. */
   boolean foreignKeysBack;
+
+  /** It is a {@link Dump}, which turns them off and on with no pragma. */
+  boolean isDump;
 
   /** The indexes of statements that turn foreign keys on where SQLite would take no notice. */
   List<Integer> passedOver = List.of();
@@ -74,7 +78,7 @@ final class Job {
     if (writes && operation == Op.WATCH) {
       throw misuse("watch takes a statement that only reads.");
     } else if (!plain) {
-      examine(place, db.foreignKeys.areUsual());
+      examine(place, db);
     }
   }
 
@@ -113,7 +117,10 @@ final class Job {
     };
   }
 
-  private void examine(Place place, boolean enforced) {
+  private void examine(Place place, OpenDatabase db) {
+    boolean enforced = db.foreignKeys.areUsual();
+    Dump dump = new Dump();
+    boolean temporary = false;
     boolean begun = false;
     boolean works = false;
     boolean foreignKeysOff = false;
@@ -127,9 +134,12 @@ final class Job {
     count = 0;
     for (Parsed parsed; (parsed = all.get()) != null; count++) {
       Statement statement = parsed.text;
+      dump.add(statement);
       writes |= statement.kind() != Kind.READ;
       solitary |= statement.kind() != Kind.READ && statement.kind() != Kind.WRITE;
-      if (depth > 0 && depthWhenOff == 0 && statement.setsForeignKeys(true)) {
+      boolean inTransaction =
+          (depth > 0 && depthWhenOff == 0) || (!enforced && place == Place.TRANSACTION);
+      if (inTransaction && statement.setsForeignKeys(true)) {
         passedOver.add(count);
         continue;
       }
@@ -150,21 +160,25 @@ final class Job {
           depthWhenOff = statement.setsForeignKeys(false) ? depth : depthWhenOff;
           foreignKeysOff |= enforced && statement.setsForeignKeys(false);
           foreignKeysBack |= foreignKeysOff && statement.setsForeignKeys(true);
-          if (!statement.setsForeignKeys(enforced)) {
+          if (!db.sqlite.isUsually(statement.pragma(), statement.argument())) {
             setting = statement.pragma();
           }
-          if (!enforced && place == Place.TRANSACTION && statement.setsForeignKeys(true)) {
-            throw Pragmas.refusal(setting);
-          }
         }
-        default -> works = true;
+        default -> {
+          temporary |= statement.createsTemporary();
+          works |= !statement.isPassedOver() && !statement.createsTemporary();
+        }
       }
     }
+    maintenance = place == Place.ALONE && count == 1 ? maintenance : null;
+    isDump = enforced && place == Place.ALONE && dump.needsKeysOff();
+    foreignKeysBack |= isDump;
     if (begun) {
       throw bare("BEGIN");
-    } else if (maintenance != null && (place != Place.ALONE || count > 1)) {
+    } else if (place == Place.ALONE && !works && temporary) {
       throw misuse(
-          "VACUUM and checkpoints cannot be in a transaction. Make each a call of its own.");
+          "A TEMP object lasts only until its call ends. Put the statements that use it in the same"
+              + " exec, batch or transaction.");
     } else if (place == Place.ALONE && !works && savepoints) {
       throw bare("savepoint");
     } else if (place == Place.ALONE && !works && !setting.isEmpty()) {

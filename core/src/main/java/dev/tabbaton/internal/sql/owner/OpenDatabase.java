@@ -22,6 +22,10 @@ final class OpenDatabase {
   final Readers readers;
   final ForeignKeys foreignKeys;
   final Room room;
+
+  /** A script that asked for a VACUUM has been committed. */
+  boolean owesVacuum;
+
   private final OwnerContext owner;
   private int version;
   private int schemaAtVersion;
@@ -70,6 +74,8 @@ final class OpenDatabase {
   void begin(boolean rebuild) {
     room.beforeTransaction();
     runner.hasAdded = false;
+    runner.wantsVacuum = false;
+    runner.lostTriggers.forget();
     foreignKeys.start(rebuild ? ForeignKeys.Mode.OFF : ForeignKeys.Mode.USUAL);
     sqlite.begin();
   }
@@ -102,6 +108,8 @@ final class OpenDatabase {
     room.committed();
     receipts.committed();
     foreignKeys.start(ForeignKeys.Mode.USUAL);
+    owesVacuum |= runner.wantsVacuum;
+    runner.lostTriggers.committed();
     publish();
     if (receipts.stamp() != stamp) {
       tellAll(Op.STAMP, receipts.stamp());

@@ -16,8 +16,10 @@ import dev.tabbaton.platform.Value;
 import dev.tabbaton.platform.Values;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -56,10 +58,12 @@ final class Sqlite {
   private final @Nullable Value pragmas;
   private final Map<String, SqlStatement> own = new HashMap<>();
 
-  /** Puts back what a script may set for its duration. */
-  private final List<String> baseline = new ArrayList<>();
+  /** The values that the {@code pragmas} option gives, by name. */
+  private final Map<String, String> usual = new HashMap<>();
 
-  private boolean unsettled;
+  /** The pragmas that a script has set, which are put back when its transaction ends. */
+  private final Set<String> unsettled = new HashSet<>();
+
   private boolean schemaTouched;
   private int schemaGeneration;
 
@@ -110,27 +114,22 @@ final class Sqlite {
     once("PRAGMA journal_size_limit = 8388608");
     once("PRAGMA foreign_keys = ON");
     once("PRAGMA cache_spill = -" + CHANGED_KIB);
-    boolean shaped = false;
-    boolean sized = false;
+    usual.put("foreign_keys", "on");
     for (int i = 0; i < options.size(); i += 2) {
-      String name = Pragmas.firstWord(options.at(i).asString());
-      shaped |= name.equals("auto_vacuum");
-      sized |= name.equals("cache_size");
+      usual.put(Pragmas.firstWord(options.at(i).asString()), options.at(i + 1).asString());
       apply(options.at(i).asString(), options.at(i + 1).asString());
     }
     once("PRAGMA synchronous = FULL");
-    if (!sized) {
+    if (!usual.containsKey("cache_size")) {
       once("PRAGMA cache_size = -" + OWN_CACHE_KIB);
     }
     if (writes) {
       // It lets VACUUM shrink the file where there is no room for a copy. An existing database
       // takes it on at its next VACUUM.
-      if (!shaped && number("PRAGMA auto_vacuum") == 0) {
+      if (!usual.containsKey("auto_vacuum") && number("PRAGMA auto_vacuum") == 0) {
         once("PRAGMA auto_vacuum = INCREMENTAL");
       }
       once("PRAGMA journal_mode = WAL");
-      baseline.add("PRAGMA legacy_alter_table = " + (int) number("PRAGMA legacy_alter_table"));
-      baseline.add("PRAGMA writable_schema = RESET");
     }
   }
 
@@ -166,8 +165,14 @@ final class Sqlite {
   }
 
   /** A script has changed a setting, which lasts until the transaction ends. */
-  void settingChanged() {
-    unsettled = true;
+  void settingChanged(String pragma) {
+    unsettled.add(pragma);
+  }
+
+  /** Whether a pragma that is on or off has this value anyway. It uses no connection. */
+  boolean isUsually(String pragma, String argument) {
+    return Pragmas.isOff(argument)
+        == Pragmas.isOff(Pragmas.firstWord(usual.getOrDefault(pragma, "off")));
   }
 
   /** Statements may now compile to other programs, which read and write other tables. */
@@ -335,11 +340,21 @@ final class Sqlite {
     schemaGeneration += schemaTouched ? 1 : 0;
   }
 
+  /** Leaves nothing of a transaction on the connection, where the next tab's call would meet it. */
   private void settle() {
-    if (unsettled) {
-      unsettled = false;
+    if (schemaTouched && number("SELECT count(*) FROM pragma_database_list") > 1) {
+      // A change of this setting closes the temporary database, with all that is in it.
+      int store = (int) number("PRAGMA temp_store");
+      once("PRAGMA temp_store = " + (store + 1) % 3);
+      once("PRAGMA temp_store = " + store);
       schemaGeneration++;
-      baseline.forEach(this::once);
+    }
+    if (!unsettled.isEmpty()) {
+      for (String pragma : unsettled) {
+        once(Pragmas.assignment(pragma, usual.getOrDefault(pragma, "off")));
+      }
+      unsettled.clear();
+      forgetSchema();
     }
   }
 }

@@ -59,7 +59,7 @@ final class Upkeep {
    * over.
    */
   boolean isUrgent() {
-    return db.room.isWanted() || db.room.isLogLong();
+    return db.room.isWanted() || db.room.isLogLong() || db.owesVacuum;
   }
 
   boolean isDue(double now) {
@@ -76,8 +76,30 @@ final class Upkeep {
       db.room.free();
     } else if (db.room.isLogLong()) {
       db.room.trim();
+    } else if (db.owesVacuum) {
+      return vacuumAfterScript();
     }
     return owner.reopenCutFiles();
+  }
+
+  /** The script has its answer, so a VACUUM that fails, as for want of room, is left undone. */
+  private Promise<Void> vacuumAfterScript() {
+    db.owesVacuum = false;
+    sweep();
+    db.room.trim();
+    return Promise.attempt(
+            () -> {
+              db.room.beforeVacuum();
+              return sqlite.eachSlowly("VACUUM", Double.POSITIVE_INFINITY, row -> {});
+            })
+        .recover(error -> Promise.resolved(SqlErrors.of((RuntimeException) error)).toVoid())
+        .then(
+            done -> {
+              db.room.trim();
+              db.changes.anything();
+              db.publish();
+              return owner.reopenCutFiles();
+            });
   }
 
   void sweep() {

@@ -14,12 +14,18 @@ final class WriteRunner extends Runner {
   /** Whether a statement that may add data has run since this was last cleared. */
   boolean hasAdded;
 
+  /** Whether a script has asked for a VACUUM, which has to wait for its commit. */
+  boolean wantsVacuum;
+
+  final LostTriggers lostTriggers;
+
   private final Changes changes;
   private final ForeignKeys foreignKeys;
 
   WriteRunner(
       Sqlite sqlite, Values values, OwnerContext owner, Changes changes, ForeignKeys foreignKeys) {
     super(sqlite, values, owner);
+    lostTriggers = new LostTriggers(sqlite, values);
     this.changes = changes;
     this.foreignKeys = foreignKeys;
   }
@@ -27,6 +33,16 @@ final class WriteRunner extends Runner {
   @Override
   boolean before(Job job, int index, Parsed current, @Nullable Parsed next) {
     Kind kind = current.text.kind();
+    if (index == 0 && job.isDump) {
+      foreignKeys.set(false);
+    }
+    if (kind == Kind.MAINTENANCE && job.maintenance == null) {
+      // The owner makes checkpoints by itself.
+      wantsVacuum |= current.text.pragma().isEmpty();
+      return false;
+    } else if (kind == Kind.SCHEMA) {
+      lostTriggers.before(current.text, job.caller.session);
+    }
     if (kind != Kind.READ
         && kind != Kind.WRITE
         && (job.passedOver.contains(index) || standIn(current.text))) {
@@ -64,7 +80,7 @@ final class WriteRunner extends Runner {
         if (text.pragma().equals("foreign_keys")) {
           foreignKeys.set(text.setsForeignKeys(true));
         } else {
-          sqlite.settingChanged();
+          sqlite.settingChanged(text.pragma());
           return false;
         }
       }

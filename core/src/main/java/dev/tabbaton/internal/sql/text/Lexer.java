@@ -8,8 +8,12 @@ final class Lexer {
     QUOTED,
     PARAMETER,
     SYMBOL,
+    BREAKPOINT,
     END
   }
+
+  /** drizzle-kit's comment between two statements, which may stand in place of a semicolon. */
+  private static final String BREAKPOINT = "--> statement-breakpoint";
 
   private final String sql;
   private Token token = Token.END;
@@ -29,7 +33,10 @@ final class Lexer {
       return token;
     }
     char c = sql.charAt(end++);
-    if (c == '\'' || c == '"' || c == '`') {
+    if (c == '-' && at(end) == '-') {
+      skipLine();
+      token = Token.BREAKPOINT;
+    } else if (c == '\'' || c == '"' || c == '`') {
       do {
         skipPast(c);
       } while (at(end) == c && ++end <= sql.length());
@@ -79,7 +86,13 @@ final class Lexer {
   }
 
   boolean is(char symbol) {
-    return token == Token.SYMBOL && sql.charAt(start) == symbol;
+    return token == Token.SYMBOL
+        ? sql.charAt(start) == symbol
+        : token == Token.BREAKPOINT && symbol == ';';
+  }
+
+  void skipLine() {
+    skipPast('\n');
   }
 
   String text() {
@@ -105,8 +118,8 @@ final class Lexer {
       char c = at(end);
       if (c == ' ' || (c >= '\t' && c <= '\r') || c == 0xFEFF) {
         end++;
-      } else if (c == '-' && at(end + 1) == '-') {
-        skipPast('\n');
+      } else if (c == '-' && at(end + 1) == '-' && !sql.startsWith(BREAKPOINT, end)) {
+        skipLine();
       } else if (c == '/' && at(end + 1) == '*') {
         int close = sql.indexOf("*/", end + 2);
         end = close < 0 ? sql.length() : close + 2;

@@ -22,44 +22,75 @@ public final class Pragmas {
 
   private static final List<String> STORED = List.of("user_version", "application_id");
 
-  /** Dumps and ORM migrations set these. */
+  /** These change what statements do. A script may set them until its transaction ends. */
   private static final List<String> IN_SCRIPTS =
-      List.of("foreign_keys", "defer_foreign_keys", "legacy_alter_table", "writable_schema");
+      List.of(
+          "foreign_keys",
+          "defer_foreign_keys",
+          "legacy_alter_table",
+          "writable_schema",
+          "recursive_triggers",
+          "case_sensitive_like",
+          "ignore_check_constraints",
+          "reverse_unordered_selects",
+          "secure_delete");
+
+  private static final List<String> WORK = List.of("optimize", "incremental_vacuum");
+
+  /** SQLite itself would ignore these, and store in the clear what was meant to be encrypted. */
+  private static final List<String> KEYS = List.of("key", "rekey", "hexkey", "hexrekey");
 
   private Pragmas() {}
 
   static Kind kindOf(String name, String argument) {
     if (name.equals("wal_checkpoint")) {
       return Kind.MAINTENANCE;
-    } else if (name.equals("optimize") || name.equals("incremental_vacuum")) {
+    } else if (WORK.contains(name)) {
       return Kind.SCHEMA;
-    } else if (argument.isEmpty() || READ_WITH_ARGUMENT.contains(name)) {
+    } else if (argument.isEmpty()) {
       return Kind.READ;
     } else if (STORED.contains(name)) {
       return Kind.SCHEMA;
     } else if (IN_SCRIPTS.contains(name)) {
       return Kind.SETTING;
+    } else if (KEYS.contains(name)) {
+      throw new BatonException(
+          Code.MISUSE, "PRAGMA " + name + " is refused, as this SQLite cannot encrypt.");
+    } else if (name.equals("schema_version") || (name.equals("query_only") && !isOff(argument))) {
+      throw new BatonException(
+          Code.MISUSE, "PRAGMA " + name + " cannot be set, as every tab shares the connection.");
     }
-    throw refusal(name);
+    return Kind.READ;
   }
 
-  public static BatonException refusal(String name) {
-    if (name.equals("foreign_keys")) {
-      return new BatonException(
-          Code.MISUSE,
-          "PRAGMA foreign_keys lasts only until its call ends. Put it in one exec or migration with the statements"
-              + " that need it, or use the pragmas option of openDatabase to set it for good.");
+  /** What runs for a statement, whose {@code name} is empty unless it is a pragma. */
+  static String inPlaceOf(String sql, String name, String argument) {
+    if (name.equals("encoding")) {
+      // The wasm is built for this one alone, and has no such pragma.
+      return "SELECT 'UTF-8' AS encoding";
     }
+    // Asking for a setting in place of changing it gives the rows that a caller expects.
+    return isPassedOver(name, argument) ? "PRAGMA \"" + name.replace("\"", "\"\"") + "\"" : sql;
+  }
+
+  /** Whether it would only tune or weaken the connection, or is unknown to SQLite. */
+  static boolean isPassedOver(String name, String argument) {
+    return !argument.isEmpty()
+        && kindOf(name, argument) == Kind.READ
+        && !READ_WITH_ARGUMENT.contains(name);
+  }
+
+  /** For a setting that no statement of its call would use. */
+  public static BatonException refusal(String name) {
     return new BatonException(
         Code.MISUSE,
         "PRAGMA "
             + name
-            + " would change the connection for every tab, until the next failover. Set it with"
-            + " the pragmas option of openDatabase; or leave it out if it is journal_mode, locking_mode"
-            + " or synchronous, which Tab Baton sets.");
+            + " lasts only until its call ends. Put it in one exec or migration with the statements"
+            + " that need it, or use the pragmas option of openDatabase to set it for good.");
   }
 
-  static boolean isOff(String argument) {
+  public static boolean isOff(String argument) {
     // SQLite takes all that it does not know for off, and a number only if it starts with a digit.
     int digit = 0;
     while (digit < argument.length() && argument.charAt(digit) == '0') {

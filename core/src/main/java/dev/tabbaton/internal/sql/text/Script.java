@@ -23,6 +23,20 @@ public final class Script {
   private static final List<String> ENGINE_TABLES =
       List.of("dbstat", "sqlite_dbpage", "sqlite_stmt");
 
+  /** Commands that change only how the shell itself behaves. */
+  private static final List<String> SHELL_SETTINGS =
+      List.of(
+          "bail",
+          "dbconfig",
+          "echo",
+          "header",
+          "headers",
+          "mode",
+          "nullvalue",
+          "print",
+          "timeout",
+          "timer");
+
   private final String sql;
   private final Lexer lexer;
   private List<@Nullable String> parameters = List.of();
@@ -47,11 +61,21 @@ public final class Script {
   /** The next statement that is not empty, or null at the end. */
   public @Nullable Statement next() {
     while (lexer.next() != Token.END) {
-      if (!lexer.is(';')) {
+      if (lexer.is('.')) {
+        skipCommand();
+      } else if (!lexer.is(';')) {
         return statement();
       }
     }
     return null;
+  }
+
+  private void skipCommand() {
+    lexer.next();
+    if (!SHELL_SETTINGS.contains(lexer.name())) {
+      throw misuse("." + lexer.text() + " is a command of the sqlite3 shell, and not SQL.");
+    }
+    lexer.skipLine();
   }
 
   static List<Statement> parse(String sql) {
@@ -118,7 +142,8 @@ public final class Script {
       afterSemicolon = lexer.is(';');
       advance();
     }
-    return new Statement(sql.substring(start, end), kind, parameters, pragma, argument);
+    String text = Pragmas.inPlaceOf(sql.substring(start, end), pragma, argument);
+    return new Statement(text, kind, parameters, pragma, argument);
   }
 
   private Kind kind() {
@@ -174,23 +199,10 @@ public final class Script {
   }
 
   private Kind create() {
-    boolean temporary = take("temp") || take("temporary");
+    if (!take("temp")) {
+      take("temporary");
+    }
     trigger = lexer.is("trigger");
-    if (take("unique") || take("virtual") || !atEnd()) {
-      advance();
-    }
-    if (take("if") && take("not")) {
-      take("exists");
-    }
-    if (!atEnd() && lexer.name().equals("temp")) {
-      advance();
-      temporary |= lexer.is('.');
-    }
-    if (temporary) {
-      throw misuse(
-          "A TEMP object would be seen by every tab, and vanish on a failover. Use a WITH clause,"
-              + " or an ordinary table that you drop.");
-    }
     return Kind.SCHEMA;
   }
 

@@ -37,6 +37,61 @@ public record Statement(
     return kind == Kind.SETTING && pragma.equals("foreign_keys") && on != Pragmas.isOff(argument);
   }
 
+  /** Whether it is a pragma that would only tune the connection, and is not carried out. */
+  public boolean isPassedOver() {
+    return Pragmas.isPassedOver(pragma, argument);
+  }
+
+  /** Whether it is a {@code CREATE} in the {@code temp} schema. */
+  public boolean createsTemporary() {
+    Lexer lexer = new Lexer(sql);
+    lexer.next();
+    if (!lexer.is("create")) {
+      return false;
+    }
+    lexer.next();
+    if (lexer.is("temp") || lexer.is("temporary")) {
+      return true;
+    }
+    return nameFrom(lexer).equals("temp") && lexer.next() == Lexer.Token.SYMBOL && lexer.is('.');
+  }
+
+  /**
+   * The name of what a {@code CREATE}, {@code DROP}, plain {@code INSERT} or {@code DELETE} is
+   * about.
+   */
+  public String subject() {
+    Lexer lexer = new Lexer(sql);
+    lexer.next();
+    lexer.next();
+    String name = nameFrom(lexer);
+    lexer.next();
+    if (lexer.is('.')) {
+      lexer.next();
+      return lexer.name();
+    }
+    return name;
+  }
+
+  /** Moves from a statement's second word to the first name. */
+  private static String nameFrom(Lexer lexer) {
+    if (lexer.is("unique") || lexer.is("virtual")) {
+      lexer.next();
+    }
+    lexer.next();
+    while (lexer.is("if") || lexer.is("not") || lexer.is("exists")) {
+      lexer.next();
+    }
+    return lexer.name();
+  }
+
+  /** Whether it has this lower-case keyword, outside its strings and quoted names. */
+  public boolean has(String keyword) {
+    Lexer lexer = new Lexer(sql);
+    while (lexer.next() != Lexer.Token.END && !lexer.is(keyword)) {}
+    return lexer.is(keyword);
+  }
+
   /** Whether it starts with these lower-case keywords. */
   public boolean startsWith(String... keywords) {
     Lexer lexer = new Lexer(sql);

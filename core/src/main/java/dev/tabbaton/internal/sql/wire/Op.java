@@ -75,6 +75,9 @@ public final class Op {
    */
   public static final int CHUNK = 5;
 
+  /** [0, text], from the owner, for the developer's console. */
+  public static final int WARNING = 6;
+
   /** The number of migrations of a client that has no opinion, and the index of no migration. */
   public static final int NONE = -1;
 

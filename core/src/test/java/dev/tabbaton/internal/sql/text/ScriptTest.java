@@ -101,18 +101,43 @@ class ScriptTest {
     for (String shape :
         List.of(
             "attach # as a",
-            "create temporary view v as select #",
-            "create table if not exists \"temp\" . t ( a )",
-            "create unique index [temp] . i on t ( a )",
-            "create virtual table temp . t using fts5 ( a )",
-            "explain pragma cache_size = 1",
-            "pragma 'journal_mode' ( delete )",
+            "explain pragma query_only = 1",
+            "pragma 'schema_version' ( 5 )",
+            "pragma main . key = #",
+            ". read dump",
             "vacuum main into #")) {
       for (int i = 0; i < 50; i++) {
         String sql = spell(random, "select # ; " + shape);
         assertThatThrownBy(() -> Script.parse(sql), "%s", sql).isInstanceOf(BatonException.class);
       }
     }
+  }
+
+  @Test
+  void aTemporaryObjectIsKnownHoweverItIsSpelled() {
+    SplittableRandom random = new SplittableRandom(1);
+    Map.of(
+            "create temporary view v as select #", true,
+            "create table if not exists \"temp\" . t ( a )", true,
+            "create unique index [temp] . i on t ( a )", true,
+            "create virtual table temp . t using fts5 ( a )", true,
+            "create table temp ( a )", false,
+            "create table main . temp ( a )", false)
+        .forEach(
+            (shape, temporary) -> {
+              for (int i = 0; i < 50; i++) {
+                String sql = spell(random, shape);
+                assertThat(Script.parseOne(sql).createsTemporary()).as(sql).isEqualTo(temporary);
+              }
+            });
+  }
+
+  @Test
+  void aPragmaThatIsPassedOverIsOnlyAskedForAndItsNameStaysAName() {
+    assertThat(Script.parseOne("PRAGMA main.Synchronous = OFF").sql())
+        .isEqualTo("PRAGMA \"synchronous\"");
+    assertThat(Script.parseOne("PRAGMA 'synchronous\" = \"0' = 1").sql())
+        .isEqualTo("PRAGMA \"synchronous\"\" = \"\"0\"");
   }
 
   @Test
@@ -159,6 +184,9 @@ class ScriptTest {
       try {
         int at = 0;
         for (Statement statement : Script.parse(text.toString())) {
+          if (statement.isPassedOver()) {
+            continue;
+          }
           at = text.indexOf(statement.sql(), at);
           assertThat(at).as("seed %d", seed).isNotNegative();
           assertThat(statement.sql()).isNotEmpty();
