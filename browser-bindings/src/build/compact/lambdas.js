@@ -94,7 +94,25 @@ function takeCaptures(method, { fields }) {
   const [receiver, ...parameters] = method.params;
   method.params = [...[...fields.keys()].map(identifier), ...parameters];
   rewrite(method.body, ({ property }) => (fields.has(property?.name) ? identifier(property.name) : undefined));
+  dropCopies(method, fields);
   method.body.body.unshift(declare(receiver.name, null));
+}
+
+/** A captured value that is only copied to a fresh variable can arrive in that variable. */
+function dropCopies({ params, body }, fields) {
+  const locals = body.body[0]?.declarations ?? [];
+  const uses = countNames([body]);
+  for (const statement of body.body.slice(1)) {
+    const { left, right } = assignmentIn(statement) ?? {};
+    const local = locals.findIndex(({ id }) => id.name === left?.name);
+    if (local < 0 || !fields.has(right.name) || uses.get(right.name) > 1) continue;
+    const at = body.body.indexOf(statement);
+    if (countNames(body.body.slice(1, at)).has(left.name)) continue;
+    params.find(({ name }) => name === right.name).name = left.name;
+    locals.splice(local, 1);
+    body.body.splice(at, 1);
+  }
+  if (body.body[0]?.declarations?.length === 0) body.body.shift();
 }
 
 /** What JavaScript calls is an object with one method. */

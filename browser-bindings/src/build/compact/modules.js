@@ -38,8 +38,8 @@ export function splitModules(program) {
 function assignModules(program, needs) {
   // Only its own module may assign to a variable.
   const writes = [];
-  rewriteAll(program, ({ type, left }, _parent, _key, within) => {
-    if (type === 'AssignmentExpression') writes.push({ variable: left.name, within });
+  rewriteAll(program, ({ type, left, argument }, _parent, _key, within) => {
+    if (/^(Assignment|Update)/.test(type)) writes.push({ variable: (left ?? argument).name, within });
   });
   const writesTo = groupBy(writes, ({ variable }) => variable);
   const next = (name) => [...needs(name), ...(writesTo.get(name) ?? []).map(({ within }) => within)];

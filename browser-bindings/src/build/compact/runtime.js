@@ -8,6 +8,10 @@ const jl_Class_getName = (type) => type.$$name;
 const jl_Class_getSimpleName = (type) => type.$$name.replace(/.*[.$]\d*/, '');
 const jl_Class_getSuperclass = (type) => Object.getPrototypeOf(type);
 
+/** An identity only ever leads into a JavaScript Map, which spreads numbers by itself. */
+let $rt_lastId = 0;
+const $rt_nextId = () => ++$rt_lastId | 0;
+
 const $rt_createArray = (length) => new Array(length).fill(null);
 
 /** The JavaScript error is made when an exception is thrown. Most are only passed along in promises. */

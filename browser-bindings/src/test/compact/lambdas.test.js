@@ -118,6 +118,17 @@ test('a lambda keeps its class if the code asks about its interface, or one abov
   assert.deepEqual(keptIn(code), ['a', 'b']);
 });
 
+test('a captured value arrives in the variable that it is copied to, unless that has another use first', async () => {
+  const copying = lambda('a', { captures: 3 });
+  copying.code = copying.code.replace(
+    /return .*;(?= })/,
+    'let u, v, w; u = $this.$a0; v = 5; w = v; v = $this.$a1; u = $this.$a2 + u; return [u++, v, w];',
+  );
+  const main = 'let x; x = new <a>(); x.$a0 = 1; x.$a1 = 2; x.$a2 = 3; return [x.$apply(), x.$apply()].join(" ");';
+
+  assert.match(await assertGives(using([copying], main), '4,2,5 4,2,5'), /\(u, \$a1, \$a2\) =>/);
+});
+
 test('a lambda and a class can answer to one name', async () => {
   const own = {
     code: 'let Own = $rt_classWithoutFields(), Own_apply = ($this) => { return "own"; };',
