@@ -1,17 +1,27 @@
+// What checks on both lines of each ORM.
 import { sqliteTable, text } from 'drizzle-orm/sqlite-core';
 import { Kysely } from 'kysely';
-import { drizzle } from 'tab-baton/drizzle';
+import { type BatonDatabase, drizzle, migrate } from 'tab-baton/drizzle';
 import { BatonDialect } from 'tab-baton/kysely';
 import { openDatabase } from 'tab-baton/sqlite';
 
-const db = openDatabase('notes');
+export const db = openDatabase('notes');
 
 new Kysely<{ notes: { text: string } }>({ dialect: new BatonDialect(db) });
 // @ts-expect-error
 new BatonDialect('notes');
 
-const notes = sqliteTable('notes', { text: text().notNull() });
-const orm = drizzle(db, { schema: { notes } });
-(await orm.query.notes.findMany()) satisfies { text: string }[];
+export const notes = sqliteTable('notes', { text: text().notNull() });
+const orm: BatonDatabase = drizzle(db);
+(await orm.select().from(notes)) satisfies { text: string }[];
 // @ts-expect-error
-orm.query.drafts;
+(await orm.select().from(notes)) satisfies { text: number }[];
+(await orm.delete(notes)).changes satisfies number;
+(await orm.batch([orm.select().from(notes)]))[0] satisfies { text: string }[];
+await orm.transaction(async (tx) => {
+  (await tx.transaction((inner) => inner.select().from(notes))) satisfies { text: string }[];
+  // @ts-expect-error
+  await tx.insert(notes).values({ text: 1 });
+  tx.rollback();
+});
+await migrate(orm, { migrations: {} as Record<string, unknown> });

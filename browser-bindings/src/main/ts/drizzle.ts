@@ -1,51 +1,45 @@
-import {
-  createTableRelationsHelpers,
-  DefaultLogger,
-  type DrizzleConfig,
-  type ExtractTablesWithRelations,
-  entityKind,
-  extractTablesRelationalConfig,
-} from 'drizzle-orm';
+// No class here or in the session has a `#` field, which cannot be read through a proxy such as that of Vue's ref().
+import { entityKind } from 'drizzle-orm';
 import type { BatchItem, BatchResponse } from 'drizzle-orm/batch';
-import { BaseSQLiteDatabase, SQLiteAsyncDialect, SQLiteTransaction } from 'drizzle-orm/sqlite-core';
+import { SQLiteProxyTransaction, SqliteRemoteDatabase } from 'drizzle-orm/sqlite-proxy';
 import { checkDatabase } from './checks.js';
-import { BatonSession, type Setup } from './drizzle-session.js';
+import { type Setup, setUp } from './drizzle-session.js';
+import type { Config, DrizzleDatabase, DrizzleTransaction, NoSchema, Schema } from './drizzle-types.js';
 import { misuse } from './errors.js';
 import { holdSavepoint } from './held-transaction.js';
-import type { Database, Queries, RunResult } from './sqlite.js';
+import type { Database, Queries } from './sqlite.js';
 
 export { type DrizzleMigrations, migrate } from './drizzle-migrate.js';
 
-type Schema = Record<string, unknown>;
 type Work<S extends Schema, T> = (tx: BatonTransaction<S>) => Promise<T>;
+type Parts = [kind: 'async', dialect: unknown, session: unknown, schema: unknown];
 
-export class BatonTransaction<S extends Schema> extends SQLiteTransaction<
-  'async',
-  RunResult,
-  S,
-  ExtractTablesWithRelations<S>
-> {
-  static override readonly [entityKind]: string = 'BatonTransaction';
-  readonly #queries: Queries;
-  readonly #setup: Setup;
-  #nesting = false;
+const TransactionBase: new <S extends Schema>(...parts: Parts) => DrizzleTransaction<S> =
+  SQLiteProxyTransaction as never;
+const DatabaseBase: new <S extends Schema>(...parts: Parts) => DrizzleDatabase<S> = SqliteRemoteDatabase as never;
+
+export class BatonTransaction<S extends Schema> extends TransactionBase<S> {
+  static readonly [entityKind]: string = 'BatonTransaction';
+  private readonly queries: Queries;
+  private readonly setup: Setup;
+  private nesting = false;
 
   constructor(queries: Queries, setup: Setup) {
-    super('async', setup.dialect, new BatonSession(queries, setup) as never, setup.schema as never);
-    this.#queries = queries;
-    this.#setup = setup;
+    super('async', setup.dialect, setup.sessionOn(queries), setup.schema);
+    this.queries = queries;
+    this.setup = setup;
   }
 
   /** A savepoint. Two side by side would roll back each other's work. */
   override async transaction<T>(work: Work<S, T>): Promise<T> {
-    if (this.#nesting) {
+    if (this.nesting) {
       throw misuse('This transaction has a nested one open. Await that first, or nest inside it with its own tx.');
     }
-    this.#nesting = true;
+    this.nesting = true;
     try {
-      const savepoint = await holdSavepoint(this.#queries);
+      const savepoint = await holdSavepoint(this.queries);
       try {
-        const result = await work(new BatonTransaction(this.#queries, this.#setup));
+        const result = await work(new BatonTransaction(this.queries, this.setup));
         await savepoint.commit();
         return result;
       } catch (error) {
@@ -53,47 +47,37 @@ export class BatonTransaction<S extends Schema> extends SQLiteTransaction<
         throw error;
       }
     } finally {
-      this.#nesting = false;
+      this.nesting = false;
     }
   }
 }
 
-export class BatonDatabase<S extends Schema = Record<string, never>> extends BaseSQLiteDatabase<'async', RunResult, S> {
-  static override readonly [entityKind]: string = 'BatonDatabase';
+export class BatonDatabase<S extends Schema = NoSchema> extends DatabaseBase<S> {
+  static readonly [entityKind]: string = 'BatonDatabase';
   readonly $client: Database;
-  readonly #session: BatonSession;
-  readonly #setup: Setup;
+  private readonly setup: Setup;
 
   constructor(db: Database, setup: Setup) {
-    const session = new BatonSession(db, setup);
-    super('async', setup.dialect, session as never, setup.schema as never);
+    super('async', setup.dialect, setup.sessionOn(db), setup.schema);
     this.$client = db;
-    this.#session = session;
-    this.#setup = setup;
-    if (setup.cache) this.$cache = { invalidate: setup.cache.onMutate.bind(setup.cache) };
+    this.setup = setup;
   }
 
   /** It has the database to itself, whatever its `behavior`. */
-  override transaction<T>(work: Work<S, T>, _config?: { behavior?: string }): Promise<T> {
-    return this.$client.transaction((tx) => work(new BatonTransaction(tx, this.#setup)));
+  override transaction<T>(work: Work<S, T>, _config?: { behavior?: string | undefined }): Promise<T> {
+    return this.$client.transaction((tx) => work(new BatonTransaction(tx, this.setup)));
   }
 
   /** All or nothing, in one call to the owner. */
   batch<T extends readonly [BatchItem<'sqlite'>, ...BatchItem<'sqlite'>[]]>(items: T): Promise<BatchResponse<T>> {
-    return this.#session.batch(items) as Promise<BatchResponse<T>>;
+    return this.setup.sessionOn(this.$client).batch(items) as Promise<BatchResponse<T>>;
   }
 }
 
-export function drizzle<S extends Schema = Record<string, never>>(
-  db: Database,
-  { casing, logger, cache, schema }: DrizzleConfig<S> = {},
-): BatonDatabase<S> {
+/** `config` is that of the installed Drizzle: it has `schema` in 0.45, and `relations` in 1.0. */
+export function drizzle<S extends Schema = NoSchema>(db: Database, config: Config<S> = {}): BatonDatabase<S> {
   checkDatabase(db);
-  const relational = schema && extractTablesRelationalConfig(schema, createTableRelationsHelpers);
-  return new BatonDatabase(db, {
-    dialect: new SQLiteAsyncDialect({ casing }),
-    schema: relational && { fullSchema: schema, schema: relational.tables, tableNamesMap: relational.tableNamesMap },
-    logger: logger === true ? new DefaultLogger() : logger || undefined,
-    cache,
-  });
+  const orm = new BatonDatabase<S>(db, setUp(config));
+  if (config.cache) orm.$cache = { invalidate: config.cache.onMutate.bind(config.cache) };
+  return orm;
 }

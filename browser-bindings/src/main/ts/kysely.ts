@@ -43,17 +43,18 @@ function savepointCommand(verb: string) {
 
 /** `new Kysely({ dialect: new BatonDialect(db) })`. Destroying the Kysely closes `db`. */
 export class BatonDialect implements Dialect {
-  readonly #db: Database;
+  /** Not a `#` field, which cannot be read through a proxy such as Vue's. */
+  private readonly db: Database;
 
   constructor(db: Database) {
     checkDatabase(db);
-    this.#db = db;
+    this.db = db;
   }
 
   createDriver(): Driver {
     return {
       init: async () => {},
-      acquireConnection: async () => new BatonConnection(this.#db),
+      acquireConnection: async () => new BatonConnection(this.db),
       releaseConnection: async () => {},
       beginTransaction: (connection: BatonConnection) => connection.begin(),
       commitTransaction: (connection: BatonConnection) => connection.commit(),
@@ -61,7 +62,7 @@ export class BatonDialect implements Dialect {
       savepoint: savepointCommand('SAVEPOINT'),
       rollbackToSavepoint: savepointCommand('ROLLBACK TO'),
       releaseSavepoint: savepointCommand('RELEASE'),
-      destroy: () => this.#db.close(),
+      destroy: () => this.db.close(),
     };
   }
 

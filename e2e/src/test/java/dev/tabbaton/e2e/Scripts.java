@@ -1,5 +1,7 @@
 package dev.tabbaton.e2e;
 
+import java.util.stream.Stream;
+
 /** Runs code as an app would have it: importing the package by its name. */
 public final class Scripts {
   private static int made;
@@ -7,18 +9,19 @@ public final class Scripts {
   private Scripts() {}
 
   /** Bundles JavaScript or JSX, with React's development build, and gives the page's path. */
-  public static String bundle(String code) {
+  public static String bundle(String code, String... options) {
     String page = "dist/bundled-" + made++ + ".js";
-    Programs.run(
-        code,
-        Programs.ESBUILD,
-        "--bundle",
-        "--ignore-annotations",
-        "--format=esm",
-        "--loader=jsx",
-        "--jsx=automatic",
-        "--log-level=error",
-        "--outfile=" + Project.site().resolve(page));
+    Stream<String> command =
+        Stream.of(
+            Programs.ESBUILD,
+            "--bundle",
+            "--ignore-annotations",
+            "--format=esm",
+            "--loader=jsx",
+            "--jsx=automatic",
+            "--log-level=error",
+            "--outfile=" + Project.site().resolve(page));
+    Programs.run(code, Stream.concat(command, Stream.of(options)).toArray(String[]::new));
     return page;
   }
 

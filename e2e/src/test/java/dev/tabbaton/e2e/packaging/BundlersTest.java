@@ -106,6 +106,41 @@ class BundlersTest {
   }
 
   @Test
+  void oneLineLoadsAFolderOfEitherDrizzleKitInVite() throws Exception {
+    app.write(
+        "src/journal/meta/_journal.json",
+        "{ \"entries\": [{ \"idx\": 0, \"when\": 1, \"tag\": \"0000_a\" }] }");
+    app.write("src/journal/0000_a.sql", "CREATE TABLE journal (a);");
+    app.write("src/folders/20260101000000_a/migration.sql", "CREATE TABLE folders (a);");
+    app.write("src/folders/20260101000000_a/snapshot.json", "\"A snapshot is large\"");
+    String line = DocExamples.containing("docs/orms.md", "import.meta.glob").code();
+    app.write(
+        "src/index.js",
+        """
+        import { drizzle, migrate } from 'tab-baton/drizzle';
+        import { openDatabase } from 'tab-baton/sqlite';
+        async function tables(name, load) {
+          const orm = drizzle(openDatabase(name));
+          await load(orm);
+          return orm.$client.values('SELECT * FROM ' + name);
+        }
+        globalThis.loaded = Promise.all([
+          tables('journal', async (orm) => { %s }),
+          tables('folders', async (orm) => { %s }),
+        ]);
+        """
+            .formatted(
+                line.replace("./drizzle", "./journal"), line.replace("./drizzle", "./folders")));
+
+    deploy(block("npx vite build\n"), "");
+
+    assertThat(app.run("grep -rl 'A snapshot is large' dist || true")).isEmpty();
+    for (SeleniumBrowser browser : browsers) {
+      assertThat(browser.open("/").eval("loaded")).isEqualTo(List.of(List.of(), List.of()));
+    }
+  }
+
+  @Test
   void webpackNeedsNoConfigurationEvenUnderASubPath() throws Exception {
     assertThat(deploy(ADD_OTHER_ENTRIES + block("npx webpack"), "a/b/"))
         .doesNotContain("Critical dependency", "Module not found");

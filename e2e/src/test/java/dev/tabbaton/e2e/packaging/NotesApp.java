@@ -22,15 +22,14 @@ final class NotesApp {
   /** Makes the app in an empty folder, with its tools and with the package from a tarball. */
   static Outside installIn(Path folder) throws Exception {
     Outside app = new Outside(Files.createDirectories(folder));
-    // npm 10 runs "prepare" despite --ignore-scripts, which would rebuild dist under other tests.
     Outside source = app.in("../package");
     source.checkOutTheProject();
-    source.run("cp -R \"$TAB_BATON\"/dist .; npm pkg delete scripts.prepare");
+    source.run("cp -R \"$TAB_BATON\"/dist .");
     app.run(
         """
         cp "$TAB_BATON"/e2e/outside/*.* .
         npm ci --ignore-scripts
-        npm pack --loglevel=error ../package
+        npm pack --ignore-scripts --loglevel=error ../package
         """
             + DocExamples.containing(PAGE, "npm install").code());
     app.paste(PAGE, "src/index.js");

@@ -11,6 +11,7 @@ import dev.tabbaton.testing.Tab;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** Each example prints what its comments say. */
@@ -30,8 +31,13 @@ class DatabaseManualTest {
   }
 
   @Scenario
-  void eachOrmsExampleRuns(SeleniumBrowser browser) {
-    DocExamples.in("docs/orms.md", "js").forEach(block -> check(browser, block.code()));
+  void eachOrmsExampleRunsOnBothOfItsLines(SeleniumBrowser browser) {
+    for (Orms orms : Orms.values()) {
+      for (DocExamples.Block block : DocExamples.in("docs/orms.md", "js")) {
+        check(browser, block.code(), orms::bundle);
+      }
+      browser.reset();
+    }
   }
 
   @Scenario
@@ -51,11 +57,15 @@ class DatabaseManualTest {
   }
 
   private static void check(SeleniumBrowser browser, String code) {
+    check(browser, code, Scripts::bundle);
+  }
+
+  private static void check(SeleniumBrowser browser, String code, UnaryOperator<String> bundler) {
     List<String> promised = DocExamples.promisedBy(code);
     String capture =
         "globalThis.printed = []; const console = { log: (...words) => printed.push(words.join(' ')) };";
 
-    Tab tab = browser.open(Scripts.bundle(capture + code));
+    Tab tab = browser.open(bundler.apply(capture + code));
 
     assertThat(tab.eval("printed")).isEqualTo(promised);
   }

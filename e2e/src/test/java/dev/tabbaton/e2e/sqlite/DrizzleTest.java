@@ -3,22 +3,31 @@ package dev.tabbaton.e2e.sqlite;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.Scenario;
-import dev.tabbaton.e2e.Scripts;
 import dev.tabbaton.selenium.SeleniumBrowser;
 import dev.tabbaton.testing.Tab;
 import java.util.List;
 import java.util.Map;
 
+/** Queries on Drizzle 0.45. {@link Drizzle1Test} runs the same on 1.0. */
 class DrizzleTest {
-  private static final String PAGE =
-      Scripts.bundle("import './e2e/src/test/fixtures/sqlite/drizzle.js'");
-  private static final String NAMES = "SELECT group_concat(name, ' ' ORDER BY id) FROM people";
-  private static final String RAN = "SELECT group_concat(tag, ' ' ORDER BY rowid) FROM ran";
+  static final String PAGE = Orms.OLDEST.page("drizzle.js");
+  static final String NAMES = "SELECT group_concat(name, ' ' ORDER BY id) FROM people";
+  static final String RAN = "SELECT group_concat(tag, ' ' ORDER BY rowid) FROM ran";
+
+  String page() {
+    return PAGE;
+  }
+
+  Tab follower(SeleniumBrowser browser) {
+    browser.open(page());
+    Tab tab = browser.open(page());
+    tab.eval("migrate(['first'])");
+    return tab;
+  }
 
   @Scenario
   void aQueryGivesTheSameAloneInATransactionAndInABatch(SeleniumBrowser browser) {
-    Tab tab = browser.open(PAGE);
-    tab.eval("migrate(['first'])");
+    Tab tab = follower(browser);
     Map<String, Object> ada = Map.of("id", 1L, "name", "Ada");
     Map<String, Object> pet = Map.of("id", 7L, "ownerId", 1L, "fed", true);
 
@@ -27,7 +36,7 @@ class DrizzleTest {
                 List.of(Map.of("people", ada, "pets", pet)),
             "on.query.people.findFirst({ with: { pets: true } })",
                 Map.of("id", 1L, "name", "Ada", "pets", List.of(pet)),
-            "on.query.people.findFirst({ where: eq(people.id, 9) })", "nothing",
+            "on.query.people.findFirst({ where: nobody })", "nothing",
             "on.update(pets).set({ fed: true }).returning()", List.of(pet),
             "on.update(pets).set({ fed: true })",
                 Map.of(
@@ -58,12 +67,12 @@ class DrizzleTest {
         .isEqualTo(ada);
     assertThat(tab.eval("add('Ada').catch((error) => error.cause.sqliteCode)"))
         .isEqualTo("SQLITE_CONSTRAINT_UNIQUE");
+    assertThat((String) tab.eval("logged.at(-1)")).startsWith("insert into \"people\"");
   }
 
   @Scenario
   void transactionsAreIsolatedAndNest(SeleniumBrowser browser) {
-    Tab tab = browser.open(PAGE);
-    tab.eval("migrate(['first'])");
+    Tab tab = follower(browser);
     String undone =
         """
         orm.transaction(async (tx) => {
@@ -98,84 +107,57 @@ class DrizzleTest {
   }
 
   @Scenario
-  void twoTabsThatMigrateAtOnceRunEachScriptOnceAndAFailureLeavesNothing(SeleniumBrowser browser) {
-    Tab first = browser.open(PAGE);
-    Tab second = browser.open(PAGE);
-    second.eval(
-        "void (globalThis.ran = new Promise((go) => { (globalThis.gun = new BroadcastChannel('go')).onmessage = go; }).then(() => migrate(['first', 'rebuild'])))");
+  void itWorksInsideVuesRef(SeleniumBrowser browser) {
+    Tab tab = follower(browser);
+    tab.eval("void (globalThis.held = ref(orm).value)");
+    assertThat(tab.eval("held !== orm")).isEqualTo(true);
 
-    first.eval("(new BroadcastChannel('go').postMessage(0), migrate(['first', 'rebuild']))");
+    tab.eval(
+        """
+        (async () => {
+          await add('plain', held);
+          await held.transaction((tx) => ref(tx).value.transaction((inner) => add('nested', ref(inner).value)));
+          await held.batch([held.insert(people).values({ name: 'batched' })]);
+          await ref(orm.insert(people).values({ name: 'prepared' }).prepare()).value.run();
+        })()""");
 
-    assertThat(Sql.outcome(second, "ran")).isEqualTo("ok");
-    assertThat(Sql.outcome(second, "migrate(['first', 'rebuild', 'broken'])"))
-        .startsWith("SQL SQLITE_ERROR: Migration \"broken\" failed: no such table");
-    assertThat(Sql.outcome(second, "migrate(['first', 'rebuild', 'lost'])"))
-        .startsWith("MISUSE")
-        .contains("lost");
-    assertThat(Sql.print(first, "SELECT count(*) FROM __drizzle_migrations")).isEqualTo("2");
-    assertThat(Sql.print(first, NAMES)).isEqualTo("Ada");
-    assertThat(Sql.print(first, "SELECT id FROM pets")).isEqualTo("7");
+    assertThat(tab.eval("held.query.people.findMany().then((all) => all.map((one) => one.name))"))
+        .isEqualTo(List.of("Ada", "plain", "nested", "batched", "prepared"));
+    assertThat(tab.eval("held.get(sql`SELECT 1 AS one`)")).isEqualTo(Map.of("one", 1L));
   }
 
   @Scenario
-  void anEntryThatAMergeBringsInRunsOnceWhateverItsTimeAndPlace(SeleniumBrowser browser) {
-    Tab tab = browser.open(PAGE);
-    tab.eval("migrateTo('a@200')");
+  void everyKindOfColumnComesBackAsItWasStoredInAPageWithNoBuffer(SeleniumBrowser browser) {
+    Tab tab = follower(browser);
+    Sql.exec(
+        tab,
+        """
+        CREATE TABLE kinds (id integer PRIMARY KEY, bytes blob, packed blob, huge blob, json text, flag integer,
+          seconds integer, millis integer, decimal numeric, amount numeric, long numeric)""");
+    tab.eval(
+        """
+        void (globalThis.full = {
+          id: 1, bytes: new Uint8Array([0, 255]), packed: { é: [1] }, huge: 2n ** 70n, json: ['a'], flag: true,
+          seconds: new Date(5000), millis: new Date(5001), decimal: '1.5', amount: 2.5, long: 2n ** 62n + 1n,
+        })""");
 
-    tab.eval("migrateTo('a@200', 'earlier@100')");
-    tab.eval("migrateTo('a@200', 'earlier@100', 'equal@200')");
-    tab.eval("migrateTo('first@50', 'ahead@200', 'a@200', 'earlier@100', 'equal@200')");
-    tab.eval("migrateTo('first@50', 'ahead@200', 'a@200', 'earlier@100', 'equal@200')");
+    tab.eval("void await orm.insert(kinds).values([full, { id: 2, flag: true }])");
+    // This is what a column's default leaves there.
+    Sql.exec(tab, "UPDATE kinds SET packed = '{}' WHERE id = 2");
 
-    assertThat(Sql.print(tab, RAN)).isEqualTo("a earlier equal first ahead");
-  }
-
-  @Scenario
-  void whatDrizzlesMigratorRanIsNotRunAgainAndWhatItSkippedIsRun(SeleniumBrowser browser) {
-    Tab tab = browser.open(PAGE);
-    String journal = "'a@200', 'twin@200', 'earlier@100', 'equal@200', 'b@300'";
-    for (boolean hashing : List.of(false, true)) {
-      tab.eval("migrateAsDrizzle(%s, 'a@200', 'twin@200')".formatted(hashing));
-      tab.eval("migrateAsDrizzle(%s, %s)".formatted(hashing, journal));
-      assertThat(Sql.print(tab, RAN)).isEqualTo("a twin b");
-
-      tab.eval("migrateTo(%s, 'c@400')".formatted(journal));
-      tab.eval("migrateAsDrizzle(%s, %s, 'c@400')".formatted(hashing, journal));
-
-      assertThat(Sql.print(tab, RAN)).isEqualTo("a twin b earlier equal c");
-      Sql.exec(tab, "DROP TABLE ran; DROP TABLE __drizzle_migrations");
+    List<Object> rows =
+        List.of(
+            tab.eval("show(full)"),
+            "Number 2, null, Object {}, null, null, Boolean true, null, null, null, null, null");
+    for (String read : readsOfKinds()) {
+      assertThat(tab.eval("(await %s).map(show)".formatted(read))).as(read).isEqualTo(rows);
     }
+    assertThat(Sql.print(tab, "SELECT typeof(packed), typeof(huge) FROM kinds WHERE id = 1"))
+        .isEqualTo("blob|blob");
+    assertThat(tab.eval("typeof Buffer")).isEqualTo("undefined");
   }
 
-  @Scenario
-  void aHistoryThatWasGivenOtherTimesOrSquashedIsNotRunAgain(SeleniumBrowser browser) {
-    Tab tab = browser.open(PAGE);
-    tab.eval("migrateTo('a@100', 'b@200', 'c@300')");
-
-    tab.eval("migrateTo('a@100', 'b@150', 'c@300')");
-    tab.eval("migrateTo('squashed@50', 'd@400')");
-    tab.eval("migrateTo('squashed@50', 'd@400', 'merged@350')");
-
-    assertThat(Sql.print(tab, RAN)).isEqualTo("a b c d merged");
-  }
-
-  @Scenario
-  void aSkippedEntryWhoseChangesWereMadeAnotherWayFailsWithAdvice(SeleniumBrowser browser) {
-    Tab tab = browser.open(PAGE);
-    tab.eval("migrateAsDrizzle(false, 'a@200')");
-    Sql.exec(tab, "INSERT INTO ran VALUES ('skipped')");
-
-    assertThat(Sql.outcome(tab, "migrateTo('a@200', 'skipped@100')"))
-        .startsWith("SQL SQLITE_CONSTRAINT_UNIQUE: Migration \"skipped\" failed")
-        .contains("IF NOT EXISTS");
-  }
-
-  @Scenario
-  void aScriptThatTurnsForeignKeysOnDoesNotMakeTheNextOneCascade(SeleniumBrowser browser) {
-    Tab tab = browser.open(PAGE);
-
-    tab.eval("migrate(['first', 'rebuild', 'refill'])");
-
-    assertThat(Sql.print(tab, "SELECT id FROM pets")).isEqualTo("7");
+  List<String> readsOfKinds() {
+    return List.of("orm.select().from(kinds)", "orm.query.kinds.findMany()");
   }
 }

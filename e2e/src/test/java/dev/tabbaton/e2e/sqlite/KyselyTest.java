@@ -3,20 +3,22 @@ package dev.tabbaton.e2e.sqlite;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.Scenario;
-import dev.tabbaton.e2e.Scripts;
 import dev.tabbaton.selenium.SeleniumBrowser;
 import dev.tabbaton.testing.Tab;
 import java.util.List;
 import java.util.Map;
 
 class KyselyTest {
-  private static final String PAGE =
-      Scripts.bundle("import './e2e/src/test/fixtures/sqlite/kysely.js'");
+  private static final String PAGE = Orms.OLDEST.page("kysely.js");
   private static final String NAMES = "SELECT group_concat(name, ' ' ORDER BY id) FROM people";
+
+  String page() {
+    return PAGE;
+  }
 
   @Scenario
   void transactionsAreIsolatedAndSavepointsNest(SeleniumBrowser browser) {
-    Tab tab = browser.open(PAGE);
+    Tab tab = browser.open(page());
     tab.eval("migrate(['first'])");
     assertThat(
             tab.eval(
@@ -58,9 +60,9 @@ class KyselyTest {
 
   @Scenario
   void aTransactionThatWasTakenAwayCannotWriteOrCommit(SeleniumBrowser browser) {
-    Tab other = browser.open(PAGE);
+    Tab other = browser.open(page());
     other.eval("migrate(['first'])");
-    Tab tab = browser.open(PAGE + "?impatient");
+    Tab tab = browser.open(page() + "?impatient");
     tab.eval("void await add('early', globalThis.tx = await orm.startTransaction().execute())");
 
     other.eval("void await add('other')");
@@ -72,8 +74,8 @@ class KyselyTest {
 
   @Scenario
   void twoTabsThatMigrateAtOnceRunEachStepOnceAndAFailureLeavesNothing(SeleniumBrowser browser) {
-    Tab first = browser.open(PAGE);
-    Tab second = browser.open(PAGE);
+    Tab first = browser.open(page());
+    Tab second = browser.open(page());
     second.eval(
         "void (globalThis.ran = new Promise((go) => { (globalThis.gun = new BroadcastChannel('go')).onmessage = go; }).then(() => migrate(['first', 'rebuild'])))");
 
