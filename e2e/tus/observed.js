@@ -3,7 +3,15 @@
 import { createInterface } from 'node:readline';
 import { listen, tusHandler } from './server.js';
 
-const orders = { rate: 0, holdAt: null, refuse: [], verdicts: [], holdVerdict: false, whenComplete: null };
+const orders = {
+  rate: 0,
+  holdAt: null,
+  refuse: [],
+  verdicts: [],
+  holdVerdict: false,
+  whenComplete: null,
+  noPatch: false,
+};
 const tus = tusHandler(process.argv[2], orders, judge);
 const streams = new Map();
 const held = new Set();
@@ -13,6 +21,9 @@ const accepted = [];
 let mostStreams = 0;
 
 listen((request, response) => {
+  if (orders.noPatch && request.method === 'PATCH') return answer(request, response, 405);
+  // tusd reads this header, and @tus/server does not.
+  request.method = request.headers['x-http-method-override'] ?? request.method;
   const { method, headers } = request;
   const id = request.url.split('/')[2] ?? '';
   const offset = Number(headers['upload-offset'] ?? 0);
@@ -23,6 +34,8 @@ listen((request, response) => {
     offset,
     length: Number(headers['content-length'] ?? 0),
     auth: headers.authorization ?? '',
+    cookie: headers.cookie ?? '',
+    at: Date.now(),
   });
   if (method === 'PATCH') {
     streams.set(id, (streams.get(id) ?? 0) + 1);
@@ -30,7 +43,8 @@ listen((request, response) => {
     response.on('close', () => streams.set(id, streams.get(id) - 1));
   }
   if (orders.refuse[0]?.method === method) {
-    answer(request, response, orders.refuse.shift().status);
+    const refusal = orders.refuse.shift();
+    answer(request, response, refusal.status, refusal.headers, refusal.body);
   } else if (method === 'PATCH' && orders.whenComplete && complete.has(id)) {
     answer(request, response, orders.whenComplete);
   } else if (method === 'PATCH' && orders.holdAt !== null && offset >= orders.holdAt) {
@@ -58,9 +72,10 @@ async function judge(_request, { id }) {
 }
 
 /** Without CORS headers, status 0 is to the page what a dead network is. */
-function answer(request, response, status) {
+function answer(request, response, status, headers = {}, body = '') {
+  const cors = { 'Access-Control-Allow-Origin': '*', 'Access-Control-Expose-Headers': '*' };
   request.resume();
-  response.writeHead(status || 502, status ? { 'Access-Control-Allow-Origin': '*' } : {}).end();
+  response.writeHead(status || 502, status ? { ...cors, ...headers } : {}).end(body);
 }
 
 for await (const line of createInterface({ input: process.stdin })) {

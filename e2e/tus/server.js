@@ -16,7 +16,13 @@ export function tusHandler(directory, limits, onUploadFinish) {
     }
   }
   datastore.write = (body, id, offset) => write(limits.rate ? Readable.from(slowly(body)) : body, id, offset);
-  const server = new Server({ path: '/files', datastore, onUploadFinish });
+  const server = new Server({
+    path: '/files',
+    datastore,
+    onUploadFinish,
+    allowedOrigins: () => true,
+    allowedCredentials: true,
+  });
   return (request, response) => server.handle(request, response);
 }
 

@@ -7,12 +7,16 @@ export interface CreateRequest {
   type: string;
   size: number;
   metadata: Record<string, string>;
-  /** As it was when the upload was added. */
+  /** As it was when the upload was added, or less if the transport has `anyChunkSize`. */
   chunkSize: number;
   /** Absolute. */
   endpoint: string;
   /** Call it for each request. */
   headers(): Promise<Record<string, string>>;
+  /** As in the options. */
+  withCredentials: boolean;
+  /** As in the options. */
+  overridePatchMethod: boolean;
   /** Pass it to each request. It aborts just before another tab may take over. */
   signal: AbortSignal;
 }
@@ -32,9 +36,12 @@ export interface SendRequest extends UploadRequest {
 
 /**
  * A resumable upload protocol. A method that throws is tried again, unless its error has an HTTP `status`:
- * 404 and 410 start the upload over, and any other 4xx but 401, 408, 409, 423, 425 and 429 fails it.
+ * 404 and 410 start the upload over. 501, 505 and any other 4xx but 401, 408, 423, 425 and 429 fail it, though a 409
+ * does so at once only from `create`. The error's `retryAfter` may hold the Retry-After header, or a number of seconds.
  */
 export interface Transport {
+  /** Whether `chunkSize` may change during an upload. If so, chunks that do not get through become smaller. */
+  anyChunkSize?: boolean;
   /** Gives the new upload's address, or any other text that names it. It is stored. */
   create(request: CreateRequest): Promise<string>;
   /** Gives how many bytes the server has. */
@@ -53,13 +60,15 @@ export interface Transport {
   abandon(request: UploadRequest): Promise<void>;
 }
 
+type Shared = Pick<CreateRequest, 'endpoint' | 'headers' | 'withCredentials' | 'overridePatchMethod'>;
+
 /** Calls `transport` for the Java side: it completes each request, and checks each answer. */
-export function caller(transport: Transport, shared: Pick<CreateRequest, 'endpoint' | 'headers'>) {
+export function caller(transport: Transport, shared: Shared) {
   checkObject(transport, '"transport"');
   for (const method of ['create', 'offset', 'send', 'abandon'] as const) {
     checkFunction(transport[method], `"transport.${method}"`);
   }
-  return async (method: keyof Transport, request: SendRequest) => {
+  return async (method: Exclude<keyof Transport, 'anyChunkSize'>, request: SendRequest) => {
     if (method === 'confirm' && !transport.confirm) return true;
     const answer = await transport[method]?.({ ...request, ...shared });
     if (method === 'create' && typeof answer !== 'string') {

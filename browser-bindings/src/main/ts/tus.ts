@@ -6,11 +6,12 @@ import TusUpload from 'tus-js-client/lib/upload.js';
 import { misuse } from './errors.js';
 import type { CreateRequest, Transport, UploadRequest } from './transport.js';
 
-function settings({ headers, signal }: CreateRequest): UploadOptions {
+function settings({ headers, signal, withCredentials, overridePatchMethod }: CreateRequest): UploadOptions {
   return {
     ...TusUpload.defaultOptions,
     httpStack: new HttpStack({}),
     retryDelays: null,
+    overridePatchMethod,
     fingerprint: async () => '',
     fileReader: {
       openFile: async (file: Blob) => ({
@@ -23,6 +24,7 @@ function settings({ headers, signal }: CreateRequest): UploadOptions {
       const asked = await headers();
       // Aborting a request that has not been sent yet does not stop it.
       signal.throwIfAborted();
+      http.getUnderlyingObject().withCredentials = withCredentials;
       for (const [name, value] of Object.entries(asked)) http.setHeader(name, value);
     },
   };
@@ -35,6 +37,9 @@ function plain(error: Error | DetailedError): unknown {
   return http ? failure(`${http.getMethod()} ${http.getURL()}`, response) : error;
 }
 
+/** tusd and @tus/server answer 400 when a chunk is cut short, or gives way to a newer request for its upload. */
+const INTERRUPTED = /^(ERR_UPLOAD_INTERRUPTED|ERR_UNEXPECTED_EOF|Request aborted due to lock acquired)/;
+
 function failure(what: string, response?: HttpResponse | null): Error {
   if (!response) return new Error(`${what} did not reach the server. Check the network, and CORS.`);
   const status = response.getStatus();
@@ -44,7 +49,11 @@ function failure(what: string, response?: HttpResponse | null): Error {
     );
   }
   const body = response.getBody()?.trim().slice(0, 300);
-  return Object.assign(new Error(`${what} was answered with ${status}${body ? `: ${body}` : '.'}`), { status });
+  const error = new Error(`${what} was answered with ${status}${body ? `: ${body}` : '.'}`);
+  if (status === 400 && INTERRUPTED.test(body)) return error;
+  // Asking by name for a header that CORS hides would log an error.
+  const retryAfter = /^retry-after: (.*)/im.exec(response.getUnderlyingObject().getAllResponseHeaders())?.[1];
+  return Object.assign(error, { status }, retryAfter && { retryAfter });
 }
 
 /** Runs one tus upload until the options that `plan` makes call `end`. */
@@ -74,12 +83,13 @@ function drive<T>(
 
 /** Sends no bytes at the end of a complete upload, which tus-js-client has no call for. */
 async function patchAtTheEnd(request: UploadRequest, extra: Record<string, string>): Promise<HttpResponse> {
-  const { url, size, signal } = request;
-  const http = new HttpStack({}).createRequest('PATCH', url);
+  const { url, size, signal, overridePatchMethod } = request;
+  const http = new HttpStack({}).createRequest(overridePatchMethod ? 'POST' : 'PATCH', url);
   const headers = {
     'Tus-Resumable': '1.0.0',
     'Content-Type': 'application/offset+octet-stream',
     'Upload-Offset': `${size}`,
+    ...(overridePatchMethod && { 'X-HTTP-Method-Override': 'PATCH' }),
     ...extra,
   };
   for (const [name, value] of Object.entries(headers)) http.setHeader(name, value);
@@ -113,6 +123,8 @@ async function confirm(request: UploadRequest): Promise<boolean> {
 }
 
 export const tus: Transport = {
+  anyChunkSize: true,
+
   create: (request) =>
     drive(request, new Blob(), (end, url) => ({
       endpoint: request.endpoint,
@@ -138,18 +150,26 @@ export const tus: Transport = {
 
   async send(request) {
     let patched = false;
+    let stored = request.offset;
     await drive<void>(request, request.file, (end) => ({
       uploadUrl: request.url,
       chunkSize: request.chunkSize,
       onProgress: request.onProgress,
-      onChunkComplete() {
+      onChunkComplete(gained, offset) {
         patched = true;
+        stored = Math.max(offset, request.offset);
+        // tus-js-client would send the same chunk again at once, and without end.
+        if (gained <= 0) end();
       },
       onSuccess: () => end(),
-    }));
+    })).catch((error) => {
+      // The bytes of a chunk that failed are not progress.
+      request.onProgress(stored);
+      throw error;
+    });
     // tus-js-client asks for the offset again, and calls it a success if an earlier request has just filled the upload.
     if (!patched) throw new Error(`The last bytes of ${request.url} came by a request whose answer was lost.`);
-    return request.size;
+    return stored;
   },
 
   confirm,

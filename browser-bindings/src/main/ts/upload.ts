@@ -28,12 +28,16 @@ export interface UploadOptions {
   endpoint: string;
   /** Asked before each request, and never stored. */
   headers?: () => Record<string, string> | Promise<Record<string, string>>;
-  /** Bytes in one request. The default is 8 MiB. */
+  /** Bytes in one request. The default is 8 MiB. With tus, chunks shrink by themselves if they do not get through. */
   chunkSize?: number;
   /** How many uploads this tab starts at a time. The default is 5. */
   concurrency?: number;
   /** Whether to store a copy of each file, so that it resumes after every tab has closed. The default is true. */
   keepCopies?: boolean;
+  /** Whether requests to another origin carry cookies. The default is false. */
+  withCredentials?: boolean;
+  /** Whether to send each PATCH as a POST with X-HTTP-Method-Override. The default is false. */
+  overridePatchMethod?: boolean;
   /** The default is tus. */
   transport?: Transport;
 }
@@ -64,9 +68,15 @@ export function createUploads(name: string, options: UploadOptions): Uploads {
   if (chunkSize !== undefined) checkInteger(chunkSize, '"chunkSize"', 1, Number.MAX_SAFE_INTEGER);
   if (concurrency !== undefined) checkInteger(concurrency, '"concurrency"', 1);
   const endpoint = inBrowser() ? absolute(options.endpoint) : options.endpoint;
-  const call = caller(transport, { endpoint, headers: async () => (await options.headers?.()) ?? {} });
+  const call = caller(transport, {
+    endpoint,
+    headers: async () => (await options.headers?.()) ?? {},
+    withCredentials: Boolean(options.withCredentials),
+    overridePatchMethod: Boolean(options.overridePatchMethod),
+  });
+  const anyChunkSize = Boolean(transport.anyChunkSize);
   const handle = inBrowser()
-    ? java.open(name, { endpoint, chunkSize, concurrency, keepCopies: Boolean(keepCopies), call })
+    ? java.open(name, { endpoint, chunkSize, concurrency, keepCopies: Boolean(keepCopies), anyChunkSize, call })
     : undefined;
 
   const control = (verb: 'pause' | 'resume' | 'cancel') => async (id: string) => {

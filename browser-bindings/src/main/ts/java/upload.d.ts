@@ -22,6 +22,7 @@ export function open(
     chunkSize: number | undefined;
     concurrency: number | undefined;
     keepCopies: boolean;
+    anyChunkSize: boolean;
     /** Calls one method of the transport. */
     call(method: never, request: never): Promise<unknown>;
   },

@@ -55,6 +55,10 @@ final class Entry {
   Status status = Status.ACTIVE;
   long sent;
   boolean copied;
+
+  /** Whether it has been resumed after it failed. Records of release 0.1.0 lack it. */
+  boolean retried;
+
   @Nullable String url;
   @Nullable String error;
 
@@ -88,6 +92,7 @@ final class Entry {
     entry.status = Status.valueOf(stored.get("status").asString());
     entry.sent = (long) stored.get("sent").asNumber();
     entry.copied = stored.get("copied").asBoolean();
+    entry.retried = !stored.get("retried").isNull() && stored.get("retried").asBoolean();
     entry.url = stored.get("url").isNull() ? null : stored.get("url").asString();
     entry.error = stored.get("error").isNull() ? null : stored.get("error").asString();
     return entry;
@@ -115,6 +120,7 @@ final class Entry {
         .put("status", status.name())
         .put("sent", (double) sent)
         .put("copied", values.bool(copied))
+        .put("retried", values.bool(retried))
         .put("url", url)
         .put("error", error);
   }
@@ -136,12 +142,13 @@ final class Entry {
   /** Moves to {@code next}, unless it has ended. */
   void become(Status next) {
     if (!hasEnded()) {
+      retried |= status == Status.FAILED;
       status = next;
       error = null;
     }
   }
 
-  Transport.Target target(Signal signal) {
-    return new Transport.Target(id, name, type, size, metadata, chunkSize, signal);
+  Transport.Target target(long chunkBytes, Signal signal) {
+    return new Transport.Target(id, name, type, size, metadata, chunkBytes, signal);
   }
 }

@@ -29,6 +29,12 @@ final class Job {
   boolean keeping;
   long sent;
 
+  /** Whether its sender has given up its slot for the length of a pause. */
+  boolean resting;
+
+  /** Set when that pause is over, and resolved when it has a slot again. */
+  @Nullable Promise<Void> wantedSlot;
+
   /** The error as it was thrown, which only the sender has. */
   @Nullable Throwable error;
 
@@ -42,7 +48,9 @@ final class Job {
 
   void accept(Entry newer) {
     if (!sending) {
-      sent = Objects.equals(entry.url, newer.url) ? Math.max(sent, newer.sent) : newer.sent;
+      // Word of progress is fresher than the record, but it counts bytes that may then be refused.
+      boolean goesOn = Objects.equals(entry.url, newer.url) && newer.status != Entry.Status.FAILED;
+      sent = goesOn ? Math.max(sent, newer.sent) : newer.sent;
     }
     // A cancellation can overtake the storing of a new address, which is needed to abandon it.
     if (newer.url == null && newer.status == Entry.Status.CANCELLED) {

@@ -32,6 +32,9 @@ final class Jobs {
   /** Resolves after the first look at the records, whatever came of it. */
   final Promise<Void> loaded = new Promise<>();
 
+  /** What the last upload that needed smaller chunks got through with. */
+  @Nullable ChunkLimit chunkLimit;
+
   private final Expiry expiry;
   private List<Upload> list = List.of();
   private boolean looking;
@@ -170,8 +173,37 @@ final class Jobs {
           new Turn(this, job).contend();
         }
       }
+      for (Job job : all) {
+        Promise<Void> slot = job.wantedSlot;
+        if (slot != null && job.addedHere == own && freeSlots(own) > 0) {
+          job.resting = false;
+          job.wantedSlot = null;
+          platform.clock().microtask(() -> slot.resolve(null));
+        }
+      }
     }
     publish();
+  }
+
+  /**
+   * Frees a job's slot during {@code pause}, and then waits for one behind those that are queued.
+   */
+  Promise<Void> rest(Job job, Promise<Void> pause, Signal stop) {
+    job.resting = true;
+    reconcile();
+    return pause
+        .then(
+            woken -> {
+              Promise<Void> slot = new Promise<>();
+              job.wantedSlot = slot;
+              reconcile();
+              return Delays.unless(stop, slot);
+            })
+        .always(
+            () -> {
+              job.resting = false;
+              job.wantedSlot = null;
+            });
   }
 
   /**
@@ -180,7 +212,7 @@ final class Jobs {
   int freeSlots(boolean forAddedHere) {
     int free = options.concurrency();
     for (Job job : byId.values()) {
-      boolean busy = job.turn != null && !job.elsewhere && !job.entry.hasEnded();
+      boolean busy = job.turn != null && !job.elsewhere && !job.resting && !job.entry.hasEnded();
       free -= busy && (job.addedHere || !forAddedHere) ? 1 : 0;
     }
     return free;

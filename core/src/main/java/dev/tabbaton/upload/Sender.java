@@ -46,6 +46,7 @@ final class Sender {
   private final Supplier<@Nullable Lock> lock;
   private final Transport transport;
   private final long size;
+  private final Retries retries = new Retries();
   private @Nullable String url;
 
   /** What the server says it has, or -1 when it must be asked. */
@@ -60,8 +61,18 @@ final class Sender {
   /** The last failure, which is shown if the server can never be brought to a verdict. */
   private @Nullable Throwable lastError;
 
+  private @Nullable ChunkLimit chunkLimit;
+
+  /** That of the last send. The tab's limit may have changed since. */
+  private long lastChunkSize;
+
+  /** The 413 that the last send met, until the offset shows what it was about. */
+  private @Nullable Throwable tooLarge;
+
+  /** Where the last call began if it was a send that got no answer, or else -1. */
+  private long unansweredAt = -1;
+
   private long furthest;
-  private int failures;
   private int restarts;
   private double toldAt = Double.NEGATIVE_INFINITY;
   private Subscription telling = Subscription.NONE;
@@ -99,15 +110,13 @@ final class Sender {
     Blob bytes = job.bytes;
     boolean complete = address != null && offset == size;
     Watchdog watchdog = new Watchdog(jobs.platform, bearableSilence(), stop);
-    Transport.Target target = job.entry.target(watchdog.signal);
+    Transport.Target target = job.entry.target(chunkSize(), watchdog.signal);
     if (address == null) {
       return watchdog.watch(() -> transport.create(target)).then(this::created);
     } else if (offset < 0) {
-      return watchdog.watch(() -> transport.offset(target, address)).then(at -> reached(at, 0));
+      return watchdog.watch(() -> transport.offset(target, address)).then(this::located);
     } else if (complete && accepted) {
-      return watchdog
-          .watch(() -> transport.finish(target, address))
-          .then(finished -> endAs(Entry.Status.DONE, null));
+      return watchdog.watch(() -> transport.finish(target, address)).then(finished -> done());
     } else if (complete) {
       return watchdog
           .watch(() -> transport.confirm(target, address))
@@ -117,6 +126,7 @@ final class Sender {
       return endAs(Entry.Status.NEEDS_FILE, null);
     }
     long from = offset;
+    lastChunkSize = target.chunkSize();
     LongConsumer progress =
         position -> {
           if (!watchdog.signal.isAborted() && offset == from) {
@@ -128,9 +138,53 @@ final class Sender {
         .watch(() -> transport.send(target, address, bytes, from, progress))
         .then(
             at -> {
+              if (at == from) {
+                throw new IllegalStateException(
+                    "The server answered, but stored no more of \"" + job.entry.name + "\".");
+              }
               accepted = at == size;
-              return reached(at, from + 1);
+              return reached(at, from);
             });
+  }
+
+  private long chunkSize() {
+    if (!transport.takesAnyChunkSize()) {
+      return job.entry.chunkSize;
+    }
+    long wanted = Math.min(job.entry.chunkSize, jobs.options.chunkSize());
+    ChunkLimit limit = chunkLimit != null ? chunkLimit : jobs.chunkLimit;
+    return limit == null ? wanted : limit.apply(wanted, jobs.platform.clock().now());
+  }
+
+  /**
+   * Goes on from the server's offset, with smaller chunks if the last one may have been too large.
+   * A page often cannot read a proxy's 413, which has no CORS headers or comes with a reset. All it
+   * sees then is that a chunk gets nowhere while the server can be reached.
+   */
+  private Promise<Void> located(long at) {
+    Throwable refused = tooLarge;
+    boolean shrinks = at < size && (refused != null || at == unansweredAt);
+    ChunkLimit smaller =
+        shrinks ? ChunkLimit.below(lastChunkSize, size - at, jobs.platform.clock().now()) : null;
+    tooLarge = null;
+    unansweredAt = -1;
+    if (smaller != null) {
+      chunkLimit = smaller;
+    }
+    return reached(at, 0)
+        .then(
+            shown ->
+                refused != null && smaller == null
+                    ? endAs(Entry.Status.FAILED, refused)
+                    : Promise.done());
+  }
+
+  /** Only a limit that has carried a file to its end is passed on to the tab's other uploads. */
+  private Promise<Void> done() {
+    if (chunkLimit != null) {
+      jobs.chunkLimit = chunkLimit;
+    }
+    return endAs(Entry.Status.DONE, null);
   }
 
   private double bearableSilence() {
@@ -160,12 +214,17 @@ final class Sender {
             ? lastError
             : new IllegalStateException(
                 "The server cannot say whether it accepted \"" + job.entry.name + "\".");
+    missedVerdict = true;
+    return startOver(why);
+  }
+
+  private Promise<Void> startOver(Throwable why) {
     if (restarts >= RESTARTS) {
       return endAs(Entry.Status.FAILED, why);
     }
     url = null;
-    missedVerdict = true;
-    return pause(why, restarts++);
+    tooLarge = null;
+    return goOnAfter(why, Delays.backOff(jobs.platform, restarts++, stop));
   }
 
   private Promise<Void> created(String address) {
@@ -174,7 +233,7 @@ final class Sender {
     accepted = size == 0;
     failedConfirmations = 0;
     furthest = 0;
-    failures = 0;
+    retries.reset();
     return reached(0, 0)
         .then(shown -> Delays.unless(stop, Delays.atMost(jobs.platform, STORE_PATIENCE, store())));
   }
@@ -196,7 +255,7 @@ final class Sender {
     }
     if (at > furthest) {
       furthest = at;
-      failures = 0;
+      retries.reset();
     }
     offset = at;
     job.error = null;
@@ -251,26 +310,41 @@ final class Sender {
     if (stop.isAborted()) {
       return Promise.rejected(error);
     }
-    offset = -1;
+    Retries.Call call = currentCall();
     Transport.Refusal refusal = error instanceof Transport.Refusal given ? given : null;
     Throwable shown = refusal == null ? error : Objects.requireNonNull(refusal.getCause());
-    if (refusal != null && refusal.isGone() && url != null && restarts++ < RESTARTS) {
-      url = null;
-      return Promise.done();
-    } else if (refusal == null
-        ? BatonException.is(error, BatonException.Code.MISUSE)
-        : !refusal.mayPass()) {
+    boolean mayShrink = call == Retries.Call.SEND && transport.takesAnyChunkSize();
+    unansweredAt = mayShrink && refusal == null ? offset : -1;
+    offset = -1;
+    if (mayShrink && refusal != null && refusal.status == 413) {
+      tooLarge = shown;
+      return Retries.pause(jobs.platform, error, 0, stop);
+    }
+    Retries.Next next = retries.after(call, error, job.entry.retried);
+    if (next == Retries.Next.FAIL) {
       return endAs(Entry.Status.FAILED, shown);
+    } else if (next == Retries.Next.START_OVER) {
+      return startOver(shown);
     }
     lastError = shown;
-    return pause(shown, failures++);
+    Promise<Void> pause = Retries.pause(jobs.platform, error, retries.failures++, stop);
+    return goOnAfter(shown, next == Retries.Next.REST ? jobs.rest(job, pause, stop) : pause);
   }
 
-  private Promise<Void> pause(Throwable why, int earlierFailures) {
+  private Retries.Call currentCall() {
+    if (url == null) {
+      return Retries.Call.CREATE;
+    } else if (offset < 0) {
+      return Retries.Call.OFFSET;
+    }
+    return offset < size ? Retries.Call.SEND : Retries.Call.END;
+  }
+
+  private Promise<Void> goOnAfter(Throwable why, Promise<Void> pause) {
     job.error = why;
     jobs.publish();
     // To a request, a file that changed on disk looks like a network failure.
-    return Delays.backOff(jobs.platform, earlierFailures, stop)
+    return pause
         .then(woken -> Delays.unless(stop, jobs.keeper.find(job, false)))
         .then(found -> found ? Promise.done() : endAs(Entry.Status.NEEDS_FILE, null));
   }
@@ -279,7 +353,8 @@ final class Sender {
     job.error = error;
     outcome =
         entry -> {
-          entry.url = url;
+          // An address is kept until there is a new one, since it may yet work again.
+          entry.url = url != null ? url : entry.url;
           entry.sent = job.sent;
           if (status == Entry.Status.DONE || entry.status != Entry.Status.PAUSED) {
             entry.become(status);

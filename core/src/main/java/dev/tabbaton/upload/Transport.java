@@ -16,7 +16,7 @@ public interface Transport {
    * The upload that a call is about.
    *
    * @param id the same in every tab and on every attempt, so the server can deduplicate by it
-   * @param chunkSize as it was when the upload was added
+   * @param chunkSize as it was when the upload was added, or less if {@link #takesAnyChunkSize}
    */
   record Target(
       String id,
@@ -31,12 +31,22 @@ public interface Transport {
   final class Refusal extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    private final int status;
+    /** A wrong clock or header must not stop an upload for days. */
+    private static final double LONGEST_WAIT = 3_600_000;
+
+    final int status;
+    final double retryAfter;
 
     /** {@code shown} is what the upload shows as its error. */
     public Refusal(int status, Throwable shown) {
+      this(status, shown, 0);
+    }
+
+    /** {@code retryAfter} is how many milliseconds the server asked to be left alone. */
+    public Refusal(int status, Throwable shown, double retryAfter) {
       super(shown.getMessage(), shown);
       this.status = status;
+      this.retryAfter = retryAfter > 0 ? Math.min(retryAfter, LONGEST_WAIT) : 0;
     }
 
     boolean isGone() {
@@ -46,9 +56,22 @@ public interface Transport {
     /** A 401 is among these because each request asks for its headers anew. */
     boolean mayPass() {
       return status < 400
-          || status >= 500
+          || (status >= 500 && status != 501 && status != 505)
           || List.of(401, 408, 409, 423, 425, 429).contains(status);
     }
+
+    /** Whether other uploads may get through while this one meets it. */
+    boolean maySpareOthers() {
+      return retryAfter == 0 && (status == 409 || status == 423 || status == 500);
+    }
+  }
+
+  /**
+   * Whether the size of an upload's chunks may change on the way. If so, they shrink when they do
+   * not get through. A protocol that numbers its parts by their offset cannot allow that.
+   */
+  default boolean takesAnyChunkSize() {
+    return false;
   }
 
   /** Gives the new upload's address. */
@@ -58,7 +81,8 @@ public interface Transport {
   Promise<Long> offset(Target target, String url);
 
   /**
-   * Sends at least one chunk of {@code file} from {@code offset}, and gives the new offset.
+   * Sends at least one chunk of {@code file} from {@code offset}, and gives the new offset. If that
+   * has not moved, the call counts as a failure that may pass.
    *
    * @param progress takes the position reached in the file
    */

@@ -158,14 +158,15 @@ final class Turn {
       return Promise.done();
     }
     Watchdog watchdog = new Watchdog(jobs.platform, ABANDON, stop);
+    Transport.Target target = job.entry.target(job.entry.chunkSize, watchdog.signal);
     return watchdog
-        .watch(() -> jobs.options.transport().abandon(job.entry.target(watchdog.signal), url))
+        .watch(() -> jobs.options.transport().abandon(target, url))
         .recover(
             error ->
                 failures == ABANDON_RETRIES
                         || (error instanceof Transport.Refusal refusal && !refusal.mayPass())
                     ? Promise.done()
-                    : Delays.backOff(jobs.platform, failures, stop)
+                    : Retries.pause(jobs.platform, error, failures, stop)
                         .then(woken -> abandon(failures + 1)));
   }
 

@@ -30,6 +30,9 @@ final class UploadServer {
   /** Whether the hook can be called again for a complete upload. */
   private final boolean judgesAgain;
 
+  /** How many chunks in a hundred are answered with a success and not stored. */
+  private final int dropped;
+
   /** By id, since this server deduplicates by that. It changes when an upload must start over. */
   private final Map<String, String> addresses = new HashMap<>();
 
@@ -44,6 +47,7 @@ final class UploadServer {
     this.referee = referee;
     this.senders = new Holders(referee);
     this.judgesAgain = referee.random.nextBoolean();
+    this.dropped = referee.random.nextInt(4) == 0 ? 70 : 2;
   }
 
   /** Each byte of a file follows from its name and position. */
@@ -126,6 +130,10 @@ final class UploadServer {
     if (offset != received(url)) {
       throw new Transport.Refusal(409, new Referee.OwnError());
     }
+    if (networkFails && referee.random.nextInt(100) < dropped) {
+      referee.count("a chunk is answered and not stored");
+      return offset;
+    }
     long stored = received.merge(url, (long) chunk.length, Long::sum);
     if (stored == target.size()) {
       judge(target, url);
@@ -180,7 +188,9 @@ final class UploadServer {
               if (target.signal().isAborted()) {
                 return Promise.rejected(target.signal().reason());
               } else if (draw < PASSING_STATUSES.length) {
-                throw new Transport.Refusal(PASSING_STATUSES[draw], new Referee.OwnError());
+                int status = PASSING_STATUSES[draw];
+                throw new Transport.Refusal(
+                    status, new Referee.OwnError(), status == 503 ? 2_000 : 0);
               }
               return draw < 6 ? Promise.rejected(new Referee.OwnError()) : Promise.done();
             });

@@ -14,12 +14,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 
 /** An upload server in virtual time. It notes any two streams into one object. */
 final class FakeServer {
   static final int CHUNK = 1_000;
+
+  record Call(String method, String name, String url, long length, double at) {}
 
   final Map<String, ByteArrayOutputStream> objects = new LinkedHashMap<>();
   final List<String> abandoned = new ArrayList<>();
@@ -39,6 +42,17 @@ final class FakeServer {
   /** How long the hook's answer takes after it has decided. */
   double verdictTime;
 
+  /** Gives the error that a call meets before it reaches the server, or null. */
+  Function<Call, RuntimeException> gate = call -> null;
+
+  /** Each call to create, for an offset or to send. */
+  final List<Call> calls = new ArrayList<>();
+
+  boolean anyChunkSize;
+
+  /** Whether chunks are answered with a success and not stored. */
+  boolean dropsChunks;
+
   double chunkTime = 100;
   long bytesOffered;
   int overlaps;
@@ -50,6 +64,10 @@ final class FakeServer {
     return objects.values().stream().map(ByteArrayOutputStream::toByteArray).toList();
   }
 
+  List<Call> calls(String method) {
+    return calls.stream().filter(call -> call.method().equals(method)).toList();
+  }
+
   long stored() {
     return objects.values().stream().mapToLong(ByteArrayOutputStream::size).sum();
   }
@@ -57,7 +75,22 @@ final class FakeServer {
   Transport from(Origin origin, Platform page) {
     return new Transport() {
       @Override
+      public boolean takesAnyChunkSize() {
+        return anyChunkSize;
+      }
+
+      private void pass(String method, Target target, String url, long length) {
+        Call call = new Call(method, target.name(), url, length, origin.now());
+        calls.add(call);
+        RuntimeException error = gate.apply(call);
+        if (error != null) {
+          throw error;
+        }
+      }
+
+      @Override
       public Promise<String> create(Target target) {
+        pass("POST", target, "", 0);
         String url = "/files/" + created++;
         objects.put(url, new ByteArrayOutputStream());
         return later(10, target, () -> url);
@@ -65,6 +98,7 @@ final class FakeServer {
 
       @Override
       public Promise<Long> offset(Target target, String url) {
+        pass("HEAD", target, url, 0);
         Integer status = refusals.poll();
         if (status != null && status < 0) {
           return new Promise<>();
@@ -86,6 +120,10 @@ final class FakeServer {
         Context context = Origin.contextOf(page);
         overlaps += streams.getOrDefault(url, () -> false).getAsBoolean() ? 1 : 0;
         Blob chunk = file.slice(offset, offset + target.chunkSize());
+        pass("PATCH", target, url, chunk.size());
+        if (dropsChunks) {
+          return later(1, target, () -> offset);
+        }
         bytesOffered += chunk.size();
         progress.accept(offset + chunk.size() / 2);
         Promise<Long> sent =
@@ -155,7 +193,7 @@ final class FakeServer {
     return objects.get(url);
   }
 
-  private static Transport.Refusal refusal(int status) {
+  static Transport.Refusal refusal(int status) {
     return new Transport.Refusal(status, new IllegalStateException("Status " + status));
   }
 }

@@ -25,6 +25,11 @@ final class JsTransport implements Transport {
   }
 
   @Override
+  public boolean takesAnyChunkSize() {
+    return JsValue.wrap(options).get("anyChunkSize").asBoolean();
+  }
+
+  @Override
   public Promise<String> create(Target target) {
     return call("create", request(target)).map(Value::asString);
   }
@@ -77,13 +82,26 @@ final class JsTransport implements Transport {
   private Promise<Value> call(String method, Value request) {
     return Callbacks.call(
             Js.get(options, "call"), JsValue.unwrap(values.string(method)), JsValue.unwrap(request))
-        .recover(
-            error -> {
-              int status =
-                  error instanceof Thrown thrown ? statusOf(JsValue.unwrap(thrown.value())) : 0;
-              return Promise.rejected(status == 0 ? error : new Refusal(status, error));
-            });
+        .recover(error -> Promise.rejected(asRefusal(error)));
   }
+
+  private static Throwable asRefusal(Throwable error) {
+    if (!(error instanceof Thrown thrown)) {
+      return error;
+    }
+    JSObject value = JsValue.unwrap(thrown.value());
+    int status = statusOf(value);
+    double now = BrowserPlatform.get().clock().wallTime();
+    return status == 0 ? error : new Refusal(status, error, retryAfterOf(value, now));
+  }
+
+  /** In milliseconds, from a number of seconds or a date. */
+  @JSBody(
+      params = {"error", "now"},
+      script =
+          "var after = String(error.retryAfter);"
+              + "return (isNaN(after) ? Date.parse(after) - now : after * 1000) || 0;")
+  private static native double retryAfterOf(JSObject error, double now);
 
   @JSBody(
       params = "error",

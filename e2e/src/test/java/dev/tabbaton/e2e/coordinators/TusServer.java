@@ -11,6 +11,7 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -19,7 +20,8 @@ import org.openqa.selenium.json.Json;
 /** A real {@code @tus/server} on loopback, in a process that ends with this one. */
 final class TusServer implements AutoCloseable {
   /** One request that the server saw, other than a preflight. */
-  record Request(String method, String id, long offset, long length, String auth) {}
+  record Request(
+      String method, String id, long offset, long length, String auth, String cookie, long at) {}
 
   final String endpoint;
 
@@ -73,6 +75,18 @@ final class TusServer implements AutoCloseable {
                 .toList()));
   }
 
+  /** Gives the next requests of this method this answer, and does nothing else with them. */
+  void answer(String method, int times, int status, Map<String, String> headers, String body) {
+    Map<String, ?> answer =
+        Map.of("method", method, "status", status, "headers", headers, "body", body);
+    order(Map.of("refuse", Collections.nCopies(times, answer)));
+  }
+
+  /** Answers every real PATCH with 405, as some proxies do. */
+  void forbidPatch() {
+    order(Map.of("noPatch", true));
+  }
+
   /** The finish hook refuses its next calls with these statuses. */
   void refuseAtTheEnd(Integer... statuses) {
     order(Map.of("verdicts", List.of(statuses)));
@@ -118,7 +132,9 @@ final class TusServer implements AutoCloseable {
                         (String) seen.get("id"),
                         (Long) seen.get("offset"),
                         (Long) seen.get("length"),
-                        (String) seen.get("auth")))
+                        (String) seen.get("auth"),
+                        (String) seen.get("cookie"),
+                        (Long) seen.get("at")))
             .toList();
   }
 
