@@ -2,7 +2,7 @@
 # from Debian's packages or from conda-forge, or else names it and exits.
 
 TOOLS="${XDG_CACHE_HOME:-$HOME/.cache}/tab-baton/tools"
-for bin in "$TOOLS"/{maven,node,firefox,sqlite3}/bin; do
+for bin in "$TOOLS"/{maven,node,firefox,sqlite3,nginx}/bin; do
   if [ -d "$bin" ]; then PATH="$bin:$PATH"; fi
 done
 
@@ -34,6 +34,8 @@ have() {
     chromium) { on_path "${CHROMIUM:-chromium}" || on_path chromium-browser; } && on_path "${CHROMEDRIVER:-chromedriver}" ;;
     firefox) on_path "${FIREFOX:-firefox-esr}" || on_path firefox ;;
     sqlite3) on_path sqlite3 ;;
+    # Debian keeps it in /usr/sbin, which only root has on its path.
+    nginx) { on_path nginx || PATH="$PATH:/usr/sbin"; } && nginx -v 2>/dev/null ;;
   esac
 }
 
@@ -50,6 +52,15 @@ from_debian() {
   fi
   "${as_root[@]}" apt-get install -y -qq --no-install-recommends "$@" >/dev/null
 }
+
+# Takes only the program from Debian's package, since installing that would start a server on port 80.
+unpack_nginx() (
+  on_path apt-get || exit 1
+  # With no package, this only brings the lists up to date. Those that are there may do.
+  from_debian || true
+  mkdir -p "$TOOLS/nginx/bin" && cd "$TOOLS/nginx" && apt-get download -qq nginx || exit 1
+  dpkg-deb -x nginx_*.deb package && mv package/usr/sbin/nginx bin/ && rm -r package nginx_*.deb
+)
 
 from_conda_forge() {
   [ -n "$2" ] && on_path micromamba || return 1
@@ -68,12 +79,17 @@ require() {
       chromium) name='Chromium and chromedriver' debian='chromium chromium-driver' conda='' ;;
       firefox) name=Firefox debian=firefox-esr conda=firefox ;;
       sqlite3) name='the sqlite3 shell' debian=sqlite3 conda=sqlite ;;
+      nginx) name=nginx debian='' conda='' ;;
       *) echo "Unknown prerequisite: $tool" >&2 && exit 2 ;;
     esac
     have "$tool" && continue
     echo "Installing $name" >&2
-    # shellcheck disable=SC2086 # It is a list of packages.
-    from_debian $debian && have "$tool" && continue
+    if [ "$tool" = nginx ]; then
+      unpack_nginx && PATH="$TOOLS/nginx/bin:$PATH" && have nginx && continue
+    else
+      # shellcheck disable=SC2086 # It is a list of packages.
+      from_debian $debian && have "$tool" && continue
+    fi
     from_conda_forge "$tool" "$conda" && have "$tool" && continue
     missing+=("$name")
   done
