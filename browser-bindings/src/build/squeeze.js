@@ -2,6 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { minify } from '@swc/core';
+import { numberLabels } from './labels.js';
 
 /** Rewrites a bundle and its source map in place. */
 export async function squeeze(file) {
@@ -9,7 +10,7 @@ export async function squeeze(file) {
   const bundle = readFileSync(file, 'utf8').replaceAll(/import"\.\/chunk-\w+\.js";/g, (bare) =>
     ' '.repeat(bare.length),
   );
-  const { code, map } = await minify(bundle, {
+  const minified = await minify(bundle, {
     module: true,
     ecma: 2022,
     // An inlined function can become a closure that is made anew at each call.
@@ -18,6 +19,7 @@ export async function squeeze(file) {
     sourceMap: { content: readFileSync(`${file}.map`, 'utf8') },
     inlineSourcesContent: true,
   });
+  const { code, map } = numberLabels(minified.code, minified.map);
   writeFileSync(file, `${code}\n//# sourceMappingURL=${basename(file)}.map\n`);
   writeFileSync(`${file}.map`, map);
 }
