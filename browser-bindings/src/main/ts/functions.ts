@@ -1,5 +1,5 @@
-// The app's own SQL functions. The worker adds them to each connection that it opens.
-import { checkFunction, checkName, checkObject } from './checks.js';
+// The app's own SQL functions and collations. The worker adds them to each connection that it opens.
+import { checkFunction, checkName, checkObject, mustBe } from './checks.js';
 import type { Value } from './parameters.js';
 
 export interface Aggregate<State> {
@@ -20,7 +20,14 @@ export interface Definition {
   parts: Part[];
 }
 
+export interface Collation {
+  name: string;
+  /** Takes two strings, and gives -1, 0 or 1. */
+  compare: Part;
+}
+
 export const definitions: Definition[] = [];
+export const collations: Collation[] = [];
 
 /** A `deterministic` function depends on its arguments alone, and may be used in indexes and constraints. */
 export function defineFunction(
@@ -51,4 +58,18 @@ export function defineAggregate<State>(name: string, aggregate: Aggregate<State>
   const parts = [fold(aggregate.step), final];
   if (aggregate.inverse) parts.push((_, group) => aggregate.result(state(group)), fold(aggregate.inverse));
   definitions.push({ name, parts });
+}
+
+/** `compare` is as for `Array.prototype.sort`. An index that uses it holds only while its order stays the same. */
+export function defineCollation(name: string, compare: (a: string, b: string) => number): void {
+  checkName(name, "A collation's name");
+  checkFunction(compare, `The collation ${name}`);
+  collations.push({
+    name,
+    compare([a, b]) {
+      const order = compare(a as string, b as string);
+      if (typeof order !== 'number' || Number.isNaN(order)) throw mustBe(`The result of ${name}`, 'a number', order);
+      return Math.sign(order);
+    },
+  });
 }

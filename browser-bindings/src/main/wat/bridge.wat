@@ -26,12 +26,13 @@
   (import "vfs" "lockIndex" (func $xShmLock (param i32 i32 i32 i32) (result i32)))
   (import "vfs" "unmapIndex" (func $xShmUnmap (param i32 i32) (result i32)))
 
-  ;; These are Driver.java and Functions.java.
+  ;; These are Driver.java, Functions.java and Collations.java.
   (import "driver" "stepped" (func $stepped (param $db i32) (param $code i32) (result i32)))
   (import "driver" "interrupts" (func $interrupts (param $db i32) (result i32)))
   (import "driver" "wantsPause" (func $wantsPause (param $db i32) (result i32)))
   (import "suspending" "pause" (func $pause))
   (import "functions" "call" (func $call (param $part i32) (param $context i32) (param $count i32) (param $values i32)))
+  (import "collations" "compare" (func $xCompare (param i32 i32 i32 i32 i32) (result i32)))
 
   ;; The connection whose statement $drive is running now, or 0.
   (global $driven (mut i32) (i32.const 0))
@@ -103,4 +104,5 @@
     $xDeviceCharacteristics $xShmMap $xShmLock $xShmBarrier $xShmUnmap
     $xOpen $xDelete $xAccess $xFullPathname $xRandomness
     $xProgress
-    $xStep $xFinal $xValue $xInverse))
+    $xStep $xFinal $xValue $xInverse
+    $xCompare))

@@ -1,7 +1,8 @@
-import type { Definition } from '../functions.js';
+import type { Collation, Definition } from '../functions.js';
 
 export function run(
   load: (wasmUrl: string | null) => Promise<unknown>,
   bridge: Uint8Array,
   definitions: Definition[],
+  collations: Collation[],
 ): void;

@@ -25,6 +25,12 @@ public interface SqlConnection {
    */
   void enforceForeignKeys(boolean enforce);
 
+  /**
+   * {@code SQLITE_DBCONFIG_DQS_DML} and {@code DQS_DDL}: from now on, a name in double quotes that
+   * matches no column is a string. An engine that always takes it so has nothing to do.
+   */
+  default void allowDoubleQuotedStrings() {}
+
   /** {@code sqlite3_changes}. */
   int changes();
 

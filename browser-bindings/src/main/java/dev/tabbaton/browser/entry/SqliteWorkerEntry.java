@@ -15,7 +15,8 @@ public final class SqliteWorkerEntry {
 
   /** {@code load} takes the wasm's address or null, and resolves with its exports. */
   @JSExport
-  public static void run(JSObject load, JSObject bridge, JSObject definitions) {
+  public static void run(
+      JSObject load, JSObject bridge, JSObject definitions, JSObject collations) {
     Platform platform = BrowserPlatform.get();
     DatabaseWorker.load(
         platform,
@@ -26,6 +27,8 @@ public final class SqliteWorkerEntry {
                         address == null
                             ? platform.values().nothing()
                             : platform.values().string(address)))
-                .map(exports -> new WasmEngine(JsValue.unwrap(exports), bridge, definitions)));
+                .map(
+                    exports ->
+                        new WasmEngine(JsValue.unwrap(exports), bridge, definitions, collations)));
   }
 }

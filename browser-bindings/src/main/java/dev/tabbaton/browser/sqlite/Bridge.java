@@ -14,7 +14,8 @@ final class Bridge {
   static final int RANDOMNESS = 20;
   static final int PROGRESS = 21;
   static final int FUNCTION_PARTS = 22;
-  private static final int COUNT = 26;
+  static final int COMPARE = 26;
+  private static final int COUNT = 27;
 
   private final Wasm wasm;
   private final int first;
@@ -30,8 +31,12 @@ final class Bridge {
 
   /** Gives the function that runs a statement, or null if this browser cannot pause it. */
   JSObject link(
-      JSObject bytes, Vfs.Methods vfs, Driver.Methods driver, Functions.Methods functions) {
-    return instantiate(bytes, wasm.exports, first, vfs, driver, functions);
+      JSObject bytes,
+      Vfs.Methods vfs,
+      Driver.Methods driver,
+      Functions.Methods functions,
+      Collations.Methods collations) {
+    return instantiate(bytes, wasm.exports, first, vfs, driver, functions, collations);
   }
 
   @JSBody(
@@ -40,7 +45,7 @@ final class Bridge {
   private static native int growTable(JSObject sqlite, int count);
 
   @JSBody(
-      params = {"bytes", "sqlite", "first", "vfs", "driver", "functions"},
+      params = {"bytes", "sqlite", "first", "vfs", "driver", "functions", "collations"},
       script =
           """
           function bound(object) {
@@ -49,7 +54,7 @@ final class Bridge {
           var pause = bound(driver).pause, able = !!WebAssembly.Suspending;
           var instance = new WebAssembly.Instance(new WebAssembly.Module(bytes), {
             sqlite: sqlite, place: {first: first}, vfs: bound(vfs), driver: bound(driver), functions: bound(functions),
-            suspending: {pause: able ? new WebAssembly.Suspending(pause) : pause}
+            collations: bound(collations), suspending: {pause: able ? new WebAssembly.Suspending(pause) : pause}
           });
           return able ? WebAssembly.promising(instance.exports.drive) : null;
           """)
@@ -59,5 +64,6 @@ final class Bridge {
       int first,
       JSObject vfs,
       JSObject driver,
-      JSObject functions);
+      JSObject functions,
+      JSObject collations);
 }

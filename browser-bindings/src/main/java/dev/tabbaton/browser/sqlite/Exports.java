@@ -121,6 +121,9 @@ interface Exports extends JSObject {
       int inverse,
       int destroy);
 
+  @JSMethod("sqlite3_create_collation")
+  int createCollation(int db, int name, int encoding, int data, int compare);
+
   @JSMethod("sqlite3_user_data")
   int userData(int context);
 

@@ -180,9 +180,7 @@ final class Functions {
             var result = part(list, group), type = typeof result;
             if (result instanceof Error) throw result;
             if (result instanceof ArrayBuffer) return new Uint8Array(result);
-            if (result instanceof Uint8Array || result instanceof Int8Array) {
-              return new Uint8Array(result.buffer, result.byteOffset, result.length);
-            }
+            if (ArrayBuffer.isView(result)) return new Uint8Array(result.buffer, result.byteOffset, result.byteLength);
             if (type === 'bigint' && BigInt.asIntN(64, result) !== result) return ['A function gave a bigint of over 64 bits.'];
             if (result == null || (type !== 'object' && type !== 'function' && type !== 'symbol')) return result;
             return ['A function gave a ' + Object.prototype.toString.call(result).slice(8, -1) +
@@ -195,5 +193,5 @@ final class Functions {
             }
           }
           """)
-  private static native JSObject apply(JSObject part, JSObject list, int group);
+  static native JSObject apply(JSObject part, JSObject list, int group);
 }

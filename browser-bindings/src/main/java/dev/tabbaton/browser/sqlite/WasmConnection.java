@@ -23,10 +23,13 @@ final class WasmConnection implements SqlConnection {
   private static final int OPEN_READWRITE_CREATE = 6;
   private static final int OPEN_EXRESCODE = 0x02000000;
   private static final int DBCONFIG_ENABLE_FKEY = 1002;
+  private static final int DBCONFIG_DQS_DML = 1013;
+  private static final int DBCONFIG_DQS_DDL = 1014;
   private static final int DBSTATUS_DEFERRED_FKS = 10;
   private static final int LIMIT_LIKE_PATTERN_LENGTH = 8;
   private static final int IOERR = 10;
   private static final int FULL = 13;
+  private static final int CONSTRAINT = 19;
   private static final int STMTSTATUS_VM_STEP = 4;
 
   /**
@@ -60,10 +63,14 @@ final class WasmConnection implements SqlConnection {
   private final String name;
   private final boolean writes;
   private final List<Integer> ownFunctions = new ArrayList<>();
+  private final List<Integer> ownCollations = new ArrayList<>();
   private final Clock clock = BrowserPlatform.get().clock();
   private BooleanSupplier interrupt = () -> false;
   private int steps;
   private double lookedAt;
+
+  /** What a collation has thrown during the step that is under way. */
+  private @Nullable String collationFailure;
 
   WasmConnection(WasmEngine engine, String name, boolean writes) {
     this.engine = engine;
@@ -84,6 +91,7 @@ final class WasmConnection implements SqlConnection {
     try {
       check(code);
       check(engine.functions.addAll(db));
+      check(engine.collations.addAll(db, thrown -> collationFailure = thrown, ownCollations));
     } catch (SqlException e) {
       close();
       throw e;
@@ -115,7 +123,13 @@ final class WasmConnection implements SqlConnection {
   }
 
   @Nullable SqlException errorOfStep(int code) {
-    return code == WasmStatement.ROW || code == WasmStatement.DONE ? null : error(code);
+    String thrown = collationFailure;
+    boolean stepped = code == WasmStatement.ROW || code == WasmStatement.DONE;
+    // A constraint may have failed only because the collation did.
+    if (thrown != null && (stepped || (code & 0xFF) == CONSTRAINT)) {
+      return new SqlException("SQLITE_ERROR", thrown, null);
+    }
+    return stepped ? null : error(code);
   }
 
   private SqlException error(int code) {
@@ -154,6 +168,7 @@ final class WasmConnection implements SqlConnection {
 
   private void beforeStep() {
     vfs.failure = null;
+    collationFailure = null;
     wasm.checkIntact();
   }
 
@@ -192,6 +207,12 @@ final class WasmConnection implements SqlConnection {
   @Override
   public void enforceForeignKeys(boolean enforce) {
     check(c.configure(db, DBCONFIG_ENABLE_FKEY, enforce ? 1 : 0, 0));
+  }
+
+  @Override
+  public void allowDoubleQuotedStrings() {
+    check(c.configure(db, DBCONFIG_DQS_DML, 1, 0));
+    check(c.configure(db, DBCONFIG_DQS_DDL, 1, 0));
   }
 
   @Override
@@ -236,6 +257,7 @@ final class WasmConnection implements SqlConnection {
     c.close(db);
     engine.driver.connections.remove(this);
     ownFunctions.forEach(engine.functions::forget);
+    ownCollations.forEach(engine.collations::forget);
     if (writes) {
       vfs.unmount(name);
     }

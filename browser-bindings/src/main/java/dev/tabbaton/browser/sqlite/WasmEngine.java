@@ -17,16 +17,27 @@ public final class WasmEngine implements SqlEngine {
   final Vfs vfs;
   final Driver driver;
   final Functions functions;
+  final Collations collations;
   private int opened;
 
-  /** Takes the exports of sqlite3.wasm, the bytes of {@code bridge.wat} and the app's functions. */
-  public WasmEngine(JSObject exports, JSObject bridgeBytes, JSObject definitions) {
+  /**
+   * Takes the exports of sqlite3.wasm, the bytes of {@code bridge.wat} and the app's functions and
+   * collations.
+   */
+  public WasmEngine(JSObject exports, JSObject bridgeBytes, JSObject definitions, JSObject orders) {
     wasm = new Wasm((Exports) exports);
     bridge = new Bridge(wasm);
     vfs = new Vfs(wasm, bridge);
     driver = new Driver(wasm);
     functions = new Functions(wasm, bridge, definitions);
-    driver.drive = bridge.link(bridgeBytes, vfs.methods(), driver.methods(), functions.methods());
+    collations = new Collations(wasm, bridge, orders);
+    driver.drive =
+        bridge.link(
+            bridgeBytes,
+            vfs.methods(),
+            driver.methods(),
+            functions.methods(),
+            collations.methods());
   }
 
   @Override

@@ -58,8 +58,9 @@ final class WasmStatement implements SqlStatement {
   @Override
   public boolean step() {
     int code = connection.step(statement);
-    if (code != ROW && code != DONE) {
-      connection.check(code);
+    RuntimeException error = connection.errorOfStep(code);
+    if (error != null) {
+      throw error;
     }
     return code == ROW;
   }

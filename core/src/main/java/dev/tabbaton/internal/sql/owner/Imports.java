@@ -40,7 +40,7 @@ final class Imports {
         .then(
             converted -> {
               Sqlite staged = opener.open(store, db.values.list());
-              return Promise.attempt(() -> check(staged, call.deadline()))
+              return Promise.attempt(() -> Soundness.check(staged, call.deadline()))
                   .map(sound -> adopt(staged, call, db))
                   .always(staged.connection::close);
             })
@@ -66,6 +66,7 @@ final class Imports {
               + " migrations.");
     }
     Receipts.removeFrom(staged);
+    requoteStrings(staged);
     Receipts receipts = new Receipts(staged, db.values, db.clock);
     staged.begin();
     db.receipts.copyTo(receipts);
@@ -88,15 +89,19 @@ final class Imports {
     }
   }
 
-  private static Promise<Void> check(Sqlite staged, double deadline) {
-    return staged.eachSlowly(
-        "PRAGMA quick_check(1)",
-        deadline,
-        row -> {
-          String verdict = staged.text(row, 0);
-          if (!verdict.equals("ok")) {
-            throw new SqlException("SQLITE_CORRUPT", "the file is damaged: " + verdict, null);
-          }
-        });
+  /**
+   * Most builds of SQLite take "text" for a string if there is no such column, and ours does not.
+   * Whenever a column is renamed, SQLite gives all such strings in the schema single quotes.
+   */
+  private static void requoteStrings(Sqlite staged) {
+    if (staged.number("SELECT count(*) FROM sqlite_schema WHERE instr(sql, '\"')") > 0) {
+      staged.connection.allowDoubleQuotedStrings();
+      // With this, a view or trigger that cannot be compiled here is left as it is.
+      staged.once("PRAGMA writable_schema = ON");
+      staged.once("CREATE TABLE tab_baton_quotes (a)");
+      staged.once("ALTER TABLE tab_baton_quotes RENAME a TO b");
+      staged.once("DROP TABLE tab_baton_quotes");
+      staged.once("PRAGMA writable_schema = RESET");
+    }
   }
 }

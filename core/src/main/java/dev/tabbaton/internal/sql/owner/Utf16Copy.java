@@ -42,6 +42,8 @@ final class Utf16Copy {
                     text(row, 0), text(row, 1), text(row, 2), row.columnLong(3), text(row, 4))));
     source.once("DELETE FROM sqlite_schema");
     target.once("PRAGMA writable_schema = ON");
+    target.once("PRAGMA ignore_check_constraints = ON");
+    target.connection.allowDoubleQuotedStrings();
     target.begin();
     List<Table> tables = new ArrayList<>();
     for (Entry entry : schema) {

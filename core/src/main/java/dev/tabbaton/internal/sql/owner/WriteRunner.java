@@ -87,6 +87,7 @@ final class WriteRunner extends Runner {
       default -> {
         sqlite.schemaChanged();
         changes.anything();
+        MissingModules.clearWayFor(sqlite, text);
         return false;
       }
     }
