@@ -1,14 +1,15 @@
+import { bytesOf, tagOf } from './bytes.js';
 import { mustBe } from './checks.js';
 
-/** Integers come back as numbers, or as bigints beyond 2^53. Booleans bind as 0 and 1. Any other type is refused by name. */
+/** Integers come back as numbers, or as bigints beyond 2^53. Booleans bind as 0 and 1, and any buffer or view as a blob. */
 export type Value = null | number | bigint | string | Uint8Array;
-/** An array binds by position. An object binds by name (`:id` from `id`), and may have other keys. */
-export type Params = readonly (Value | boolean)[] | object;
+/** An array binds by position. An object binds by name (`:id` from `id` or `':id'`), and may have other keys. */
+export type Params = readonly (Value | boolean | ArrayBufferLike | ArrayBufferView)[] | object;
 
 function typeOf(value: unknown): string {
   if (value === undefined) return 'undefined';
   if (typeof value === 'bigint') return 'a bigint beyond 64 bits';
-  const name = typeof value === 'object' ? Object.prototype.toString.call(value).slice(8, -1) : typeof value;
+  const name = typeof value === 'object' ? tagOf(value) : typeof value;
   return `${/^[AEIO]/.test(name) ? 'an' : 'a'} ${name}`;
 }
 
@@ -18,8 +19,7 @@ function copyValue(value: unknown): unknown {
     return value;
   }
   if (typeof value === 'bigint' && BigInt.asIntN(64, value) === value) return value;
-  const type = typeOf(value);
-  return type === 'a Uint8Array' ? new Uint8Array(value as Uint8Array) : { refused: type };
+  return bytesOf(value)?.slice() ?? { refused: typeOf(value) };
 }
 
 /** The parameters as they are now. */

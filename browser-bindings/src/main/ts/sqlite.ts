@@ -1,4 +1,5 @@
-import { checkFunction, checkName, mustBe } from './checks.js';
+import { type ExportOptions, exportFrom, type ImportOptions, type ImportSource, importInto } from './backups.js';
+import { checkFunction, checkName } from './checks.js';
 import { type Connection, connection, onServer, refuse } from './connection.js';
 import { type DatabaseOptions, readOptions } from './database-options.js';
 import { inBrowser, unavailable } from './environment.js';
@@ -9,6 +10,7 @@ import { startBroker } from './start-broker.js';
 import { runWork } from './transaction-work.js';
 import type { Unsubscribe, Wait } from './types.js';
 
+export type { ExportOptions, ImportOptions } from './backups.js';
 export type { Connection, Status } from './connection.js';
 export type { DatabaseOptions, Migration } from './database-options.js';
 export { BatonError } from './errors.js';
@@ -37,9 +39,9 @@ export interface Database extends Queries, Connection {
   ): Unsubscribe;
   watch<Row = Record<string, Value>>(sql: string, listener: Listener<Row>, onError?: OnError): Unsubscribe;
   /** A consistent, ordinary SQLite file. */
-  export(options?: Wait): Promise<Blob>;
+  export(options?: ExportOptions): Promise<Blob>;
   /** Replaces the whole database, all or nothing. */
-  import(file: Blob | Uint8Array, options?: Wait): Promise<void>;
+  import(file: ImportSource, options?: ImportOptions): Promise<void>;
   /** The same, from the database of this name in an `opfs-sahpool` pool, which is left untouched. */
   importSahPool(file: string, options?: Wait & { directory?: string }): Promise<void>;
 }
@@ -57,14 +59,9 @@ const serverDatabase: java.Database = {
   },
   exportFile: refuse,
   importFile: refuse,
+  importStream: refuse,
   importPool: refuse,
 };
-
-function toBlob(file: Blob | Uint8Array): Blob {
-  if (file instanceof Blob) return file;
-  if (file instanceof Uint8Array) return new Blob([file as Uint8Array<ArrayBuffer>]);
-  throw mustBe('The file', 'a Blob or a Uint8Array', file);
-}
 
 /** Needs no option: the package brings its worker and finds the wasm. */
 export function openDatabase(name: string, options: DatabaseOptions = {}): Database {
@@ -99,8 +96,8 @@ export function openDatabase(name: string, options: DatabaseOptions = {}): Datab
         (onError as OnError | undefined) ?? report,
       );
     },
-    export: (wait?: Wait) => checked(wait, () => db.exportFile(wait)),
-    import: (file: Blob | Uint8Array, wait?: Wait) => checked(wait, () => db.importFile(toBlob(file), wait)),
+    export: (wait?: ExportOptions) => checked(wait, () => exportFrom(db, wait)),
+    import: (file: ImportSource, wait?: ImportOptions) => checked(wait, () => importInto(db, file, wait)),
     importSahPool: (file: string, wait?: Wait & { directory?: string }) =>
       checked(wait, () => {
         const directory = wait?.directory ?? '.opfs-sahpool';

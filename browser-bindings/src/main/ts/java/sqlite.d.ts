@@ -9,6 +9,7 @@ export interface Database {
   watch(sql: string, params: unknown, listener: unknown, onError: (error: Error) => void): Unsubscribe;
   exportFile(options?: Wait): Promise<Blob>;
   importFile(file: Blob, options?: Wait): Promise<void>;
+  importStream(next: () => Promise<Uint8Array>, options?: Wait): Promise<void>;
   importPool(folder: string, path: string, options?: Wait): Promise<void>;
 }
 

@@ -58,6 +58,10 @@ public final class Callbacks {
     reportFailure(apply(listener, list(argument)));
   }
 
+  public static void notify(JSObject listener, JSObject first, JSObject second) {
+    reportFailure(apply(listener, list(first, second)));
+  }
+
   private static void reportFailure(JSObject outcome) {
     if (Js.flag(outcome, "failed")) {
       report(Js.get(outcome, "value"));

@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A tab's connection to a shared SQLite database. Its calls take effect in the order made. */
@@ -45,6 +46,7 @@ public final class Database extends ClientConnection implements Queries {
   private final Transactions transactions;
   private final Watches watches;
   private final Downloads downloads;
+  private final ImportCalls imports;
 
   /** As the owner last told them. */
   private int version;
@@ -74,6 +76,7 @@ public final class Database extends ClientConnection implements Queries {
     client = new Client(platform, setup, new SqlProtocol());
     transactions = new Transactions(platform, client);
     downloads = new Downloads(values, client);
+    imports = new ImportCalls(values, client);
     watches = new Watches(platform, client, usual);
     client.subscribe(
         () -> {
@@ -171,12 +174,28 @@ public final class Database extends ClientConnection implements Queries {
 
   /** A consistent, ordinary SQLite file. */
   public Promise<Blob> exportFile(Wait wait) {
-    return downloads.export(wait);
+    return exportFile(wait, Progress.NONE);
+  }
+
+  public Promise<Blob> exportFile(Wait wait, Progress progress) {
+    return downloads.export(wait, new Meter(platform, progress));
   }
 
   /** Replaces the whole database, all or nothing. */
   public Promise<Void> importFile(Blob file, Wait wait) {
-    return send(Op.IMPORT, values.blob(file), values.nothing(), wait).toVoid();
+    return importFile(file, wait, Progress.NONE);
+  }
+
+  public Promise<Void> importFile(Blob file, Wait wait, Progress progress) {
+    return imports.send(Promise.resolved(file), wait, new Meter(platform, progress));
+  }
+
+  /**
+   * The same, from the chunks that {@code next} gives, up to the first empty one. This connection's
+   * later calls wait for it, so {@code next} must not depend on one.
+   */
+  public Promise<Void> importStream(Supplier<Promise<byte[]>> next, Wait wait, Progress progress) {
+    return imports.send(next, wait, new Meter(platform, progress));
   }
 
   /**
@@ -340,6 +359,7 @@ public final class Database extends ClientConnection implements Queries {
         case Op.ROLLBACK -> transactions.rolledBack(subject, Errors.decode(event.at(2)));
         case Op.CHUNK -> downloads.receive(event);
         case Op.WARNING -> platform.warn("In " + topic.label() + ": " + event.at(2).asString());
+        case Op.COPIED -> imports.receive(event);
         case Op.STAMP -> stamp = event.at(1).asNumber();
         default -> checkVersion(subject);
       }

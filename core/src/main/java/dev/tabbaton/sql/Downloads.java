@@ -30,6 +30,7 @@ final class Downloads {
   /** By export. There is none until its first chunk has come. */
   private final Map<Integer, @Nullable Download> downloads = new HashMap<>();
 
+  private final Map<Integer, Meter> meters = new HashMap<>();
   private int lastId;
 
   Downloads(Values values, Client client) {
@@ -37,14 +38,16 @@ final class Downloads {
     this.client = client;
   }
 
-  Promise<Blob> export(Wait wait) {
+  Promise<Blob> export(Wait wait, Meter meter) {
     int id = ++lastId;
     downloads.put(id, null);
+    meters.put(id, meter);
     // It has no receipt, so if it is sent again, no later write of ours may have run.
     return client
         .call(values.list().add(Op.EXPORT).add(0).add(id), wait, Delivery.BARRIER)
         .then(sent -> Objects.requireNonNull(downloads.get(id)).end())
-        .always(() -> drop(id));
+        .always(() -> drop(id))
+        .always(() -> meters.remove(id));
   }
 
   void receive(Value chunk) {
@@ -56,6 +59,8 @@ final class Downloads {
     Download download = downloads.get(id);
     if (download != null) {
       download.add(chunk.at(4));
+      long done = (long) chunk.at(2).asNumber() + chunk.at(4).asBytes().length;
+      Objects.requireNonNull(meters.get(id)).reach(done, (long) chunk.at(3).asNumber());
     }
   }
 

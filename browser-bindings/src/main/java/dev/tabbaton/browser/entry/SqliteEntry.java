@@ -6,6 +6,7 @@ import dev.tabbaton.browser.BrowserPlatform;
 import dev.tabbaton.browser.BrowserWorker;
 import dev.tabbaton.browser.Callbacks;
 import dev.tabbaton.browser.Errors;
+import dev.tabbaton.browser.Js;
 import dev.tabbaton.browser.JsValue;
 import dev.tabbaton.browser.Promises;
 import dev.tabbaton.browser.Waits;
@@ -13,12 +14,14 @@ import dev.tabbaton.platform.Value;
 import dev.tabbaton.sql.Database;
 import dev.tabbaton.sql.DatabaseOptions;
 import dev.tabbaton.sql.Migration;
+import dev.tabbaton.sql.Progress;
 import dev.tabbaton.sql.Queries;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.teavm.jso.JSExport;
 import org.teavm.jso.JSObject;
 
@@ -40,6 +43,9 @@ public final class SqliteEntry {
     JSObject exportFile(JSObject options);
 
     JSObject importFile(JSObject blob, JSObject options);
+
+    /** {@code next} resolves with a {@code Uint8Array}, which is empty at the end. */
+    JSObject importStream(JSObject next, JSObject options);
 
     JSObject importPool(String folder, String path, JSObject options);
   }
@@ -88,6 +94,20 @@ public final class SqliteEntry {
         wasmUrl.isNull() ? null : wasmUrl.asString());
   }
 
+  private static Progress progress(Database db, JSObject options) {
+    JSObject listener = Js.isAbsent(options) ? options : Js.get(options, "onProgress");
+    return (done, total) -> {
+      if (!Js.isAbsent(listener)) {
+        Callbacks.notify(
+            listener,
+            JsValue.unwrap(db.values().number((double) done)),
+            total == Progress.UNKNOWN
+                ? Js.undefined()
+                : JsValue.unwrap(db.values().number((double) total)));
+      }
+    };
+  }
+
   private static Methods view(Database db) {
     Wait backup = Wait.upTo(Math.max(BACKUP_TIMEOUT, db.usualWait().timeout()));
     return new Methods() {
@@ -126,7 +146,8 @@ public final class SqliteEntry {
       @Override
       public JSObject exportFile(JSObject options) {
         return Promises.toJs(
-            () -> Waits.during(options, backup, db::exportFile), db.values()::blob);
+            () -> Waits.during(options, backup, wait -> db.exportFile(wait, progress(db, options))),
+            db.values()::blob);
       }
 
       @Override
@@ -134,7 +155,19 @@ public final class SqliteEntry {
         return Promises.toJs(
             () ->
                 Waits.during(
-                    options, backup, wait -> db.importFile(JsValue.wrap(blob).asBlob(), wait)));
+                    options,
+                    backup,
+                    wait ->
+                        db.importFile(JsValue.wrap(blob).asBlob(), wait, progress(db, options))));
+      }
+
+      @Override
+      public JSObject importStream(JSObject next, JSObject options) {
+        Supplier<Promise<byte[]>> chunks = () -> Callbacks.call(next).map(Value::asBytes);
+        return Promises.toJs(
+            () ->
+                Waits.during(
+                    options, backup, wait -> db.importStream(chunks, wait, progress(db, options))));
       }
 
       @Override

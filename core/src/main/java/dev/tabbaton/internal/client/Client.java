@@ -259,6 +259,20 @@ public final class Client implements Connection {
     return call.result;
   }
 
+  /** A call in order that takes its place now, and is sent once its request has come. */
+  public Promise<Value> callWhen(Promise<Value> request, Wait wait) {
+    double now = clock.now();
+    PendingCall call =
+        new PendingCall(platform.values().nothing(), Delivery.IN_ORDER, wait.timeout(), now);
+    call.incomplete = true;
+    boolean refused = refusal != null;
+    events.take(() -> admit(call, wait.signal(), refused, now));
+    request.listen(
+        whole -> events.take(() -> outbox.complete(call, whole)),
+        error -> events.take(() -> outbox.abandon(call, error)));
+    return call.result;
+  }
+
   /** Tells the current owner's handler, if there is one. */
   public void tell(Value event) {
     events.take(() -> outbox.tell(event));

@@ -75,6 +75,12 @@ final class Outbox {
     flushWanted = true;
   }
 
+  void complete(PendingCall call, Value request) {
+    call.request = request;
+    call.incomplete = false;
+    flushWanted = true;
+  }
+
   /** An event for the handler. Without a session it is dropped. */
   void tell(Value event) {
     if (link != null) {
@@ -184,6 +190,10 @@ final class Outbox {
         break;
       }
       PendingCall call = waiting.removeFirst();
+      if (call.incomplete && !call.result.isSettled()) {
+        waiting.addFirst(call);
+        break;
+      }
       barrier = call.delivery == Delivery.BARRIER ? call : null;
       if (!call.result.isSettled()) {
         send(session, call, now);
@@ -255,6 +265,7 @@ final class Outbox {
       link.add(new SessionMessage.Cancel(call.sequence));
       flushWanted = true;
     }
+    flushWanted |= call.incomplete;
     settle(call, null, why);
   }
 

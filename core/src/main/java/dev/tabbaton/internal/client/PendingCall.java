@@ -11,10 +11,14 @@ final class PendingCall {
   private static final double MAX_HEAD_START = 100;
 
   final Promise<Value> result = new Promise<>();
-  final Value request;
   final Delivery delivery;
   final double timeout;
   final double deadline;
+  Value request;
+
+  /** Its request is still to come, and the calls after it wait. */
+  boolean incomplete;
+
   Subscription onAbort = Subscription.NONE;
 
   /** Zero until it is first sent, and then the same for every owner. */

@@ -179,9 +179,18 @@ final class Backups {
     store.dropLogs();
     Value request = call.request();
     return request.at(0).asInt() == Op.IMPORT
-        ? copier.copy(request.at(2).asBlob(), staging).recover(Backups::blameSource)
+        ? copier
+            .copy(request.at(2).asBlob(), staging, done -> tellCopied(call, done))
+            .recover(Backups::blameSource)
         : new SahPool(platform, request.at(2).asString(), call.deadline())
             .copy(request.at(3).asString(), store, copier);
+  }
+
+  private void tellCopied(Call call, double done) {
+    Value request = call.request();
+    double size = (double) request.at(2).asBlob().size();
+    call.session().emit(values.list().add(Op.COPIED).add(request.at(3)).add(done).add(size));
+    owner.flush();
   }
 
   /** The file that is missing is the user's, so it must not pass for cleared site data. */

@@ -6,6 +6,7 @@ import dev.tabbaton.async.Promise;
 import dev.tabbaton.platform.Blob;
 import dev.tabbaton.platform.Clock;
 import dev.tabbaton.platform.SyncFile;
+import java.util.function.Consumer;
 
 /** Copies files a chunk and a task at a time, so that none is ever whole in memory. */
 final class Copier {
@@ -54,8 +55,17 @@ final class Copier {
         });
   }
 
-  Promise<Void> copy(Blob source, SyncFile target) {
-    return chunks(source.size(), target, (at, length) -> source.slice(at, at + length).read());
+  /** Between two chunks, {@code onCopied} hears how many bytes are done. */
+  Promise<Void> copy(Blob source, SyncFile target, Consumer<Double> onCopied) {
+    return chunks(
+        source.size(),
+        target,
+        (at, length) -> {
+          if (at > 0) {
+            onCopied.accept((double) at);
+          }
+          return source.slice(at, at + length).read();
+        });
   }
 
   private interface Reader {

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Binds a call's parameters, and names the one that is missing or of the wrong type. */
 final class Parameters {
   private static final List<String> OPTIONS = List.of("first", "signal", "timeout");
+  private static final List<String> PREFIXES = List.of(":", "@", "$");
 
   private Parameters() {}
 
@@ -58,11 +59,28 @@ final class Parameters {
       throw misuse("Parameter " + (index + 1) + " has no name, so pass an array", text);
     }
     Value value = given.get(name);
-    if (value.isNull() && !given.keys().contains(name)) {
-      throw misuse(
-          "No value was given for the parameter \"" + name + "\" (its key has no prefix)", text);
+    bind(statement, text, index, value.isNull() ? given.get(keyOf(name, given, text)) : value);
+  }
+
+  /** The name itself, or else the name with a prefix. */
+  private static String keyOf(String name, Value given, Statement text) {
+    List<String> keys = given.keys();
+    if (keys.contains(name)) {
+      return name;
     }
-    bind(statement, text, index, value);
+    String found = null;
+    for (String prefix : PREFIXES) {
+      if (keys.contains(prefix + name)) {
+        if (found != null) {
+          throw misuse("The keys " + found + " and " + prefix + name + " name one parameter", text);
+        }
+        found = prefix + name;
+      }
+    }
+    if (found == null) {
+      throw misuse("No value was given for the parameter \"" + name + "\"", text);
+    }
+    return found;
   }
 
   private static void bind(SqlStatement statement, Statement text, int index, Value value) {

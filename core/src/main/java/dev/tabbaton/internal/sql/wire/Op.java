@@ -46,7 +46,7 @@ public final class Op {
   /** [export]. The file goes ahead of the empty reply, as {@link #CHUNK}s. */
   public static final int EXPORT = 9;
 
-  /** [blob]. */
+  /** [blob, import]. */
   public static final int IMPORT = 10;
 
   /** [the pool's folder, the database's path in it]. */
@@ -76,7 +76,10 @@ public final class Op {
   public static final int CHUNK = 5;
 
   /** [0, text], from the owner, for the developer's console. */
-  public static final int WARNING = 6;
+  public static final int WARNING = 7;
+
+  /** [import, how many bytes, the file's size], from the owner, while there are more to read. */
+  public static final int COPIED = 6;
 
   /** The number of migrations of a client that has no opinion, and the index of no migration. */
   public static final int NONE = -1;
