@@ -4,6 +4,7 @@ import { inBrowser } from './environment.js';
 import * as java from './java/index.js';
 import { startBroker } from './start-broker.js';
 import { revive } from './thrown.js';
+import { trusting } from './trusted-types.js';
 import type { Unsubscribe, Wait } from './types.js';
 
 export type Remote<Api> = {
@@ -37,8 +38,9 @@ export function connect<Api, Events = Record<string, unknown>>(
   checkConnectionOptions(options);
   checkKeys(options, ['worker', 'version', 'timeout']);
   if (options.version !== undefined) checkInteger(options.version, '"version"', 0);
+  const { worker } = options;
   const service = inBrowser()
-    ? java.connect(name, { ...options }, revive, startBroker)
+    ? java.connect(name, { ...options, worker: worker && (() => trusting('Worker', worker)) }, revive, startBroker)
     : { connection: () => onServer, call: refuse, on: ignore };
 
   function stub(wait?: Wait): Remote<Api> {

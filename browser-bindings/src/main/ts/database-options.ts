@@ -2,6 +2,7 @@ import { checkDuration, checkKeys, checkObject, mustBe } from './checks.js';
 import { checkConnectionOptions } from './connection.js';
 import type { JavaQueries, Queries } from './queries.js';
 import { runWork } from './transaction-work.js';
+import { trusting } from './trusted-types.js';
 
 export type Migration = string | ((tx: Queries) => Promise<void>);
 
@@ -47,7 +48,7 @@ export function readOptions(options: DatabaseOptions): object {
     pragmas: Object.fromEntries(Object.entries(pragmas).map(pragma)),
     timeout,
     idleLimit,
-    worker,
+    worker: () => trusting('Worker', worker),
     wasmUrl: wasmUrl && globalThis.location && new URL(wasmUrl, globalThis.document?.baseURI ?? location.href).href,
   };
 }

@@ -20,10 +20,14 @@ final class Routes {
   /** In a real browser, {@code everything.js} on a page that may load no frame. */
   static final String STRICT = "strict.html";
 
+  /** In a real browser, {@code everything.js} on a page that requires Trusted Types. */
+  static final String TRUSTED_TYPES = "trusted-types.html";
+
   private static final Map<String, String> CLEAR = Map.of("clear-site-data", "\"storage\"");
   private static final String POLICY =
       "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; frame-src 'none';"
           + " frame-ancestors 'none'";
+  private static final String TYPES = "require-trusted-types-for 'script'; trusted-types tab-baton";
 
   private Routes() {}
 
@@ -31,6 +35,7 @@ final class Routes {
     return Site.of(Project.site())
         .route(LOGOUT, answer(CLEAR, "Logged out"))
         .route("/" + UNLOAD_DENIED, page("locks.js", "Permissions-Policy", "unload=()"))
+        .route("/" + TRUSTED_TYPES, page("everything.js", "Content-Security-Policy", TYPES))
         .route("/" + STRICT, page("everything.js", "Content-Security-Policy", POLICY));
   }
 

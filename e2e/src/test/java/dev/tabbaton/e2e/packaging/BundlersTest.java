@@ -8,6 +8,8 @@ import dev.tabbaton.e2e.DocExamples;
 import dev.tabbaton.selenium.SeleniumBrowser;
 import dev.tabbaton.selenium.SeleniumTab;
 import dev.tabbaton.selenium.Site;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,6 +43,11 @@ class BundlersTest {
         document.querySelector('button').click();
       })
       """;
+
+  private static final String DOCTYPE = "<!doctype html>";
+  private static final String TRUSTED_TYPES =
+      "<meta http-equiv=Content-Security-Policy"
+          + " content=\"require-trusted-types-for 'script'; trusted-types tab-baton\">";
 
   private static final String ADD_OTHER_ENTRIES =
       "echo \"import '../other-entries.js';\" >> src/index.js\n";
@@ -220,7 +227,9 @@ class BundlersTest {
     return app.run(build + "mkdir -p ../site/%1$s; cp -R dist/. ../site/%1$s".formatted(path));
   }
 
-  private static void run(String path, Consumer<SeleniumTab> more) {
+  private static void run(String path, Consumer<SeleniumTab> more) throws IOException {
+    Path page = temp.resolve("site/" + path + "index.html");
+    Files.writeString(page, Files.readString(page).replace(DOCTYPE, DOCTYPE + TRUSTED_TYPES));
     for (SeleniumBrowser browser : browsers) {
       SeleniumTab tab = NotesApp.worksInTwoTabs(browser, "/" + path);
       more.accept(tab);
@@ -229,6 +238,8 @@ class BundlersTest {
       browser.waitFor(follower, WRITES_OVER_A_DIRECT_PORT);
       assertThat(tab.eval("fetch('data:,').then(() => 'no policy', () => 'refused')"))
           .isEqualTo("refused");
+      assertThat(tab.eval("(async () => new Worker('x.js'))().catch((error) => error.name)"))
+          .isEqualTo("TypeError");
     }
   }
 
