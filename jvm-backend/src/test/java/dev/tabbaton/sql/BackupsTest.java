@@ -91,6 +91,28 @@ class BackupsTest {
     assertThat(deaths).isGreaterThan(5);
   }
 
+  @Simulate(seeds = 4)
+  void aSlowStreamHoldsUpOnlyItsOwnConnection(Origin origin) {
+    App a = App.open(origin);
+    App b = App.open(origin);
+    byte[] bytes = origin.await(exportWith(a, "imported").read());
+    Promise<byte[]> slow = new Promise<>();
+    var chunks = List.of(slow, Promise.resolved(new byte[0])).iterator();
+    Status before = a.db().status();
+
+    Promise<Void> imported = b.db().importStream(chunks::next, Wait.FOREVER, Progress.NONE);
+    Promise<Result> later = b.insert("later");
+    origin.runFor(20_000);
+
+    assertThat(a.db().status()).isEqualTo(before);
+    origin.await(a.insert("meanwhile"));
+    assertThat(later.isSettled()).isFalse();
+    slow.resolve(bytes);
+    origin.await(imported);
+    origin.await(later);
+    assertThat(a.rows()).containsExactly("imported", "later");
+  }
+
   private record DeletedFile(long size) implements Blob {
     @Override
     public Blob slice(long from, long to) {
