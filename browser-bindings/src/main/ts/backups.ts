@@ -2,7 +2,6 @@
 import { bytesOf, tagOf } from './bytes.js';
 import { checkFunction, mustBe } from './checks.js';
 import { misuse } from './errors.js';
-import type { Database } from './java/sqlite.js';
 import type { Wait } from './types.js';
 
 export type ImportSource = Blob | ArrayBufferLike | ArrayBufferView | ReadableStream<Uint8Array>;
@@ -15,6 +14,12 @@ export interface ImportOptions extends Wait {
 export interface ExportOptions extends Wait {
   /** In bytes. */
   onProgress?(done: number, total: number): void;
+}
+
+export interface JavaBackups {
+  exportFile(options?: Wait): Promise<Blob>;
+  importFile(file: Blob, options?: Wait): Promise<void>;
+  importStream(next: () => Promise<Uint8Array>, options?: Wait): Promise<void>;
 }
 
 function checkProgress(options: ExportOptions | undefined): void {
@@ -33,7 +38,7 @@ function toBlob(file: unknown): Blob {
   }
 }
 
-function importStream(db: Database, stream: ReadableStream<unknown>, options?: Wait): Promise<void> {
+function importStream(db: JavaBackups, stream: ReadableStream<unknown>, options?: Wait): Promise<void> {
   if (stream.locked) throw misuse('The stream is locked, as something else is reading it or has read it.');
   const reader = stream.getReader();
   async function next(): Promise<Uint8Array> {
@@ -50,7 +55,7 @@ function importStream(db: Database, stream: ReadableStream<unknown>, options?: W
   });
 }
 
-export function importInto(db: Database, file: ImportSource, options?: ImportOptions): Promise<void> {
+export function importInto(db: JavaBackups, file: ImportSource, options?: ImportOptions): Promise<void> {
   checkProgress(options);
   const stream = file as ReadableStream<unknown> | undefined;
   return typeof stream?.getReader === 'function'
@@ -58,7 +63,7 @@ export function importInto(db: Database, file: ImportSource, options?: ImportOpt
     : db.importFile(toBlob(file), options);
 }
 
-export function exportFrom(db: Database, options?: ExportOptions): Promise<Blob> {
+export function exportFrom(db: JavaBackups, options?: ExportOptions): Promise<Blob> {
   checkProgress(options);
   return db.exportFile(options);
 }
