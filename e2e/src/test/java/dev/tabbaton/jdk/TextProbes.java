@@ -32,7 +32,8 @@ final class TextProbes {
     p.add("String.replace(char, char)", d -> d.text().replace(d.aChar(), d.aChar()));
     p.add("String.replace", 3000, d -> d.text().replace(d.textUpTo(2), d.textUpTo(3)));
     p.add("String.startsWith", d -> d.textUpTo(3).startsWith(d.textUpTo(2)));
-    p.add("String.startsWith from", d -> d.textUpTo(3).startsWith(d.textUpTo(2), d.index(3)));
+    // TeaVM does not refuse a start below zero.
+    p.add("String.startsWith from", d -> d.textUpTo(3).startsWith(d.textUpTo(2), d.between(0, 4)));
     p.add("String.substring(int)", d -> d.text().substring(d.index(8)));
     p.add("String.substring(int, int)", TextProbes::cut);
     p.add("String.valueOf(Object)", d -> String.valueOf(Items.any(d, true)));

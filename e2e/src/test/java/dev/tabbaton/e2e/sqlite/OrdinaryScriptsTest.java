@@ -127,6 +127,59 @@ class OrdinaryScriptsTest {
   }
 
   @Scenario
+  void aPartialDumpKeepsTheRowsThatReferToItsTable(SeleniumBrowser browser) {
+    Tab tab = follower(browser, "{}");
+    String parent = "CREATE TABLE %s (id INTEGER PRIMARY KEY, name UNIQUE ON CONFLICT REPLACE);";
+    String rows = "SELECT group_concat(id) FROM child";
+    Sql.exec(
+        tab,
+        "CREATE TABLE child (id REFERENCES parent ON DELETE CASCADE); INSERT INTO child VALUES (1);"
+            + parent.formatted("parent")
+            + "INSERT INTO parent (id) VALUES (1)");
+
+    Sql.exec(tab, "INSERT INTO child VALUES (2); INSERT INTO parent (id) VALUES (2)");
+    Sql.exec(
+        tab,
+        "DROP TABLE IF EXISTS \"parent\";"
+            + parent.formatted("parent")
+            + "INSERT INTO parent (id) VALUES (1), (2)");
+    assertThat(Sql.print(tab, rows)).isEqualTo("1,2");
+    Sql.exec(
+        tab,
+        parent.formatted("other")
+            + "INSERT INTO other SELECT * FROM parent; DROP TABLE parent; ALTER TABLE other RENAME TO parent;"
+            + " DELETE FROM parent WHERE id = 1");
+    assertThat(Sql.print(tab, rows)).isEqualTo("2");
+
+    assertThat(
+            Sql.outcome(
+                tab, "db.exec('INSERT INTO child VALUES (3); INSERT INTO nope VALUES (1)')"))
+        .contains("no such table: nope");
+    assertThat(Sql.outcome(tab, "db.exec('INSERT INTO child VALUES (3); SELECT 1')"))
+        .contains("SQLITE_CONSTRAINT_FOREIGNKEY");
+    Sql.exec(
+        tab,
+        "# a note\nPRAGMA foreign_keys = +1; DELETE FROM parent;\n.tables\n.quit\nDROP TABLE child");
+    assertThat(Sql.print(tab, "SELECT count(*) FROM child")).isEqualTo("0");
+  }
+
+  @Scenario
+  void aFullTextIndexPassesItsCheckAfterEachWrite(SeleniumBrowser browser) {
+    Tab tab = follower(browser, "{}");
+    Sql.exec(tab, "CREATE VIRTUAL TABLE words USING fts5(body)");
+
+    for (String check :
+        List.of(
+            "PRAGMA integrity_check",
+            "PRAGMA integrity_check",
+            "PRAGMA Quick_Check",
+            "SELECT * FROM pragma_integrity_check")) {
+      Sql.exec(tab, "INSERT INTO words VALUES ('hello')");
+      assertThat(Sql.print(tab, check)).as(check).isEqualTo("ok");
+    }
+  }
+
+  @Scenario
   void aKeyToAColumnThatIsNotUniqueHoldsUpNoMigration(SeleniumBrowser browser) {
     Tab tab = follower(browser, "{}");
     String first =

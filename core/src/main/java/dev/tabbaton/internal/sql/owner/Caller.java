@@ -50,6 +50,9 @@ final class Caller {
   /** The last call whose receipt has values or an error in it, until that has been erased. */
   double lastExposed;
 
+  /** The sequence of a script that has failed with foreign keys on. */
+  double triesWithKeysOff;
+
   /** Why its last transaction was rolled back, for statements that were already on their way. */
   @Nullable BatonException rolledBack;
 

@@ -140,7 +140,11 @@ final class GroupCommit {
 
   private void failed(Job job, RuntimeException thrown, boolean first, boolean early) {
     BatonException error = SqlErrors.of(thrown);
-    if (first) {
+    boolean again = job.triesAgainAfter(error);
+    if (first && again) {
+      db.rollback();
+      retryAlone(job);
+    } else if (first) {
       db.rollback();
       failAlone(job, error);
     } else if (!sqlite.connection.inTransaction() || SqlErrors.fromFile(thrown)) {
@@ -151,7 +155,7 @@ final class GroupCommit {
       if (job.writes) {
         sqlite.undo();
       }
-      if (job.call.isAbandoned() || (error.code() == Code.TIMEOUT && early)) {
+      if (again || job.call.isAbandoned() || (error.code() == Code.TIMEOUT && early)) {
         retryAlone(job);
       } else {
         join(job, job.caller.counters, Outcome.failure(job.call, error));

@@ -3,8 +3,8 @@ package dev.tabbaton.internal.sql.owner;
 import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.internal.owner.Call;
-import dev.tabbaton.internal.sql.text.Dump;
 import dev.tabbaton.internal.sql.text.Pragmas;
+import dev.tabbaton.internal.sql.text.Replacements;
 import dev.tabbaton.internal.sql.text.Script;
 import dev.tabbaton.internal.sql.text.Statement;
 import dev.tabbaton.internal.sql.text.Statement.Kind;
@@ -46,8 +46,13 @@ final class Job {
   /** It turns foreign keys off and then on again, so it expects them to hold. */
   boolean foreignKeysBack;
 
-  /** It is a {@link Dump}, which turns them off and on with no pragma. */
-  boolean isDump;
+  /**
+   * How a script that does not set foreign keys starts. Most are written for SQLite's default,
+   * which is off.
+   */
+  ForeignKeys.Mode keys = ForeignKeys.Mode.USUAL;
+
+  private boolean mayTryWithKeysOff;
 
   /** The indexes of statements that turn foreign keys on where SQLite would take no notice. */
   List<Integer> passedOver = List.of();
@@ -99,6 +104,16 @@ final class Job {
     return () -> at[0] < statements.size() ? statements.get(at[0]++) : null;
   }
 
+  /** Whether it asks SQLite to check the file. */
+  boolean checksIntegrity() {
+    for (int i = 0; i < statements.size(); i++) {
+      if (statements.get(i).checksIntegrity) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Of a job that is not a script. */
   Parsed first() {
     return statements.get(0);
@@ -119,7 +134,8 @@ final class Job {
 
   private void examine(Place place, OpenDatabase db) {
     boolean enforced = db.foreignKeys.areUsual();
-    Dump dump = new Dump();
+    Replacements replacements = new Replacements();
+    boolean setsKeys = false;
     boolean temporary = false;
     boolean begun = false;
     boolean works = false;
@@ -134,7 +150,7 @@ final class Job {
     count = 0;
     for (Parsed parsed; (parsed = all.get()) != null; count++) {
       Statement statement = parsed.text;
-      dump.add(statement);
+      setsKeys |= statement.setsForeignKeys(true) || statement.setsForeignKeys(false);
       writes |= statement.kind() != Kind.READ;
       solitary |= statement.kind() != Kind.READ && statement.kind() != Kind.WRITE;
       boolean inTransaction =
@@ -165,14 +181,19 @@ final class Job {
           }
         }
         default -> {
-          temporary |= statement.createsTemporary();
-          works |= !statement.isPassedOver() && !statement.createsTemporary();
+          boolean makesTemporary = statement.kind() == Kind.SCHEMA && statement.createsTemporary();
+          temporary |= makesTemporary;
+          works |= !statement.isPassedOver() && !makesTemporary;
+          if (statement.kind() == Kind.SCHEMA) {
+            replacements.add(statement);
+          }
         }
       }
     }
     maintenance = place == Place.ALONE && count == 1 ? maintenance : null;
-    isDump = enforced && place == Place.ALONE && dump.needsKeysOff();
-    foreignKeysBack |= isDump;
+    if (enforced && place == Place.ALONE && operation == Op.EXEC && count > 1 && !setsKeys) {
+      chooseKeys(replacements.areFound());
+    }
     if (begun) {
       throw bare("BEGIN");
     } else if (place == Place.ALONE && !works && temporary) {
@@ -188,6 +209,32 @@ final class Job {
           "SQLite ignores PRAGMA foreign_keys inside a transaction. Use a migration, or the"
               + " transaction's rebuild option.");
     }
+  }
+
+  private void chooseKeys(boolean replacesTable) {
+    mayTryWithKeysOff = caller.triesWithKeysOff != call.sequence();
+    if (!mayTryWithKeysOff || replacesTable) {
+      keys = mayTryWithKeysOff ? ForeignKeys.Mode.BACK_ON : ForeignKeys.Mode.OFF;
+      foreignKeysBack = true;
+      solitary = true;
+    }
+  }
+
+  /**
+   * Whether this error may only mean that a child's rows came before its parent's, as in a dump. If
+   * so, its next run has keys off, and checks them at its end.
+   */
+  boolean triesAgainAfter(BatonException error) {
+    String message = String.valueOf(error.getMessage());
+    boolean again =
+        mayTryWithKeysOff
+            && ("SQLITE_CONSTRAINT_FOREIGNKEY".equals(error.sqliteCode())
+                || message.startsWith("no such table: main.")
+                || message.startsWith("foreign key mismatch"));
+    if (again) {
+      caller.triesWithKeysOff = call.sequence();
+    }
+    return again;
   }
 
   private static BatonException bare(String what) {

@@ -11,6 +11,8 @@ final class Parsed {
   /** Whether it is a write that is not there to remove data. */
   final boolean adds;
 
+  final boolean checksIntegrity;
+
   /** Whether it stays compiled between runs. */
   boolean kept;
 
@@ -21,6 +23,7 @@ final class Parsed {
 
   Parsed(Statement text) {
     this.text = text;
+    checksIntegrity = text.kind() == Statement.Kind.READ && text.checksIntegrity();
     adds =
         (text.kind() == Statement.Kind.WRITE || text.kind() == Statement.Kind.SCHEMA)
             && !text.startsWith("delete")

@@ -128,7 +128,8 @@ final class Readers {
 
   private Promise<byte[]> run(Reader reader, Job job, double now, double stopAt, boolean mayPause) {
     Sqlite sqlite = reader.sqlite;
-    if (reader.schema != db.committedSchema()) {
+    // In a check, FTS5 goes by what it last read of its index, and takes later commits for damage.
+    if (reader.schema != db.committedSchema() || job.checksIntegrity()) {
       reader.schema = db.committedSchema();
       sqlite.forgetSchema();
     }

@@ -33,8 +33,8 @@ final class WriteRunner extends Runner {
   @Override
   boolean before(Job job, int index, Parsed current, @Nullable Parsed next) {
     Kind kind = current.text.kind();
-    if (index == 0 && job.isDump) {
-      foreignKeys.set(false);
+    if (index == 0 && job.keys != ForeignKeys.Mode.USUAL) {
+      foreignKeys.mode = job.keys;
     }
     if (kind == Kind.MAINTENANCE && job.maintenance == null) {
       // The owner makes checkpoints by itself.

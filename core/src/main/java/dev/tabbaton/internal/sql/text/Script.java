@@ -23,19 +23,22 @@ public final class Script {
   private static final List<String> ENGINE_TABLES =
       List.of("dbstat", "sqlite_dbpage", "sqlite_stmt");
 
-  /** Commands that change only how the shell itself behaves. */
-  private static final List<String> SHELL_SETTINGS =
+  /** Commands of the shell that change no data, by the starts of their names. */
+  private static final List<String> HARMLESS_COMMANDS =
       List.of(
           "bail",
+          "changes",
           "dbconfig",
           "echo",
-          "header",
-          "headers",
+          "head",
           "mode",
           "nullvalue",
           "print",
-          "timeout",
-          "timer");
+          "schema",
+          "separator",
+          "tables",
+          "time",
+          "width");
 
   private final String sql;
   private final Lexer lexer;
@@ -61,7 +64,9 @@ public final class Script {
   /** The next statement that is not empty, or null at the end. */
   public @Nullable Statement next() {
     while (lexer.next() != Token.END) {
-      if (lexer.is('.')) {
+      if (lexer.is('#')) {
+        lexer.skipLine();
+      } else if (lexer.is('.')) {
         skipCommand();
       } else if (!lexer.is(';')) {
         return statement();
@@ -72,10 +77,17 @@ public final class Script {
 
   private void skipCommand() {
     lexer.next();
-    if (!SHELL_SETTINGS.contains(lexer.name())) {
-      throw misuse("." + lexer.text() + " is a command of the sqlite3 shell, and not SQL.");
+    if (lexer.is("quit") || lexer.is("exit")) {
+      while (lexer.next() != Token.END) {}
+      return;
     }
-    lexer.skipLine();
+    for (String start : HARMLESS_COMMANDS) {
+      if (lexer.name().startsWith(start)) {
+        lexer.skipLine();
+        return;
+      }
+    }
+    throw misuse("." + lexer.text() + " is a command of the sqlite3 shell, and not SQL.");
   }
 
   static List<Statement> parse(String sql) {
@@ -214,6 +226,9 @@ public final class Script {
     }
     if (lexer.is('=') || lexer.is('(')) {
       advance();
+      if (lexer.is('+')) {
+        advance();
+      }
       String given = takeName();
       argument = given.isEmpty() ? "''" : given;
     }

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 public record Statement(
     String sql, Kind kind, List<@Nullable String> parameters, String pragma, String argument) {
 
+  private static final List<String> CHECKS =
+      List.of("integrity_check", "quick_check", "pragma_integrity_check", "pragma_quick_check");
+
   /** What a statement does to the database or the connection. */
   public enum Kind {
     READ,
@@ -56,10 +59,7 @@ public record Statement(
     return nameFrom(lexer).equals("temp") && lexer.next() == Lexer.Token.SYMBOL && lexer.is('.');
   }
 
-  /**
-   * The name of what a {@code CREATE}, {@code DROP}, plain {@code INSERT} or {@code DELETE} is
-   * about.
-   */
+  /** The name of what a {@code CREATE} or {@code DROP} is about. */
   public String subject() {
     Lexer lexer = new Lexer(sql);
     lexer.next();
@@ -85,11 +85,14 @@ public record Statement(
     return lexer.name();
   }
 
-  /** Whether it has this lower-case keyword, outside its strings and quoted names. */
-  public boolean has(String keyword) {
-    Lexer lexer = new Lexer(sql);
-    while (lexer.next() != Lexer.Token.END && !lexer.is(keyword)) {}
-    return lexer.is(keyword);
+  /** Whether it names {@code integrity_check} or {@code quick_check}, as a pragma or a table. */
+  public boolean checksIntegrity() {
+    for (Lexer lexer = new Lexer(sql); lexer.next() != Lexer.Token.END; ) {
+      if (lexer.end() - lexer.start() >= "quick_check".length() && CHECKS.contains(lexer.name())) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Whether it starts with these lower-case keywords. */
