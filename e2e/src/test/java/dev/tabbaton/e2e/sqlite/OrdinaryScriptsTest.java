@@ -137,7 +137,8 @@ class OrdinaryScriptsTest {
             + parent.formatted("parent")
             + "INSERT INTO parent (id) VALUES (1)");
 
-    Sql.exec(tab, "INSERT INTO child VALUES (2); INSERT INTO parent (id) VALUES (2)");
+    Sql.exec(
+        tab, "BEGIN; INSERT INTO child VALUES (2); INSERT INTO parent (id) VALUES (2); COMMIT");
     Sql.exec(
         tab,
         "DROP TABLE IF EXISTS \"parent\";"
@@ -153,9 +154,13 @@ class OrdinaryScriptsTest {
 
     assertThat(
             Sql.outcome(
-                tab, "db.exec('INSERT INTO child VALUES (3); INSERT INTO nope VALUES (1)')"))
+                tab,
+                "db.exec('BEGIN; INSERT INTO child VALUES (3); INSERT INTO nope VALUES (1); END')"))
         .contains("no such table: nope");
-    assertThat(Sql.outcome(tab, "db.exec('INSERT INTO child VALUES (3); SELECT 1')"))
+    assertThat(
+            Sql.outcome(
+                tab,
+                "db.exec('BEGIN; INSERT INTO child VALUES (3); DELETE FROM child WHERE id = 3; END')"))
         .contains("SQLITE_CONSTRAINT_FOREIGNKEY");
     Sql.exec(
         tab,

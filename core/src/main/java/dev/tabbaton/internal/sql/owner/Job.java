@@ -136,6 +136,8 @@ final class Job {
     boolean enforced = db.foreignKeys.areUsual();
     Replacements replacements = new Replacements();
     boolean setsKeys = false;
+    boolean onlyInserts = true;
+    boolean framed = false;
     boolean temporary = false;
     boolean begun = false;
     boolean works = false;
@@ -151,6 +153,8 @@ final class Job {
     for (Parsed parsed; (parsed = all.get()) != null; count++) {
       Statement statement = parsed.text;
       setsKeys |= statement.setsForeignKeys(true) || statement.setsForeignKeys(false);
+      onlyInserts &= statement.kind() != Kind.WRITE || statement.onlyAddsRows();
+      framed |= statement.kind() == Kind.BEGIN || statement.kind() == Kind.SCHEMA;
       writes |= statement.kind() != Kind.READ;
       solitary |= statement.kind() != Kind.READ && statement.kind() != Kind.WRITE;
       boolean inTransaction =
@@ -192,7 +196,7 @@ final class Job {
     }
     maintenance = place == Place.ALONE && count == 1 ? maintenance : null;
     if (enforced && place == Place.ALONE && operation == Op.EXEC && count > 1 && !setsKeys) {
-      chooseKeys(replacements.areFound());
+      chooseKeys(replacements.areFound(), onlyInserts && framed);
     }
     if (begun) {
       throw bare("BEGIN");
@@ -211,10 +215,12 @@ final class Job {
     }
   }
 
-  private void chooseKeys(boolean replacesTable) {
-    mayTryWithKeysOff = caller.triesWithKeysOff != call.sequence();
-    if (!mayTryWithKeysOff || replacesTable) {
-      keys = mayTryWithKeysOff ? ForeignKeys.Mode.BACK_ON : ForeignKeys.Mode.OFF;
+  /** Only a dump may run with keys off, since any other write could need their actions. */
+  private void chooseKeys(boolean replacesTable, boolean isDump) {
+    boolean hasFailed = caller.triesWithKeysOff == call.sequence();
+    mayTryWithKeysOff = isDump && !hasFailed;
+    if (hasFailed || replacesTable) {
+      keys = hasFailed ? ForeignKeys.Mode.OFF : ForeignKeys.Mode.BACK_ON;
       foreignKeysBack = true;
       solitary = true;
     }

@@ -59,7 +59,7 @@ public record Statement(
     return nameFrom(lexer).equals("temp") && lexer.next() == Lexer.Token.SYMBOL && lexer.is('.');
   }
 
-  /** The name of what a {@code CREATE} or {@code DROP} is about. */
+  /** The name of what a {@code CREATE}, {@code DROP} or {@code DELETE} is about. */
   public String subject() {
     Lexer lexer = new Lexer(sql);
     lexer.next();
@@ -93,6 +93,11 @@ public record Statement(
       }
     }
     return false;
+  }
+
+  /** Whether this write is one that a dump has: a plain insert, or one to SQLite's own tables. */
+  public boolean onlyAddsRows() {
+    return startsWith("insert", "into") || subject().startsWith("sqlite_");
   }
 
   /** Whether it starts with these lower-case keywords. */
