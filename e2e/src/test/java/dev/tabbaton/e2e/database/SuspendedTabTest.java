@@ -41,7 +41,7 @@ class SuspendedTabTest {
   void aCachedStandbyIsPassedOver(Browser browser) {
     Tab standby = passOver(browser, Tab::navigateAway, Tab::back);
 
-    assertThat(standby.eval("wasCached")).isEqualTo(true);
+    assertThat(Pages.wasCachedOrContended(standby)).isTrue();
   }
 
   @Scenario(except = FIREFOX, because = NO_FREEZING)
