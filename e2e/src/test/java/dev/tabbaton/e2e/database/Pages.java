@@ -58,7 +58,7 @@ final class Pages {
 
   /**
    * Whether Chromium loaded the page anew because one of its locks was asked for as it went into
-   * the cache. An owner's are asked for at once, so it wins that race only mostly.
+   * the cache. An owner's or a standby's are asked for at once, so it wins that race only mostly.
    */
   static boolean wasContended(Tab tab) {
     String reasons = "performance.getEntriesByType?.('navigation')[0]?.notRestoredReasons?.reasons";

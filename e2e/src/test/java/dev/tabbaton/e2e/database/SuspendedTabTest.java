@@ -104,7 +104,7 @@ class SuspendedTabTest {
             },
             Tab::back);
 
-    assertThat(follower.eval("wasCached")).isEqualTo(true);
+    assertThat(Pages.wasCachedOrContended(follower)).isTrue();
   }
 
   @Scenario(except = FIREFOX, because = NO_FREEZING)
