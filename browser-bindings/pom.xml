@@ -11,6 +11,7 @@
   <description>The ports on a real browser through TeaVM, and the entry points of the npm package.</description>
 
   <properties>
+    <module.name>dev.tabbaton.browser</module.name>
     <bundle.skip>false</bundle.skip>
   </properties>
 
@@ -58,7 +59,6 @@
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
-        <version>3.5.1</version>
         <configuration>
           <skip>${bundle.skip}</skip>
         </configuration>

@@ -10,4 +10,7 @@
   <artifactId>tab-baton-core</artifactId>
   <description>Every decision of Tab Baton, in portable Java over the platform ports.</description>
 
+  <properties>
+    <module.name>dev.tabbaton.core</module.name>
+  </properties>
 </project>

@@ -10,11 +10,22 @@
   <artifactId>tab-baton-e2e</artifactId>
   <description>A Selenium kit that drives real duplicated tabs, and the multi-tab scenarios.</description>
 
+  <properties>
+    <module.name>dev.tabbaton.selenium</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tabbaton</groupId>
       <artifactId>tab-baton-jvm-backend</artifactId>
       <version>${project.version}</version>
+      <!-- The kit needs only the Browser and Tab interfaces. -->
+      <exclusions>
+        <exclusion>
+          <groupId>org.xerial</groupId>
+          <artifactId>sqlite-jdbc</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.seleniumhq.selenium</groupId>

@@ -10,6 +10,10 @@
   <artifactId>tab-baton-jvm-backend</artifactId>
   <description>An emulated browser origin for JUnit, for Java code and for JavaScript on GraalVM.</description>
 
+  <properties>
+    <module.name>dev.tabbaton.emulator</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tabbaton</groupId>
@@ -42,6 +46,23 @@
 
   <build>
     <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>globals</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>node</executable>
+              <commandlineArgs>src/build/run.js</commandlineArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-toolchains-plugin</artifactId>
       </plugin>

@@ -30,15 +30,11 @@
       <version>${graalvm.version}</version>
       <scope>runtime</scope>
     </dependency>
+    <!-- It compiles scripts on a GraalVM JDK, and leaves them to the interpreter on any other. -->
     <dependency>
-      <groupId>io.mola.galimatias</groupId>
-      <artifactId>galimatias</artifactId>
-      <version>0.2.1</version>
-    </dependency>
-    <dependency>
-      <groupId>org.mvnpm</groupId>
-      <artifactId>web-streams-polyfill</artifactId>
-      <version>3.3.3</version>
+      <groupId>org.graalvm.truffle</groupId>
+      <artifactId>truffle-runtime</artifactId>
+      <version>${graalvm.version}</version>
       <scope>runtime</scope>
     </dependency>
   </dependencies>

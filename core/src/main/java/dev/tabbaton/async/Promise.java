@@ -54,6 +54,28 @@ public final class Promise<T extends @Nullable Object> {
     }
   }
 
+  /** The values in the promises' order, or else the first error. The others go on either way. */
+  public static <T extends @Nullable Object> Promise<List<T>> all(List<Promise<T>> promises) {
+    Promise<List<T>> all = new Promise<>();
+    List<T> values = new ArrayList<>();
+    List<Promise<T>> parts = new ArrayList<>(promises);
+    int[] left = {parts.size() + 1};
+    Runnable countDown =
+        () -> {
+          if (--left[0] == 0) {
+            for (Promise<T> part : parts) {
+              part.observe(values::add, all::reject);
+            }
+            all.resolve(values);
+          }
+        };
+    for (Promise<T> part : parts) {
+      part.observe(value -> countDown.run(), all::reject);
+    }
+    countDown.run();
+    return all;
+  }
+
   /** Runs {@code step} again for as long as it gives true, without growing the stack. */
   public static Promise<Void> loop(Supplier<Promise<Boolean>> step) {
     Promise<Void> end = new Promise<>();

@@ -1,5 +1,6 @@
 package dev.tabbaton.async;
 
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +15,19 @@ public record Wait(double timeout, @Nullable Signal signal) {
 
   public static Wait upTo(double milliseconds) {
     return new Wait(milliseconds, null);
+  }
+
+  public static Wait upTo(Duration time) {
+    return upTo(millis(time));
+  }
+
+  /**
+   * A duration in the milliseconds that the options count in. The longest is not too long for it.
+   *
+   * @hidden It is public for the other packages.
+   */
+  public static double millis(Duration time) {
+    return (double) time.getSeconds() * 1000 + time.getNano() / 1e6;
   }
 
   public Wait with(Signal abort) {

@@ -2,6 +2,7 @@ package dev.tabbaton.locks;
 
 import dev.tabbaton.async.Wait;
 import dev.tabbaton.platform.LockManager.Mode;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,10 @@ public record LockOptions(
 
   public LockOptions waiting(Wait wait) {
     return new LockOptions(mode, wait, label, steals, yields);
+  }
+
+  public LockOptions waiting(Duration time) {
+    return waiting(Wait.upTo(time));
   }
 
   public LockOptions labelled(@Nullable String text) {

@@ -3,6 +3,7 @@ package dev.tabbaton.service;
 import dev.tabbaton.async.Wait;
 import dev.tabbaton.internal.wire.Wire;
 import dev.tabbaton.platform.Worker;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +26,10 @@ public record ServiceOptions(Worker.@Nullable Factory workers, int version, doub
 
   public ServiceOptions withVersion(int number) {
     return new ServiceOptions(workers, number, timeout);
+  }
+
+  public ServiceOptions withTimeout(Duration time) {
+    return withTimeout(Wait.millis(time));
   }
 
   public ServiceOptions withTimeout(double milliseconds) {

@@ -2,6 +2,7 @@ package dev.tabbaton.sql;
 
 import dev.tabbaton.async.Wait;
 import dev.tabbaton.platform.Worker;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +41,14 @@ public record DatabaseOptions(
 
   public DatabaseOptions withTimeout(double milliseconds) {
     return new DatabaseOptions(workers, migrations, pragmas, milliseconds, idleLimit, engineUrl);
+  }
+
+  public DatabaseOptions withTimeout(Duration time) {
+    return withTimeout(Wait.millis(time));
+  }
+
+  public DatabaseOptions withIdleLimit(Duration time) {
+    return withIdleLimit(Wait.millis(time));
   }
 
   public DatabaseOptions withIdleLimit(double milliseconds) {

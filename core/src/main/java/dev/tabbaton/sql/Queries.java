@@ -7,6 +7,7 @@ import dev.tabbaton.platform.Value;
 import dev.tabbaton.platform.Values;
 import dev.tabbaton.platform.Values.ListValue;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Runs SQL, on a database or within one of its transactions. */
@@ -41,6 +42,11 @@ public interface Queries {
     return Promise.attempt(
             () -> send(Op.QUERY, values.string(sql.text()), sql.parameters(values), wait))
         .map(packed -> Result.unpack(values, packed.asBytes()).get(0));
+  }
+
+  /** One statement, and what {@code mapper} makes of each of its rows. */
+  default <T extends @Nullable Object> Promise<List<T>> query(Sql sql, Function<Row, T> mapper) {
+    return run(sql, usualWait()).map(result -> result.map(mapper));
   }
 
   /** Several statements, all or nothing. */

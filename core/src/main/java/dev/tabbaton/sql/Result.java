@@ -5,6 +5,7 @@ import dev.tabbaton.internal.sql.wire.Unpacker;
 import dev.tabbaton.platform.Values;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,20 @@ public record Result(
   /** The first column of the first row. */
   public @Nullable Object scalar() {
     return rows.get(0).get(0);
+  }
+
+  /** One row, with typed getters. */
+  public Row row(int index) {
+    return new Row(columns, rows.get(index));
+  }
+
+  /** What {@code mapper} makes of each row. */
+  public <T extends @Nullable Object> List<T> map(Function<Row, T> mapper) {
+    List<T> mapped = new ArrayList<>();
+    for (int i = 0; i < rows.size(); i++) {
+      mapped.add(mapper.apply(row(i)));
+    }
+    return mapped;
   }
 
   static List<Result> unpack(Values values, byte[] packed) {

@@ -2,8 +2,10 @@ package dev.tabbaton.sync;
 
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Signal;
+import dev.tabbaton.async.Wait;
 import dev.tabbaton.platform.Records;
 import dev.tabbaton.platform.Value;
+import java.time.Duration;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +34,10 @@ public record SyncOptions(
    *     the snapshot's value
    */
   public record Store(Records records, BiFunction<Records.Transaction, Value, Value> commit) {}
+
+  public static SyncOptions of(Duration maxAge, Function<Attempt, Promise<Value>> fetch) {
+    return of(Wait.millis(maxAge), fetch);
+  }
 
   public static SyncOptions of(double maxAge, Function<Attempt, Promise<Value>> fetch) {
     return new SyncOptions(maxAge, fetch, 3, null);

@@ -7,13 +7,12 @@ import java.net.Socket;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.openqa.selenium.chrome.ChromeOptions;
 
 /** Chromium, under a chromedriver of ours or behind a remote address. */
-final class Chromium implements Engine {
+final class Chromium extends ChromiumEngine {
   private static final Pattern READY = Pattern.compile("started successfully on port (\\d+)\\.");
 
   private final ChromeOptions options;
@@ -25,14 +24,16 @@ final class Chromium implements Engine {
     this.server = server;
     this.options = options;
     this.sandbox = sandbox;
-    this.session = new ChromiumSession(server, options, sandbox);
+    this.session = ChromiumSession.start(server, options, sandbox);
   }
 
-  static Chromium local(InetAddress site) {
-    ChromeOptions options = ChromiumOptions.forSiteAt(site).merge(installed());
+  static Chromium local(InetAddress site, ChromeOptions own) {
+    ChromeOptions options = ChromiumOptions.merge(ChromiumOptions.forSiteAt(site), installed(own));
     Sandbox sandbox = new Sandbox();
     try {
-      options.addArguments("--user-data-dir=" + sandbox.profile());
+      if (!namesAProfile(options)) {
+        options.addArguments("--user-data-dir=" + sandbox.profile());
+      }
       return new Chromium(startDriver(sandbox), options, sandbox);
     } catch (RuntimeException e) {
       sandbox.close();
@@ -41,13 +42,18 @@ final class Chromium implements Engine {
   }
 
   static Chromium remote(URI grid, InetAddress site, ChromeOptions options) {
-    return new Chromium(grid, ChromiumOptions.forSiteAt(site).merge(options), null);
+    return new Chromium(
+        grid,
+        ChromiumOptions.merge(ChromiumOptions.forSiteAt(site).addArguments("--headless"), options),
+        null);
   }
 
-  /** What it takes to start this machine's Chromium. */
-  static ChromeOptions installed() {
-    ChromeOptions options = new ChromeOptions();
-    options.setBinary(Sandbox.program("CHROMIUM", "chromium", "chromium-browser"));
+  /** {@code own}, with what it takes to start this machine's Chromium. */
+  static ChromeOptions installed(ChromeOptions own) {
+    ChromeOptions options = new ChromeOptions().merge(own);
+    if (!ChromiumOptions.settingsOf(own).has("binary")) {
+      options.setBinary(Sandbox.program("CHROMIUM", "chromium", "chromium-browser"));
+    }
     if ("root".equals(System.getProperty("user.name"))) {
       options.addArguments("--no-sandbox"); // Chromium will not start as root with its sandbox.
     }
@@ -70,11 +76,13 @@ final class Chromium implements Engine {
     }
   }
 
+  private static boolean namesAProfile(ChromeOptions options) {
+    return ChromiumOptions.settingsOf(options).text("args").contains("user-data-dir=");
+  }
+
   @Override
-  public Page newPage() {
-    Map<String, ?> blank = Map.of("url", "about:blank", "background", true);
-    return new ChromiumPage(
-        session, session.wire.call("Target.createTarget", blank).text("targetId"));
+  ChromiumSession session() {
+    return session;
   }
 
   @Override
@@ -82,40 +90,17 @@ final class Chromium implements Engine {
     if (sandbox != null) {
       sandbox.killAll();
       session.wire.close();
-      session = new ChromiumSession(startDriver(sandbox), options, sandbox);
+      session = ChromiumSession.start(startDriver(sandbox), options, sandbox);
       return;
     }
-    if (!options.asMap().toString().contains("user-data-dir=")) {
+    if (!namesAProfile(options)) {
       throw new UnsupportedOperationException(
           "A remote browser's profile ends with it. To restart it, name a folder on its machine"
               + " with --user-data-dir in the ChromeOptions.");
     }
     session.wire.post(null, "Browser.crash", Map.of());
     close();
-    session = new ChromiumSession(server, options, null);
-  }
-
-  @Override
-  public void setQuota(Set<String> origins, long bytes) {
-    for (String origin : origins) {
-      session.callInAnchor(
-          "Storage.overrideQuotaForOrigin", Map.of("origin", origin, "quotaSize", bytes));
-    }
-  }
-
-  @Override
-  public void liftQuota(Set<String> origins) {
-    for (String origin : origins) {
-      session.callInAnchor("Storage.overrideQuotaForOrigin", Map.of("origin", origin));
-    }
-  }
-
-  @Override
-  public void clearStorage(Set<String> origins) {
-    for (String origin : origins) {
-      session.callInAnchor(
-          "Storage.clearDataForOrigin", Map.of("origin", origin, "storageTypes", "all"));
-    }
+    session = ChromiumSession.start(server, options, null);
   }
 
   @Override

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.Inet6Address;
 import java.net.InetAddress;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -55,7 +56,6 @@ final class ChromiumOptions {
             .collect(Collectors.joining(","));
     ChromeOptions options = new ChromeOptions();
     options.addArguments(
-        "--headless",
         "--window-size=1280,900",
         "--disable-gpu",
         "--disable-quic",
@@ -69,6 +69,22 @@ final class ChromiumOptions {
         "excludeSwitches", List.of("disable-background-timer-throttling"));
     options.addEncodedExtensions(extension());
     return options;
+  }
+
+  /** As {@code merge} does, except that neither's excluded switches are lost. */
+  static ChromeOptions merge(ChromeOptions ours, ChromeOptions own) {
+    List<Object> excluded = new ArrayList<>();
+    for (ChromeOptions each : List.of(ours, own)) {
+      Object switches = settingsOf(each).get("excludeSwitches");
+      if (switches != null) {
+        excluded.addAll(Message.JSON.<List<?>>toType(Message.JSON.toJson(switches), List.class));
+      }
+    }
+    return ours.merge(own).setExperimentalOption("excludeSwitches", excluded);
+  }
+
+  static Message settingsOf(ChromeOptions options) {
+    return new Message(options.asMap()).object(ChromeOptions.CAPABILITY);
   }
 
   private static String extension() {

@@ -1,6 +1,7 @@
 package dev.tabbaton.selenium;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.openqa.selenium.WebDriver;
@@ -72,6 +73,9 @@ final class ChromiumPage implements Page {
    */
   @Override
   public Page duplicate(String url, String isolating) {
+    if (!browser.hasExtension()) {
+      return copyByScript(url);
+    }
     Runnable stopAnswering = wire.listen(this::answerWithEmptyDocument);
     wire.call("Fetch.enable", Map.of("patterns", List.of(Map.of("resourceType", "Document"))));
     ChromiumPage copy;
@@ -86,6 +90,21 @@ final class ChromiumPage implements Page {
       copy.commit(() -> copy.run("location.replace(" + Script.quote(next) + ")"));
     }
     browser.showAnchor();
+    return copy;
+  }
+
+  /** What a page can tell of a duplicate is that it has a copy of sessionStorage, and no opener. */
+  private Page copyByScript(String url) {
+    String items =
+        Waits.get("sessionStorage", evaluate("JSON.stringify(Object.entries(sessionStorage))"));
+    String fill =
+        "if (top === self) for (const item of " + items + ") sessionStorage.setItem(...item)";
+    ChromiumPage copy = new ChromiumPage(browser, browser.newTab());
+    Message added = copy.call("Page.addScriptToEvaluateOnNewDocument", Map.of("source", fill));
+    copy.navigate(url);
+    Waits.get("the duplicate", copy.evaluate("''"));
+    copy.call(
+        "Page.removeScriptToEvaluateOnNewDocument", Map.of("identifier", added.text("identifier")));
     return copy;
   }
 
@@ -175,8 +194,34 @@ final class ChromiumPage implements Page {
   }
 
   @Override
-  public WebDriver driver() {
-    return browser.driverAt(target);
+  public void click(int x, int y) {
+    call("Page.bringToFront", Map.of());
+    for (String type : List.of("mouseMoved", "mousePressed", "mouseReleased")) {
+      String button = type.equals("mouseMoved") ? "none" : "left";
+      call(
+          "Input.dispatchMouseEvent",
+          Map.of("type", type, "x", x, "y", y, "button", button, "clickCount", 1));
+    }
+  }
+
+  @Override
+  public void press(String key) {
+    String name = Map.of("\n", "Enter", "\b", "Backspace").getOrDefault(key, key);
+    String text = Map.of("\n", "\r", "\b", "").getOrDefault(key, key);
+    int code =
+        key.matches("[\\p{Alnum} \n\b]")
+            ? key.replace('\n', '\r').toUpperCase(Locale.ROOT).charAt(0)
+            : 0;
+    for (String type : List.of("keyDown", "keyUp")) {
+      call(
+          "Input.dispatchKeyEvent",
+          Map.of("type", type, "key", name, "text", text, "windowsVirtualKeyCode", code));
+    }
+  }
+
+  @Override
+  public WebDriver driver(Runnable prepare) {
+    return new TabDriver(browser.driver, target, prepare);
   }
 
   private Message call(String method, Map<String, ?> params) {

@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.openqa.selenium.Capabilities;
-import org.openqa.selenium.WebDriver;
 import org.openqa.selenium.remote.RemoteWebDriver;
 
 /**
@@ -34,26 +33,48 @@ final class ChromiumSession {
   /** Null if the browser is remote. */
   private final @Nullable Sandbox sandbox;
 
-  ChromiumSession(URI server, Capabilities options, @Nullable Sandbox sandbox) {
-    this.sandbox = sandbox;
+  /** Starts a browser. */
+  static ChromiumSession start(URI server, Capabilities options, @Nullable Sandbox sandbox) {
+    RemoteWebDriver driver;
     try {
       driver = new RemoteWebDriver(server.toURL(), options, /* enableTracing= */ false);
     } catch (MalformedURLException e) {
       throw new IllegalArgumentException(server + " is not the address of a Selenium server.", e);
     }
     try {
-      wire = new Wire(devTools(server, driver.getCapabilities()));
-      // Only this domain says how a tab's process ended.
-      List<?> pages = List.of(Map.of("type", "page"));
-      wire.call("Target.setDiscoverTargets", Map.of("discover", true, "filter", pages));
-      anchor = driver.getWindowHandle();
-      anchorSession = attach(anchor);
-      // An attached service worker is never stopped for being idle.
-      extensionSession = findExtension().map(this::attach);
+      return new ChromiumSession(driver, sandbox, /* isOurs= */ true);
     } catch (RuntimeException e) {
       driver.quit();
       throw e;
     }
+  }
+
+  /** A browser that is not ours has no extension, and its first tab is not ours to use. */
+  ChromiumSession(RemoteWebDriver driver, @Nullable Sandbox sandbox, boolean isOurs) {
+    this.driver = driver;
+    this.sandbox = sandbox;
+    wire = new Wire(devTools(driver.getCapabilities()));
+    // Only this domain says how a tab's process ended.
+    List<?> pages = List.of(Map.of("type", "page"));
+    wire.call("Target.setDiscoverTargets", Map.of("discover", true, "filter", pages));
+    anchor = isOurs ? driver.getWindowHandle() : newTab();
+    anchorSession = attach(anchor);
+    // An attached service worker is never stopped for being idle.
+    extensionSession = isOurs ? findExtension().map(this::attach) : Optional.empty();
+  }
+
+  /** Returns the target of a new, blank tab. */
+  String newTab() {
+    return wire.call("Target.createTarget", Map.of("url", "about:blank", "background", true))
+        .text("targetId");
+  }
+
+  boolean hasExtension() {
+    return extensionSession.isPresent();
+  }
+
+  void closeAnchor() {
+    wire.call("Target.closeTarget", Map.of("targetId", anchor));
   }
 
   String attach(String target) {
@@ -70,10 +91,6 @@ final class ChromiumSession {
     wire.call("Target.activateTarget", Map.of("targetId", anchor));
   }
 
-  WebDriver driverAt(String target) {
-    return driver.switchTo().window(target);
-  }
-
   /** Returns the duplicate's target. */
   String duplicate(String target) {
     return inExtension("duplicate", target);
@@ -82,7 +99,7 @@ final class ChromiumSession {
   TabProcess processOf(String target) {
     if (sandbox == null) {
       throw new UnsupportedOperationException(
-          "A remote browser's processes are out of reach, so its tabs cannot be suspended.");
+          "The processes of a remote browser, or of your own driver's, are out of reach, so its tabs cannot be suspended.");
     }
     String pid = inExtension("findProcess", target);
     if (pid.isEmpty()) {
@@ -97,7 +114,7 @@ final class ChromiumSession {
         extensionSession.orElseThrow(
             () ->
                 new UnsupportedOperationException(
-                    "This browser did not load the extension that duplicates and suspends tabs. Google Chrome"
+                    "This browser did not load the extension that finds a tab's process. Google Chrome"
                         + " ignores --load-extension; use Chromium or Chrome for Testing."));
     String script = function + "(" + Script.quote(target) + ")";
     Message reply =
@@ -127,14 +144,17 @@ final class ChromiumSession {
   }
 
   /** A Grid relays DevTools. A standalone chromedriver names the browser's own port. */
-  private static URI devTools(URI server, Capabilities granted) {
+  private static URI devTools(Capabilities granted) {
     Message capabilities = new Message(granted.asMap());
     if (capabilities.has("se:cdp")) {
       return URI.create(capabilities.text("se:cdp"));
     }
     String address = capabilities.object("goog:chromeOptions").text("debuggerAddress");
     if (address.isEmpty()) {
-      throw new UnsupportedOperationException(server + " gave a browser without DevTools.");
+      throw new UnsupportedOperationException(
+          "The kit needs a Chromium with DevTools, and this driver has "
+              + granted.getBrowserName()
+              + " without.");
     }
     try (InputStream in = URI.create("http://" + address + "/json/version").toURL().openStream()) {
       String version = new String(in.readAllBytes(), StandardCharsets.UTF_8);

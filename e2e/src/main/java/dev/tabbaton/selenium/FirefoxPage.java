@@ -161,9 +161,36 @@ final class FirefoxPage implements Page {
   }
 
   @Override
-  public WebDriver driver() {
+  public void click(int x, int y) {
+    perform(
+        "pointer",
+        List.of(
+            Map.of("type", "pointerMove", "x", x, "y", y),
+            Map.of("type", "pointerDown", "button", 0),
+            Map.of("type", "pointerUp", "button", 0)));
+  }
+
+  @Override
+  public void press(String key) {
+    // WebDriver's code points for Enter and Backspace.
+    String value = Map.of("\n", "\ue006", "\b", "\ue003").getOrDefault(key, key);
+    perform(
+        "key",
+        List.of(
+            Map.of("type", "keyDown", "value", value), Map.of("type", "keyUp", "value", value)));
+  }
+
+  @Override
+  public WebDriver driver(Runnable prepare) {
     throw new UnsupportedOperationException(
-        "Firefox is driven over WebDriver BiDi, which gives no WebDriver. Use eval, or Chromium.");
+        "Firefox is driven over WebDriver BiDi, which gives no WebDriver. Use click, type and eval, or Chromium.");
+  }
+
+  private void perform(String device, List<Map<String, ?>> actions) {
+    Map<String, ?> source = Map.of("type", device, "id", device, "actions", actions);
+    browser
+        .wire()
+        .call("input.performActions", Map.of("context", context, "actions", List.of(source)));
   }
 
   private String url() {

@@ -43,6 +43,11 @@ final class FolderHandler implements HttpHandler {
     if (Files.isDirectory(file)) {
       file = file.resolve("index.html");
     }
+    // A page of a single-page app, as its own server would answer.
+    String accepted = String.valueOf(exchange.getRequestHeaders().getFirst("Accept"));
+    if (Files.notExists(file) && accepted.startsWith("text/html") && !name.matches(".*\\.[^/]*")) {
+      file = folder.resolve("index.html");
+    }
     if (name.endsWith(PAGE_SUFFIX)) {
       send(exchange, 200, HTML, page(uri).getBytes(UTF_8));
     } else if (file.startsWith(folder) && Files.isRegularFile(file)) {

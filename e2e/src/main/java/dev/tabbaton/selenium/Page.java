@@ -54,5 +54,12 @@ interface Page {
 
   List<String> console();
 
-  WebDriver driver();
+  /** Clicks the left button at a point of the viewport. */
+  void click(int x, int y);
+
+  /** Presses and releases the key of one character. A line break is Enter, and U+0008 Backspace. */
+  void press(String key);
+
+  /** A driver that stays with this tab, and calls {@code prepare} before each command. */
+  WebDriver driver(Runnable prepare);
 }

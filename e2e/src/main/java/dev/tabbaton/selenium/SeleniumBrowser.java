@@ -7,13 +7,18 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.openqa.selenium.WebDriver;
+import org.openqa.selenium.WrapsDriver;
 import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.remote.RemoteWebDriver;
 
 /**
- * A real, headless browser on a fresh profile, with a web server for the app under test. Closing it
- * leaves no process and no profile. Use it from one thread at a time.
+ * A real browser on a fresh profile, with a web server for the app under test. Closing it leaves no
+ * process and no profile. Use it from one thread at a time.
  */
 public final class SeleniumBrowser implements Browser {
   private final Site site;
@@ -22,6 +27,7 @@ public final class SeleniumBrowser implements Browser {
   private final List<SeleniumTab> tabs = new ArrayList<>();
   private final Set<String> origins = new HashSet<>();
   private SiteServer server;
+  private @Nullable SeleniumTab driversTab;
   private boolean closed;
 
   private SeleniumBrowser(Site site, Supplier<Engine> engine) {
@@ -41,7 +47,38 @@ public final class SeleniumBrowser implements Browser {
   }
 
   public static SeleniumBrowser chromium(Site site) {
-    return new SeleniumBrowser(site, () -> Chromium.local(site.address));
+    return chromium(site, new ChromeOptions().addArguments("--headless"));
+  }
+
+  /** With your own options beside the kit's. It is headless only if they say so. */
+  public static SeleniumBrowser chromium(Site site, ChromeOptions options) {
+    return new SeleniumBrowser(site, () -> Chromium.local(site.address, options));
+  }
+
+  /**
+   * Works in the Chromium or Chrome of a driver that you have made. Closing this closes the tabs
+   * that it opened, and leaves the driver running at the window that it had.
+   */
+  public static SeleniumBrowser using(WebDriver driver, Site site) {
+    if (driver instanceof WrapsDriver wrapper) {
+      return using(wrapper.getWrappedDriver(), site);
+    }
+    if (!(driver instanceof RemoteWebDriver remote)) {
+      throw new IllegalArgumentException(
+          driver + " is neither a ChromeDriver nor a RemoteWebDriver.");
+    }
+    return new SeleniumBrowser(site, () -> new BorrowedChromium(remote));
+  }
+
+  /** The window that your own driver had when it was given to {@link #using}, as a tab. */
+  public SeleniumTab driversTab() {
+    if (!(engine instanceof BorrowedChromium borrowed)) {
+      throw new IllegalStateException("This browser has no driver of yours. Open a tab instead.");
+    }
+    if (driversTab == null) {
+      driversTab = adopt(borrowed.lentPage());
+    }
+    return driversTab;
   }
 
   /** Starts Firefox from the PATH, or from $FIREFOX. It needs no geckodriver. */
@@ -74,12 +111,16 @@ public final class SeleniumBrowser implements Browser {
 
   @Override
   public SeleniumTab openInsecure(String path) {
+    if (site.elsewhere != null || engine instanceof BorrowedChromium) {
+      throw new UnsupportedOperationException(
+          "An insecure origin needs a folder that the kit serves, in a browser that it started.");
+    }
     return open(server.root(SiteServer.INSECURE_HOST).resolve(path));
   }
 
   /** Where the site is served, such as {@code http://localhost:41234/}. */
   public URI address() {
-    return server.root(SiteServer.HOST);
+    return Objects.requireNonNullElse(site.elsewhere, server.root(SiteServer.HOST));
   }
 
   @Override
@@ -118,8 +159,8 @@ public final class SeleniumBrowser implements Browser {
    * no quota. The site moves to a new port, because a closed tab's worker can outlive it.
    */
   public void reset() {
-    tabs.forEach(SeleniumTab::close);
-    tabs.clear();
+    closeOwnTabs();
+    tabs.removeIf(tab -> tab != driversTab);
     engine.clearStorage(origins);
     engine.liftQuota(origins);
     origins.clear();
@@ -137,6 +178,9 @@ public final class SeleniumBrowser implements Browser {
   public void close() {
     if (!closed) {
       closed = true;
+      if (engine instanceof BorrowedChromium) {
+        closeOwnTabs();
+      }
       tabs.forEach(tab -> tab.end("was closed with its browser"));
       server.close();
       engine.close();
@@ -166,9 +210,13 @@ public final class SeleniumBrowser implements Browser {
     return tab;
   }
 
+  private void closeOwnTabs() {
+    tabs.stream().filter(tab -> tab != driversTab).forEach(SeleniumTab::close);
+  }
+
   private SiteServer serve() {
     SiteServer next = new SiteServer(site);
-    origins.add(origin(next.root(SiteServer.HOST)));
+    origins.add(origin(Objects.requireNonNullElse(site.elsewhere, next.root(SiteServer.HOST))));
     return next;
   }
 

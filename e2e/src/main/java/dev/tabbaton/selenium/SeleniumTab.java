@@ -1,6 +1,8 @@
 package dev.tabbaton.selenium;
 
+import dev.tabbaton.testing.Elements;
 import dev.tabbaton.testing.Tab;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +20,29 @@ public final class SeleniumTab implements Tab {
         if (location.pathname.endsWith('%s')) await import(document.scripts[0].src);
       })()"""
           .formatted(FolderHandler.PAGE_SUFFIX);
+
+  /** Gives the middle of an element that a click would reach there, or else null. */
+  private static final String AIM =
+      """
+      ((element) => {
+        if (!element?.checkVisibility() || element.disabled) return null;
+        element.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+        const { left, right, top, bottom } = element.getClientRects()[0] ?? element.getBoundingClientRect();
+        const x = Math.floor((Math.max(left, 0) + Math.min(right, innerWidth)) / 2);
+        const y = Math.floor((Math.max(top, 0) + Math.min(bottom, innerHeight)) / 2);
+        const hit = document.elementFromPoint(x, y);
+        return element.contains(hit) || hit?.closest('label')?.control === element ? [x, y] : null;
+      })(document.querySelector(%s))""";
+
+  private static final String SELECT =
+      """
+      ((element) => {
+        if (!element?.checkVisibility() || element.disabled) return false;
+        element.focus();
+        if (element.isContentEditable) getSelection().selectAllChildren(element);
+        else element.select?.();
+        return true;
+      })(document.querySelector(%s))""";
 
   private final SeleniumBrowser browser;
   private final Page page;
@@ -44,6 +69,18 @@ public final class SeleniumTab implements Tab {
   public @Nullable Object eval(String expression) {
     return Script.unwrap(
         Waits.get(expression + " in " + name, running().evaluate(Script.wrap(expression))));
+  }
+
+  @Override
+  public void click(String selector) {
+    List<?> point = (List<?>) onceUsable(selector, AIM);
+    page.click(((Number) point.get(0)).intValue(), ((Number) point.get(1)).intValue());
+  }
+
+  @Override
+  public void type(String selector, String text) {
+    onceUsable(selector, SELECT);
+    Elements.keysOf(text).forEach(page::press);
   }
 
   @Override
@@ -149,12 +186,12 @@ public final class SeleniumTab implements Tab {
   }
 
   /**
-   * Shows this tab and points the browser's one WebDriver at it. Ask again after using another
-   * tab's driver.
+   * A WebDriver for this tab. It and the elements that it finds stay with the tab, and show it
+   * whenever they are used.
    */
   public WebDriver driver() {
     show();
-    return page.driver();
+    return page.driver(this::showIfHidden);
   }
 
   /** What the tab shows, as a PNG. */
@@ -209,6 +246,26 @@ public final class SeleniumTab implements Tab {
       throw new IllegalStateException(name + " " + fate + ".");
     }
     return page;
+  }
+
+  /** Runs {@code script} on an element until it gives something other than null or false. */
+  private Object onceUsable(String selector, String script) {
+    showIfHidden();
+    List<Object> given = new ArrayList<>();
+    browser.waitUntil(
+        Elements.isUsable(this, selector),
+        () -> {
+          Object value = eval(script.replace("%s", Elements.quote(selector)));
+          return value != null && !value.equals(false) && given.add(value);
+        });
+    return given.get(0);
+  }
+
+  private void showIfHidden() {
+    running();
+    if (!visible) {
+      show();
+    }
   }
 
   private void setVisible(boolean visible) {

@@ -98,6 +98,16 @@ final class EmulatedStage implements Stage {
     }
 
     @Override
+    public void click(String selector) {
+      eval(selector);
+    }
+
+    @Override
+    public void type(String selector, String text) {
+      eval(selector);
+    }
+
+    @Override
     public Tab duplicate() {
       return new Verbs(tab.duplicate());
     }

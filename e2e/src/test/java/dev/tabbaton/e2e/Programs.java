@@ -22,7 +22,7 @@ public final class Programs {
   }
 
   /** The same, in another folder and with another limit. */
-  static String runIn(Path folder, Duration limit, String input, String... command) {
+  public static String runIn(Path folder, Duration limit, String input, String... command) {
     try {
       Process process =
           new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).start();

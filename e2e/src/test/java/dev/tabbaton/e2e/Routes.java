@@ -8,8 +8,11 @@ import dev.tabbaton.graal.FetchHandler.Response;
 import dev.tabbaton.selenium.Site;
 import java.time.Duration;
 import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-/** The addresses of the scenarios' site whose point is a response header. */
+/** The addresses of the scenarios' site that a folder cannot answer. */
 final class Routes {
   /** Fetching it clears the origin's storage, as a logout may. */
   static final String LOGOUT = "/logout";
@@ -29,18 +32,45 @@ final class Routes {
           + " frame-ancestors 'none'";
   private static final String TYPES = "require-trusted-types-for 'script'; trusted-types tab-baton";
 
+  /** Each makes a JSON answer from a request's body. */
+  private static final Map<String, UnaryOperator<String>> APIS =
+      Map.of("/echo", body -> body, "/auth/v1/token", Routes::nextSession);
+
   private Routes() {}
 
   static Site site() {
-    return Site.of(Project.site())
-        .route(LOGOUT, answer(CLEAR, "Logged out"))
+    Site site = Site.of(Project.site());
+    for (Map.Entry<String, UnaryOperator<String>> api : APIS.entrySet()) {
+      site =
+          site.route(
+              api.getKey(),
+              exchange -> {
+                String body =
+                    api.getValue()
+                        .apply(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
+                answer(Map.of("Content-Type", "application/json"), body).handle(exchange);
+              });
+    }
+    return site.route(LOGOUT, answer(CLEAR, "Logged out"))
         .route("/" + UNLOAD_DENIED, page("locks.js", "Permissions-Policy", "unload=()"))
         .route("/" + TRUSTED_TYPES, page("everything.js", "Content-Security-Policy", TYPES))
         .route("/" + STRICT, page("everything.js", "Content-Security-Policy", POLICY));
   }
 
   static EmulatedBrowser addTo(EmulatedBrowser browser) {
+    APIS.forEach(
+        (path, api) ->
+            browser.route(
+                path, request -> Response.of(200, "application/json", api.apply(request.text()))));
     return browser.route(LOGOUT, request -> new Response(200, CLEAR, new byte[0], Duration.ZERO));
+  }
+
+  /** As Supabase's server answers a sign-in, or the refresh token before this one. */
+  private static String nextSession(String request) {
+    Matcher last = Pattern.compile("token-(\\d+)").matcher(request);
+    return """
+        {"access_token": "access", "refresh_token": "token-%d", "token_type": "bearer", "expires_in": 3600, "user": {"id": "1"}}"""
+        .formatted(last.find() ? Integer.parseInt(last.group(1)) + 1 : 1);
   }
 
   private static HttpHandler page(String module, String header, String value) {

@@ -17,7 +17,7 @@ import org.openqa.selenium.chrome.ChromeOptions;
 class RemoteTest {
   @AutoClose private final Sandbox machine = new Sandbox();
   private final URI grid = Chromium.startDriver(machine);
-  private final ChromeOptions options = Chromium.installed();
+  private final ChromeOptions options = Chromium.installed(new ChromeOptions());
 
   @Test
   void aRemoteBrowserDuplicatesCrashesAndRestartsOnANamedProfile() throws Exception {

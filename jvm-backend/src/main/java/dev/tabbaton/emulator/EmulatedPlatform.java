@@ -51,7 +51,7 @@ final class EmulatedPlatform implements Platform, Clock, Lifecycle {
     startedAt = world.scheduler().now();
     tasks = context.newLane();
     values = new EmulatedValues(context);
-    records = new EmulatedRecords(context, values, origin.records);
+    records = new EmulatedRecords(context, values, origin.indexedDb());
     locks = world.hasWebLocks() ? new EmulatedLocks(context) : null;
     lastingLocks =
         locks != null && world.profile() == Profile.CHROMIUM

@@ -1,11 +1,14 @@
 package dev.tabbaton.emulator;
 
 import dev.tabbaton.async.Promise;
+import dev.tabbaton.emulator.internal.IdbConnection;
+import dev.tabbaton.emulator.internal.IdbDatabase;
+import dev.tabbaton.emulator.internal.IdbKeys;
+import dev.tabbaton.emulator.internal.IdbTable;
+import dev.tabbaton.emulator.internal.IdbTransaction;
+import dev.tabbaton.emulator.internal.IndexedDb;
 import dev.tabbaton.emulator.model.Context;
 import dev.tabbaton.emulator.model.Lane;
-import dev.tabbaton.emulator.model.Point;
-import dev.tabbaton.emulator.model.Trace;
-import dev.tabbaton.emulator.model.World;
 import dev.tabbaton.platform.Records;
 import dev.tabbaton.platform.Value;
 import dev.tabbaton.platform.Values;
@@ -13,42 +16,52 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The records port. A transaction takes effect in one step, and its caller hears later. */
+/**
+ * The records port, on one store of the origin's IndexedDB. A transaction takes effect in one step,
+ * and its caller hears later.
+ */
 final class EmulatedRecords implements Records {
-  private final Context context;
-  private final World world;
+  private record Kept(Value value, long size) implements IdbTable.Stored {
+    @Override
+    public String toString() {
+      return value.toString();
+    }
+  }
+
   private final Values values;
-  private final NavigableMap<String, Value> store;
   private final Lane requests;
   private final Lane answers;
+  private final IdbDatabase database;
+  private final IdbConnection connection;
 
-  EmulatedRecords(Context context, Values values, NavigableMap<String, Value> store) {
-    this.context = context;
-    this.world = context.world();
+  EmulatedRecords(Context context, Values values, IndexedDb indexedDb) {
     this.values = values;
-    this.store = store;
     this.requests = context.newLane();
     this.answers = context.newLane();
+    // It keeps version zero, so scripts do not see it among their databases.
+    this.database = indexedDb.named("java");
+    this.connection = new IdbConnection(database, context, answers, (event, details) -> {});
   }
 
   @Override
   public Promise<Value> get(String key) {
-    return transact(() -> read(key));
+    return transact(() -> read(reading(), key));
   }
 
   @Override
   public Promise<List<Value>> list(String prefix) {
+    String start = IdbKeys.startOf(prefix);
     return transact(
         () ->
-            store.tailMap(prefix).keySet().stream()
-                .takeWhile(key -> key.startsWith(prefix))
-                .map(this::read)
+            reading()
+                .read(store(), start, start + IdbKeys.ABOVE + IdbKeys.ABOVE, false, Long.MAX_VALUE)
+                .stream()
+                .map(this::valueOf)
                 .collect(Collectors.toCollection(ArrayList::new)));
   }
 
@@ -65,8 +78,26 @@ final class EmulatedRecords implements Records {
         });
   }
 
-  private Value read(String key) {
-    return values.snapshot(store.getOrDefault(key, JavaValue.NULL));
+  private IdbTransaction reading() {
+    return new IdbTransaction(connection, List.of(), IdbTransaction.Mode.READ_ONLY, null);
+  }
+
+  private IdbTable store() {
+    if (database.stores.isEmpty()) {
+      database.stores.add(new IdbTable("records", "", true));
+    }
+    return database.stores.get(0);
+  }
+
+  private Value read(IdbTransaction transaction, String key) {
+    String position = IdbKeys.of(key);
+    List<IdbTable.Entry> found =
+        transaction.read(store(), position, position + IdbKeys.ABOVE, false, 1);
+    return found.isEmpty() ? JavaValue.NULL : valueOf(found.get(0));
+  }
+
+  private Value valueOf(IdbTable.Entry entry) {
+    return values.snapshot(((Kept) entry.value()).value());
   }
 
   private <T extends @Nullable Object> Promise<T> transact(Supplier<T> work) {
@@ -80,10 +111,7 @@ final class EmulatedRecords implements Records {
   }
 
   /** Roughly what a value takes of the quota. */
-  private static long weigh(@Nullable Value value) {
-    if (value == null) {
-      return 0;
-    }
+  private static long weigh(Value value) {
     long weight = 8;
     switch (value.kind()) {
       case STRING -> weight += value.asString().length();
@@ -117,7 +145,7 @@ final class EmulatedRecords implements Records {
       if (!declared.contains(key)) {
         throw new IllegalArgumentException("\"" + key + "\" is not among the keys " + declared);
       }
-      return read(key);
+      return read(reading(), key);
     }
 
     @Override
@@ -134,16 +162,24 @@ final class EmulatedRecords implements Records {
       if (written.isEmpty()) {
         return;
       }
+      IdbTransaction writing =
+          new IdbTransaction(connection, List.of(), IdbTransaction.Mode.STRICT, null);
       String subject = String.join(", ", written.keySet());
-      world.reach(Point.RECORD, context, subject, null);
-      long growth = 0;
-      for (String key : written.keySet()) {
-        growth += weigh(written.get(key)) - weigh(store.get(key));
+      writing.reachCommit(subject);
+      try {
+        written.forEach(
+            (key, value) -> {
+              String position = IdbKeys.of(key);
+              if (value == null) {
+                writing.delete(store(), position, position + IdbKeys.ABOVE);
+              } else {
+                writing.put(store(), position, new Kept(value, weigh(value)), true, Map.of());
+              }
+            });
+        writing.commit(subject);
+      } finally {
+        writing.abort(); // This does nothing if it has committed.
       }
-      world.disk().charge(growth);
-      written.forEach((key, value) -> store.compute(key, (k, old) -> value));
-      world.trace().add(context, Trace.Kind.IO, () -> "stores " + written);
-      world.reach(Point.RECORDED, context, subject, null);
     }
   }
 }

@@ -79,6 +79,11 @@ public final class Faults {
     return awaited > 0;
   }
 
+  /** Whether a fault that has struck is yet to be undone, as a crashed tab is by its reload. */
+  public boolean isLasting() {
+    return !undos.isEmpty();
+  }
+
   Set<Integer> struckNumbers() {
     return new LinkedHashSet<>(struck.keySet());
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Subscription;
+import dev.tabbaton.emulator.internal.IndexedDb;
 import dev.tabbaton.emulator.model.BrowserTab;
 import dev.tabbaton.emulator.model.Context;
 import dev.tabbaton.emulator.model.Disk;
@@ -19,10 +20,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -35,11 +34,12 @@ public final class Origin implements AutoCloseable {
   /** How long, in virtual milliseconds, a test waits before it calls something stuck. */
   public static final double PATIENCE = 600_000;
 
-  final NavigableMap<String, Value> records = new TreeMap<>();
   final List<EmulatedPlatform> platforms = new ArrayList<>();
   final Map<BrowserTab, EmulatedPlatform> pages = new HashMap<>();
   final List<Throwable> reported = new ArrayList<>();
   private final Map<BrowserTab, EmulatedTab> tabs = new HashMap<>();
+  private final List<Runnable> onClose = new ArrayList<>();
+  private final IndexedDb indexedDb;
   private final long seed;
   private final World world;
   private final SplittableRandom random;
@@ -60,7 +60,7 @@ public final class Origin implements AutoCloseable {
     world = new World(seed + ((long) schedule << 40), profile);
     random = new SplittableRandom(~seed);
     faults = new Faults(world, random.split(), skipped);
-    world.onStorageCleared(records::clear);
+    indexedDb = new IndexedDb(world);
     world.onStorageCleared(() -> platforms.forEach(EmulatedPlatform::storageCleared));
   }
 
@@ -129,9 +129,12 @@ public final class Origin implements AutoCloseable {
     };
   }
 
-  /** The tabs that have not been closed. */
+  /** The tabs with Java pages that have not been closed. */
   public List<EmulatedTab> tabs() {
-    return world.tabs().stream().filter(tab -> !tab.isClosed()).map(this::tabOf).toList();
+    return world.tabs().stream()
+        .filter(tab -> !tab.isClosed() && pages.containsKey(tab))
+        .map(this::tabOf)
+        .toList();
   }
 
   /** The tab that a page or worker is in. */
@@ -239,6 +242,19 @@ public final class Origin implements AutoCloseable {
   public void close() {
     world.trace().setOn(false);
     world.contexts().forEach(Context::kill);
+    onClose.forEach(Runnable::run);
+  }
+
+  /** Runs {@code action} when this is closed, as it is at the end of each seed. */
+  public void onClose(Runnable action) {
+    onClose.add(action);
+  }
+
+  /**
+   * @hidden It is public for the emulated browser.
+   */
+  public IndexedDb indexedDb() {
+    return indexedDb;
   }
 
   EmulatedTab tabOf(BrowserTab tab) {

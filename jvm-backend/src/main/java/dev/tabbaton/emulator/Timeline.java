@@ -58,6 +58,8 @@ final class Timeline {
       case FILE -> "files";
       case IO -> "writes";
       case MESSAGE -> "messages";
+      case STORAGE -> "IndexedDB and localStorage";
+      case NETWORK -> "requests";
     };
   }
 

@@ -1,25 +1,36 @@
 package dev.tabbaton.graal;
 
+import dev.tabbaton.emulator.internal.IdbTable;
 import dev.tabbaton.emulator.model.Endpoint;
+import dev.tabbaton.platform.PlatformException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.graalvm.polyglot.Value;
 
-/** A value after structured serialization. It belongs to no context. */
-record Clone(String json, List<Content> attachments, List<Endpoint> ports) {
+/**
+ * A value after structured serialization. It belongs to no context.
+ *
+ * @param isPlain whether parsing the JSON alone gives the value
+ * @param attachments each a {@link Content} or a {@link SharedMemory}
+ */
+record Clone(String json, boolean isPlain, List<Object> attachments, List<Endpoint> ports)
+    implements IdbTable.Stored {
   static void bind(Api api, Realm realm) {
     api.function(
         "pack",
         args ->
             new Clone(
                 args[0].asString(),
-                Api.handles(args[1], Content.class),
-                Api.handles(args[2], Endpoint.class)));
+                args[1].asBoolean(),
+                Api.handles(args[2], Object.class),
+                Api.handles(args[3], Endpoint.class)));
     api.function("json", args -> of(args[0]).json());
+    api.function("isPlain", args -> of(args[0]).isPlain());
     api.function("ports", args -> of(args[0]).ports());
     api.function("attachment", args -> of(args[0]).attachments().get(args[1].asInt()));
     api.function(
-        "bytes", args -> ByteBuffer.wrap(of(args[0]).attachments().get(args[1].asInt()).read()));
+        "bytes",
+        args -> ByteBuffer.wrap(content(of(args[0]).attachments().get(args[1].asInt())).read()));
   }
 
   static Clone of(Value handle) {
@@ -29,17 +40,27 @@ record Clone(String json, List<Content> attachments, List<Endpoint> ports) {
   /** With its own copy of any file's bytes, as IndexedDB keeps it. */
   Clone forStorage() {
     return new Clone(
-        json, attachments.stream().map(each -> Content.of(each.read())).toList(), ports);
+        json,
+        isPlain,
+        attachments.stream().<Object>map(each -> Content.of(content(each).read())).toList(),
+        ports);
   }
 
-  /** What it counts against the quota. */
-  long size() {
-    return json.length() + attachments.stream().mapToLong(Content::size).sum();
+  @Override
+  public long size() {
+    return json.length() + attachments.stream().mapToLong(each -> content(each).size()).sum();
   }
 
-  /** What the trace shows of a message. */
+  /** What the trace shows of a message or a record. */
   @Override
   public String toString() {
-    return json;
+    return TextApi.brief(json);
+  }
+
+  private static Content content(Object attachment) {
+    if (attachment instanceof Content content) {
+      return content;
+    }
+    throw new PlatformException("DataCloneError", "A SharedArrayBuffer cannot be stored.");
   }
 }

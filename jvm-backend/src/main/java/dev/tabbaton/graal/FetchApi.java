@@ -1,6 +1,9 @@
 package dev.tabbaton.graal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tabbaton.emulator.model.Trace;
+import dev.tabbaton.emulator.model.World;
 import dev.tabbaton.platform.PlatformException;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -34,45 +37,60 @@ final class FetchApi {
         });
   }
 
-  private static boolean clearsStorage(
-      FetchHandler.Request request, FetchHandler.Response response) {
-    return request.url().startsWith(Server.SECURE + "/")
-        && response.headers().entrySet().stream()
-            .filter(header -> header.getKey().equalsIgnoreCase("clear-site-data"))
-            .anyMatch(header -> header.getValue().matches(".*\"(storage|\\*)\".*"));
-  }
-
   private static void exchange(
       Realm realm, FetchHandler.Request request, Value answered, Value failed) {
-    String outcome;
-    try {
-      FetchHandler.Response response = realm.site.server.answer(request);
-      if (clearsStorage(request, response)) {
-        realm.site.world.clearStorage();
-      }
-      Object headers =
-          Api.toScript(
-              response.headers().entrySet().stream()
-                  .map(each -> List.of(each.getKey(), each.getValue()))
-                  .toList());
-      Content body = Content.of(response.body().clone());
-      double delay = realm.site.world.scheduler().latency() + response.delay().toNanos() / 1e6;
-      realm
-          .context
-          .newLane()
-          .post(delay, () -> realm.call(answered, response.status(), headers, body));
-      outcome = String.valueOf(response.status());
-    } catch (IOException | PlatformException e) {
-      realm.post(() -> realm.call(failed, e.getMessage()));
-      outcome = "a network error";
-    }
-    realm
-        .site
-        .world
+    World world = realm.site.world;
+    String what = request.method() + " " + TextApi.brief(request.url());
+    world
         .trace()
         .add(
             realm.context,
-            Trace.Kind.MESSAGE,
-            "sends " + request.method() + " " + request.url() + " and gets " + outcome);
+            Trace.Kind.NETWORK,
+            () -> "sends " + what + show(request.headers(), request.body()));
+    try {
+      FetchHandler.Response response = realm.site.request(request);
+      Object headers =
+          Api.toScript(
+              response.headers().entrySet().stream()
+                  .filter(each -> !each.getKey().equalsIgnoreCase("set-cookie"))
+                  .map(each -> List.of(each.getKey(), each.getValue()))
+                  .toList());
+      byte[] body = response.body().clone();
+      double delay = world.scheduler().latency() + response.delay().toNanos() / 1e6;
+      // The browser hears the answer even if the script no longer can.
+      world
+          .scheduler()
+          .after(
+              delay,
+              () -> {
+                realm.site.obey(request.url(), response);
+                Runnable arrive =
+                    () -> {
+                      world
+                          .trace()
+                          .add(
+                              realm.context,
+                              Trace.Kind.NETWORK,
+                              () ->
+                                  "gets "
+                                      + response.status()
+                                      + " for "
+                                      + what
+                                      + show(response.headers(), body));
+                      realm.call(answered, response.status(), headers, Content.of(body));
+                    };
+                realm.context.newLane().post(0, arrive);
+              });
+    } catch (IOException | PlatformException e) {
+      world.trace().add(realm.context, Trace.Kind.NETWORK, "gets a network error for " + what);
+      realm.post(() -> realm.call(failed, e.getMessage()));
+    }
+  }
+
+  /** A body that is text, for the trace. */
+  private static String show(Map<String, String> headers, byte[] body) {
+    boolean isText =
+        Server.header(headers, "content-type").matches(".*(text/plain|json|urlencoded).*");
+    return isText && body.length > 0 ? ": " + TextApi.brief(new String(body, UTF_8)) : "";
   }
 }

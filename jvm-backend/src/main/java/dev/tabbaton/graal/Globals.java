@@ -21,9 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Loads the files that make up a context's globals, each when it is first required. */
 final class Globals {
-  private static final String STREAMS =
-      "/META-INF/resources/_static/web-streams-polyfill/3.3.3/dist/ponyfill.es2018.js";
-
   private static final Map<String, BiConsumer<Api, Realm>> APIS =
       Map.ofEntries(
           Map.entry("java:blob", BlobApi::bind),
@@ -34,7 +31,9 @@ final class Globals {
           Map.entry("java:locks", LockApi::bind),
           Map.entry("java:messages", MessageApi::bind),
           Map.entry("java:open-file", OpenFileApi::bind),
+          Map.entry("java:page", PageApi::bind),
           Map.entry("java:realm", RealmApi::bind),
+          Map.entry("java:shared-memory", SharedMemory::bind),
           Map.entry("java:storage", StorageApi::bind),
           Map.entry("java:text", TextApi::bind),
           Map.entry("java:url", UrlApi::bind),
@@ -58,12 +57,13 @@ final class Globals {
           "idb/factory.cjs");
 
   private final org.graalvm.polyglot.Context script;
-  private final Map<String, Value> loaded = new HashMap<>();
+  private final Value require;
   private final List<Consumer<Realm>> unbound = new ArrayList<>();
   private @Nullable Realm realm;
 
   Globals(org.graalvm.polyglot.Context script) {
     this.script = script;
+    require = compile("built-ins.cjs").execute((ProxyExecutable) args -> load(args[0].asString()));
     COMMON.forEach(this::require);
   }
 
@@ -74,44 +74,32 @@ final class Globals {
   }
 
   Value require(String name) {
-    Value exports = loaded.get(name);
-    if (exports == null) {
-      exports = load(name);
-      loaded.put(name, exports);
-    }
-    return exports;
+    return require.execute(name);
   }
 
-  private Value load(String name) {
+  /** The members of a {@code java:} file, or else the function that runs a file. */
+  private Object load(String name) {
     BiConsumer<Api, Realm> binder = APIS.get(name);
-    if (binder != null) {
-      Map<String, Object> members = new HashMap<>();
-      Consumer<Realm> binding = to -> binder.accept(new Api(to, members), to);
-      if (realm == null) {
-        unbound.add(binding);
-      } else {
-        binding.accept(realm);
-      }
-      return script.asValue(ProxyObject.fromMap(members));
+    if (binder == null) {
+      return compile(name.replace("build:", "build/"));
     }
-    ProxyExecutable require = args -> require(resolve(name, args[0].asString()));
-    return script.eval(SOURCES.computeIfAbsent(name, Globals::read)).execute(require);
+    Map<String, Object> members = new HashMap<>();
+    Consumer<Realm> binding = to -> binder.accept(new Api(to, members), to);
+    if (realm == null) {
+      unbound.add(binding);
+    } else {
+      binding.accept(realm);
+    }
+    return ProxyObject.fromMap(members);
   }
 
-  private static String resolve(String from, String name) {
-    if (name.startsWith("./")) {
-      return from.substring(0, from.indexOf('/') + 1) + name.substring(2);
-    }
-    return name.startsWith("../") ? name.substring(3) : name;
+  private Value compile(String name) {
+    return script.eval(SOURCES.computeIfAbsent(name, Globals::read));
   }
 
   private static Source read(String name) {
-    try (InputStream in =
-        Globals.class.getResourceAsStream(name.equals("web-streams-polyfill") ? STREAMS : name)) {
-      String code =
-          "(require => { 'use strict'; const module = { exports: {} }, { exports } = module; "
-              + new String(requireNonNull(in, name).readAllBytes(), UTF_8)
-              + "\nreturn module.exports; })";
+    try (InputStream in = Globals.class.getResourceAsStream("js/" + name)) {
+      String code = new String(requireNonNull(in, name).readAllBytes(), UTF_8);
       // An internal source stays out of scripts' stack traces, as a browser's own code does.
       return Source.newBuilder("js", code, name).internal(true).build();
     } catch (IOException e) {

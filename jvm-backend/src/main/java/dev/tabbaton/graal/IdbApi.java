@@ -1,19 +1,22 @@
 package dev.tabbaton.graal;
 
+import dev.tabbaton.emulator.internal.IdbConnection;
+import dev.tabbaton.emulator.internal.IdbDatabase;
+import dev.tabbaton.emulator.internal.IdbOpening;
+import dev.tabbaton.emulator.internal.IdbTable;
+import dev.tabbaton.emulator.internal.IdbTransaction;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import org.graalvm.polyglot.Value;
 import org.graalvm.polyglot.proxy.ProxyObject;
 
-/** IndexedDB. The globals work out keys and fire events, and these classes do the rest. */
+/** IndexedDB. The globals work out keys and fire events, and the origin's storage does the rest. */
 final class IdbApi {
   private IdbApi() {}
 
   static void bind(Api api, Realm realm) {
-    realm.context.onDeath(
-        () -> realm.site.databases.values().forEach(database -> database.drop(realm)));
+    realm.site.indexedDb.watch(realm.context);
     bindDatabases(api, realm);
     bindSchema(api);
     bindRecords(api);
@@ -26,8 +29,7 @@ final class IdbApi {
     api.function(
         "databases",
         args ->
-            realm.site.databases.values().stream()
-                .filter(each -> each.version > 0)
+            realm.site.indexedDb.existing().stream()
                 .map(each -> List.<Object>of(each.name, each.version))
                 .toList());
     api.action("close", args -> connection(args).database.close(connection(args)));
@@ -40,9 +42,15 @@ final class IdbApi {
                     new IdbTransaction(
                         connection(args),
                         Api.handles(args[1], IdbTable.class),
-                        args[2].asBoolean(),
-                        () -> realm.call(args[3]))));
-    api.action("commit", args -> transaction(args).commit());
+                        mode(args[2].asBoolean(), args[3].asBoolean()),
+                        () -> realm.call(args[4]))));
+    api.action(
+        "commit",
+        args -> {
+          String name = transaction(args).connection.database.name;
+          transaction(args).reachCommit(name);
+          transaction(args).commit(name);
+        });
     api.action("abort", args -> transaction(args).abort());
     api.action("finish", args -> transaction(args).connection.database.finish(transaction(args)));
   }
@@ -54,15 +62,13 @@ final class IdbApi {
         "createStore",
         args ->
             transaction(args)
-                .create(
-                    transaction(args).connection.database.stores,
-                    new IdbTable(args[1].asString(), args[2].asString(), true)));
+                .create(null, new IdbTable(args[1].asString(), args[2].asString(), true)));
     api.function(
         "createIndex",
         args ->
             transaction(args)
                 .create(
-                    table(args[1]).indexes,
+                    table(args[1]),
                     new IdbTable(args[2].asString(), args[3].asString(), args[4].asBoolean())));
     api.action("deleteStore", args -> transaction(args).dropStore(table(args[1])));
     api.action(
@@ -71,24 +77,31 @@ final class IdbApi {
   }
 
   private static void bindRecords(Api api) {
-    api.function("count", args -> range(args).size());
+    api.function(
+        "count",
+        args -> transaction(args).count(table(args[1]), args[2].asString(), args[3].asString()));
     api.function(
         "scan",
         args ->
-            (args[3].asBoolean() ? range(args).descendingMap() : range(args))
-                .values().stream()
-                    .limit(args[4].asLong())
-                    .map(
-                        entry ->
-                            ProxyObject.fromMap(
-                                Map.of(
-                                    "key",
-                                    entry.key(),
-                                    "primaryKey",
-                                    entry.primaryKey(),
-                                    "value",
-                                    entry.value())))
-                    .toList());
+            transaction(args)
+                .read(
+                    table(args[1]),
+                    args[2].asString(),
+                    args[3].asString(),
+                    args[4].asBoolean(),
+                    args[5].asLong())
+                .stream()
+                .map(
+                    entry ->
+                        ProxyObject.fromMap(
+                            Map.of(
+                                "key",
+                                entry.key(),
+                                "primaryKey",
+                                entry.primaryKey(),
+                                "value",
+                                entry.value())))
+                .toList());
     api.function("generateKey", args -> transaction(args).generateKey(table(args[1])));
     api.action("noteKey", args -> transaction(args).noteKey(table(args[1]), args[2].asDouble()));
     api.action(
@@ -103,7 +116,7 @@ final class IdbApi {
               .put(
                   table(args[1]),
                   args[2].asString(),
-                  Clone.of(args[3]),
+                  Clone.of(args[3]).forStorage(),
                   args[4].asBoolean(),
                   listings);
         });
@@ -118,18 +131,28 @@ final class IdbApi {
   }
 
   private static void request(Realm realm, String name, long version, Value listener) {
-    IdbDatabase database = realm.site.databases.computeIfAbsent(name, IdbDatabase::new);
-    database.request(new IdbOpening(new IdbConnection(database, realm, listener), version));
+    IdbDatabase database = realm.site.indexedDb.named(name);
+    database.request(
+        new IdbOpening(
+            new IdbConnection(
+                database,
+                realm.context,
+                realm.tasks,
+                (event, details) -> realm.enter(() -> listener.invokeMember(event, details))),
+            version));
+  }
+
+  private static IdbTransaction.Mode mode(boolean writes, boolean isStrict) {
+    if (!writes) {
+      return IdbTransaction.Mode.READ_ONLY;
+    }
+    return isStrict ? IdbTransaction.Mode.STRICT : IdbTransaction.Mode.RELAXED;
   }
 
   private static List<List<Object>> describe(List<IdbTable> tables) {
     return tables.stream()
         .map(table -> List.<Object>of(table, table.name, table.settings))
         .toList();
-  }
-
-  private static NavigableMap<String, IdbTable.Entry> range(Value[] args) {
-    return table(args[0]).range(args[1].asString(), args[2].asString());
   }
 
   private static List<String> keys(Value array) {

@@ -12,9 +12,12 @@ import java.nio.file.LinkOption;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileAttribute;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The file system that GraalJS imports modules from. Its paths are URLs, read from the server. */
@@ -25,16 +28,25 @@ final class ModuleFiles implements org.graalvm.polyglot.io.FileSystem {
   }
 
   private final Map<String, byte[]> fetched = new HashMap<>();
-  private @Nullable Loader server;
-  private String base = "";
 
-  void serveFrom(Loader server, String base) {
+  /** The page's import map, with longer specifiers before their prefixes. */
+  private final Map<String, String> imports = new TreeMap<>(Comparator.reverseOrder());
+
+  private @Nullable Loader server;
+  private Supplier<String> base = () -> "";
+
+  void serveFrom(Loader server, Supplier<String> base) {
     this.server = server;
     this.base = base;
   }
 
   void provide(String url, byte[] code) {
     fetched.put(url, code);
+  }
+
+  /** An earlier entry for the same specifier stays. */
+  void mapImport(String specifier, String address) {
+    imports.putIfAbsent(parsePath(specifier).toString(), Urls.resolve(base.get(), address));
   }
 
   /** A context asks the server once for each script. */
@@ -54,7 +66,7 @@ final class ModuleFiles implements org.graalvm.polyglot.io.FileSystem {
 
   @Override
   public Path parsePath(String specifier) {
-    return new UrlPath(base).resolveSibling(specifier);
+    return new UrlPath(base.get()).resolveSibling(specifier);
   }
 
   @Override
@@ -89,6 +101,13 @@ final class ModuleFiles implements org.graalvm.polyglot.io.FileSystem {
 
   @Override
   public Path toRealPath(Path path, LinkOption... options) {
+    String specifier = path.toString();
+    for (Map.Entry<String, String> entry : imports.entrySet()) {
+      String key = entry.getKey();
+      if (key.endsWith("/") ? specifier.startsWith(key) : specifier.equals(key)) {
+        return new UrlPath(entry.getValue() + specifier.substring(key.length()));
+      }
+    }
     return path;
   }
 
@@ -109,12 +128,12 @@ final class ModuleFiles implements org.graalvm.polyglot.io.FileSystem {
   }
 
   private byte[] contents(Path path) throws IOException {
-    String url = path.toString();
+    String url = toRealPath(path).toString();
     if (!url.contains(":")) {
       throw new IOException(
           "Cannot import \""
               + url
-              + "\": import maps are not emulated. Start it with \"/\", \"./\" or \"../\", or bundle it.");
+              + "\": no import map has it. Start it with \"/\", \"./\" or \"../\", or bundle it.");
     }
     return read(url);
   }

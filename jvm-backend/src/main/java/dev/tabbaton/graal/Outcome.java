@@ -34,6 +34,15 @@ final class Outcome {
     };
   }
 
+  void succeed() {
+    known = true;
+  }
+
+  void fail(String words) {
+    error = words;
+    known = true;
+  }
+
   boolean isKnown() {
     return known;
   }

@@ -1,7 +1,9 @@
 package dev.tabbaton.graal;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tabbaton.emulator.internal.Coroutine;
 import dev.tabbaton.emulator.model.Context;
 import dev.tabbaton.emulator.model.Killed;
 import dev.tabbaton.emulator.model.Lane;
@@ -19,9 +21,17 @@ import org.jspecify.annotations.Nullable;
 final class Realm {
   final Site site;
   final Context context;
-  final String url;
+  final boolean isIsolated;
+
+  /** A page's changes with its history. */
+  String url;
+
+  /** That of a page's {@code <base>}. */
+  @Nullable String declaredBase;
+
   final ModuleFiles modules;
   final Timers timers;
+  final Lane tasks;
 
   /** Run, ahead of {@link #continuations}, when the script and its promise jobs have ended. */
   final ArrayDeque<Value> cleanUps = new ArrayDeque<>();
@@ -35,12 +45,17 @@ final class Realm {
 
   final org.graalvm.polyglot.Context script;
   private final Globals globals;
-  private final Lane tasks;
+  private Watchdog.@Nullable Watch watch;
+
+  /** The running task of a worker that may wait in {@code Atomics.wait}. */
+  private @Nullable Coroutine blockable;
+
   private boolean entered;
   private boolean hung;
   private @Nullable Throwable failure;
 
-  Realm(Site site, Context context, String url) {
+  Realm(Site site, Context context, String url, boolean isIsolated) {
+    this.isIsolated = isIsolated;
     this.site = site;
     this.context = context;
     this.url = url;
@@ -50,14 +65,21 @@ final class Realm {
     modules = blank.modules;
     script = blank.script;
     globals = blank.globals;
-    modules.serveFrom(this::load, url);
+    modules.serveFrom(this::load, this::base);
     globals.bindTo(this);
     context.onDeath(
         () -> {
           if (!entered) {
             script.close(true);
+          } else if (blockable != null && !blockable.isRunning()) {
+            goOn();
           }
         });
+  }
+
+  /** What its relative addresses start from. */
+  String base() {
+    return requireNonNullElse(declaredBase, url);
   }
 
   /** Queues a task. They run in order. */
@@ -130,7 +152,34 @@ final class Realm {
     if (!canRun()) {
       return;
     }
-    Watchdog.Watch watch = site.watchdog.watch(script);
+    if (isIsolated && context.kind() != Context.Kind.PAGE) {
+      blockable = new Coroutine(() -> run(first));
+      goOn();
+    } else {
+      run(first);
+    }
+  }
+
+  /** Stops the worker's script where it is, and returns after {@link #unblock} or its death. */
+  void block() {
+    context.block();
+    requireNonNull(watch).end();
+    requireNonNull(blockable).pause();
+    watch = site.watchdog.watch(script);
+  }
+
+  void unblock() {
+    context.unblock(this::goOn);
+  }
+
+  private void goOn() {
+    if (requireNonNull(blockable).resume()) {
+      blockable = null;
+    }
+  }
+
+  private void run(Runnable first) {
+    watch = site.watchdog.watch(script);
     entered = true;
     timers.startTask();
     try {

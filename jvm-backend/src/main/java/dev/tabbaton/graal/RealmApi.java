@@ -32,6 +32,7 @@ final class RealmApi {
     api.function("kind", args -> realm.context.kind().name());
     api.function("url", args -> realm.url);
     api.function("isSecure", args -> realm.site.isSecure());
+    api.function("isIsolated", args -> realm.isIsolated);
     api.function("isVisible", args -> realm.context.tab().isVisible());
     api.function("isPrerendering", args -> realm.context.tab().isPrerendering());
     api.function(

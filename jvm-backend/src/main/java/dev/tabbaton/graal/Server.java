@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.Base64;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
@@ -25,6 +26,10 @@ final class Server {
   /** The types that browsers insist on and that some JDKs do not know. */
   private static final Map<String, String> TYPES =
       Map.of(
+          "html",
+          "text/html",
+          "css",
+          "text/css",
           "js",
           "text/javascript",
           "mjs",
@@ -38,6 +43,10 @@ final class Server {
       Pattern.compile("data:([^,]*?)(;base64)?,(.*)", Pattern.DOTALL);
 
   final Map<String, FetchHandler> objectUrls = new HashMap<>();
+
+  /** Added to every answer from the site's own origins. */
+  final Map<String, String> headers = new LinkedHashMap<>();
+
   private final Path folder;
   private final TreeMap<String, FetchHandler> routes = new TreeMap<>(Comparator.reverseOrder());
 
@@ -55,6 +64,16 @@ final class Server {
     routes.put(Urls.resolve(INSECURE + "/", prefix), handler);
   }
 
+  /** Empty if there is none. */
+  static String header(Map<String, String> headers, String name) {
+    for (Map.Entry<String, String> header : headers.entrySet()) {
+      if (header.getKey().equalsIgnoreCase(name)) {
+        return header.getValue();
+      }
+    }
+    return "";
+  }
+
   /** A script's bytes. */
   byte[] load(String url) throws IOException {
     FetchHandler.Response response =
@@ -66,6 +85,20 @@ final class Server {
   }
 
   FetchHandler.Response answer(FetchHandler.Request request) throws IOException {
+    FetchHandler.Response response = lookUp(request);
+    if (!isOwn(request.url())) {
+      return response;
+    }
+    Map<String, String> all = new LinkedHashMap<>(headers);
+    all.putAll(response.headers());
+    return new FetchHandler.Response(response.status(), all, response.body(), response.delay());
+  }
+
+  private static boolean isOwn(String url) {
+    return url.startsWith(SECURE + "/") || url.startsWith(INSECURE + "/");
+  }
+
+  private FetchHandler.Response lookUp(FetchHandler.Request request) throws IOException {
     String url = Urls.withoutFragment(request.url());
     FetchHandler object = objectUrls.get(url);
     if (object != null) {
@@ -84,8 +117,8 @@ final class Server {
         return route.getValue().handle(request);
       }
     }
-    if (url.startsWith(SECURE + "/") || url.startsWith(INSECURE + "/")) {
-      return file(request.method(), new String(Urls.percentDecode(Urls.pathOf(url)), UTF_8));
+    if (isOwn(url)) {
+      return file(request, new String(Urls.percentDecode(Urls.pathOf(url)), UTF_8));
     }
     throw new IOException(
         url.startsWith("blob:")
@@ -93,18 +126,28 @@ final class Server {
             : "The network is not emulated. Answer " + url + " with EmulatedBrowser.route().");
   }
 
-  private FetchHandler.Response file(String method, String path) throws IOException {
-    if (!method.equals("GET") && !method.equals("HEAD")) {
+  private FetchHandler.Response file(FetchHandler.Request request, String path) throws IOException {
+    if (!request.method().equals("GET") && !request.method().equals("HEAD")) {
       return FetchHandler.Response.of(405, "text/plain", "The served folder is read-only.");
     }
     Path file = find(path);
     if (file == null) {
+      file = find(path + "/index.html");
+    }
+    // A page of a single-page app, as its own server would answer.
+    if (file == null
+        && header(request.headers(), "accept").equals("text/html")
+        && !path.matches(".*\\.[^/]*")) {
+      file = find("/index.html");
+    }
+    if (file == null) {
       return FetchHandler.Response.of(404, "text/plain", "Not found: " + path);
     }
+    String name = String.valueOf(file.getFileName());
     String guessed =
         requireNonNullElse(
-            URLConnection.guessContentTypeFromName(path), "application/octet-stream");
-    String type = TYPES.getOrDefault(path.substring(path.lastIndexOf('.') + 1), guessed);
+            URLConnection.guessContentTypeFromName(name), "application/octet-stream");
+    String type = TYPES.getOrDefault(name.substring(name.lastIndexOf('.') + 1), guessed);
     return FetchHandler.Response.of(200, type, Files.readAllBytes(file));
   }
 

@@ -1,14 +1,16 @@
 package dev.tabbaton.graal;
 
+import dev.tabbaton.emulator.internal.IndexedDb;
 import dev.tabbaton.emulator.model.BrowserTab;
 import dev.tabbaton.emulator.model.Context;
 import dev.tabbaton.emulator.model.World;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** What the contexts of one origin share, beyond the locks, files and channels of the world. */
 final class Site {
@@ -16,22 +18,21 @@ final class Site {
   final World world;
   final Server server;
   final Watchdog watchdog;
-  final Map<String, String> localStorage = new LinkedHashMap<>();
-  final Map<String, IdbDatabase> databases = new TreeMap<>();
+  final IndexedDb indexedDb;
+  final LocalStorage localStorage;
+  final Cookies cookies;
   final Map<Context, SharedScope> sharedWorkers = new HashMap<>();
   private final List<Realm> pages = new ArrayList<>();
   private final Map<BrowserTab, List<String>> consoles = new HashMap<>();
 
-  Site(String origin, World world, Server server, Watchdog watchdog) {
+  Site(String origin, World world, IndexedDb indexedDb, Server server, Watchdog watchdog) {
     this.origin = origin;
     this.world = world;
     this.server = server;
     this.watchdog = watchdog;
-    world.onStorageCleared(
-        () -> {
-          localStorage.clear();
-          databases.values().forEach(IdbDatabase::clear);
-        });
+    this.indexedDb = indexedDb;
+    localStorage = new LocalStorage(world);
+    cookies = new Cookies(world);
   }
 
   boolean isSecure() {
@@ -45,11 +46,40 @@ final class Site {
 
   void addPage(Realm page) {
     pages.add(page);
+    localStorage.add(page);
     page.context.onDeath(() -> pages.remove(page));
   }
 
-  List<Realm> pages() {
-    return List.copyOf(pages);
+  /** Null if the tab's latest page is dead. */
+  @Nullable Realm pageOf(BrowserTab tab) {
+    return pages.stream().filter(page -> page.context == tab.page()).findAny().orElse(null);
+  }
+
+  /**
+   * Answers a request from one of this origin's contexts, with its cookies if it is for this
+   * origin.
+   */
+  FetchHandler.Response request(FetchHandler.Request request) throws IOException {
+    if (!request.url().startsWith(origin + "/")) {
+      return server.answer(request);
+    }
+    Map<String, String> headers = new LinkedHashMap<>(request.headers());
+    if (!cookies.forServer().isEmpty()) {
+      headers.put("cookie", cookies.forServer());
+    }
+    return server.answer(
+        new FetchHandler.Request(request.method(), request.url(), headers, request.body()));
+  }
+
+  /** Does what the headers of an answer from {@code url} tell a browser to. */
+  void obey(String url, FetchHandler.Response response) {
+    if (url.startsWith(origin + "/")) {
+      cookies.setByServer(Server.header(response.headers(), "set-cookie"));
+    }
+    if (url.startsWith(Server.SECURE + "/")
+        && Server.header(response.headers(), "clear-site-data").matches(".*\"(storage|\\*)\".*")) {
+      world.clearStorage();
+    }
   }
 
   List<String> consoleOf(BrowserTab tab) {

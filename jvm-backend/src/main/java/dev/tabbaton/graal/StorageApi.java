@@ -1,75 +1,99 @@
 package dev.tabbaton.graal;
 
+import dev.tabbaton.emulator.model.Trace;
 import dev.tabbaton.platform.PlatformException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
 import org.graalvm.polyglot.Value;
 import org.jspecify.annotations.Nullable;
 
-/** {@code localStorage} and {@code sessionStorage}. */
-final class StorageApi {
+/** {@code localStorage} or {@code sessionStorage}, as one page has it. */
+record StorageApi(Realm realm, boolean isShared) {
   /** Browsers allow about this many UTF-16 units in each, keys included. */
   private static final int LIMIT = 5 << 20;
 
-  private record Area(Map<String, String> items, boolean isShared) {}
-
-  private final Realm realm;
-
-  private StorageApi(Realm realm) {
-    this.realm = realm;
-  }
-
   static void bind(Api api, Realm realm) {
-    StorageApi self = new StorageApi(realm);
-    api.function("local", args -> new Area(realm.site.localStorage, true));
-    api.function("session", args -> new Area(realm.context.tab().sessionStorage(), false));
+    api.function("local", args -> new StorageApi(realm, true));
+    api.function("session", args -> new StorageApi(realm, false));
     api.function("keys", args -> List.copyOf(area(args).items().keySet()));
-    api.function("get", args -> area(args).items().get(args[1].asString()));
-    api.action("set", args -> self.set(area(args), args[1].asString(), args[2].asString()));
-    api.action("remove", args -> self.remove(area(args), args[1].asString()));
-    api.action("clear", args -> self.clear(area(args)));
+    api.function("has", args -> area(args).items().containsKey(args[1].asString()));
+    api.function("get", args -> area(args).get(args[1].asString()));
+    api.action("set", args -> area(args).set(args[1].asString(), args[2].asString()));
+    api.action("remove", args -> area(args).change(args[1].asString(), null));
+    api.action("clear", args -> area(args).change(null, null));
   }
 
-  private static Area area(Value[] args) {
+  private static StorageApi area(Value[] args) {
     return args[0].asHostObject();
   }
 
-  private void set(Area area, String key, String value) {
-    long others =
-        area.items().entrySet().stream()
-            .filter(item -> !item.getKey().equals(key))
-            .mapToLong(item -> item.getKey().length() + (long) item.getValue().length())
-            .sum();
-    if (others + key.length() + value.length() > LIMIT) {
+  private Map<String, String> items() {
+    return isShared ? realm.site.localStorage.seenBy(realm) : realm.context.tab().sessionStorage();
+  }
+
+  private @Nullable String get(String key) {
+    String value = items().get(key);
+    trace(
+        () -> {
+          String latest = realm.site.localStorage.latest(key);
+          boolean isStale = isShared && !Objects.equals(value, latest);
+          return "reads "
+              + item(key)
+              + " = "
+              + show(value)
+              + (isStale ? ", which is stale: it is " + show(latest) : "");
+        });
+    return value;
+  }
+
+  private void set(String key, String value) {
+    long size = key.length() + (long) value.length();
+    for (Map.Entry<String, String> item : items().entrySet()) {
+      size += item.getKey().equals(key) ? 0 : item.getKey().length() + item.getValue().length();
+    }
+    if (size > LIMIT) {
       throw new PlatformException(
           PlatformException.QUOTA_EXCEEDED, "Setting \"" + key + "\" would pass the quota.");
     }
-    String before = area.items().put(key, value);
-    if (!value.equals(before)) {
-      announce(area, key, before, value);
+    change(key, value);
+  }
+
+  private void change(@Nullable String key, @Nullable String value) {
+    trace(
+        () -> {
+          if (key == null) {
+            return "clears " + name();
+          }
+          return value == null
+              ? "deletes " + item(key)
+              : "writes " + item(key) + " = " + show(value);
+        });
+    if (key == null ? items().isEmpty() : Objects.equals(items().get(key), value)) {
+      return;
+    }
+    LocalStorage.Change change = new LocalStorage.Change(key, value);
+    if (isShared) {
+      realm.site.localStorage.change(realm, change);
+    } else {
+      change.applyTo(items());
     }
   }
 
-  private void remove(Area area, String key) {
-    String before = area.items().remove(key);
-    if (before != null) {
-      announce(area, key, before, null);
-    }
+  private void trace(Supplier<String> text) {
+    realm.site.world.trace().add(realm.context, Trace.Kind.STORAGE, text);
   }
 
-  private void clear(Area area) {
-    if (!area.items().isEmpty()) {
-      area.items().clear();
-      announce(area, null, null, null);
-    }
+  private String name() {
+    return isShared ? "localStorage" : "sessionStorage";
   }
 
-  private void announce(
-      Area area, @Nullable String key, @Nullable String before, @Nullable String after) {
-    for (Realm page : realm.site.pages()) {
-      if (area.isShared() && page != realm) {
-        page.post(() -> page.call("web-storage.cjs", "changed", key, before, after, realm.url));
-      }
-    }
+  private String item(String key) {
+    return name() + "[" + show(key) + "]";
+  }
+
+  private static String show(@Nullable String text) {
+    return text == null ? "null" : '"' + TextApi.brief(text) + '"';
   }
 }

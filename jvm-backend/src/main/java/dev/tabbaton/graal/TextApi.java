@@ -1,25 +1,30 @@
 package dev.tabbaton.graal;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tabbaton.platform.PlatformException;
-import java.net.URLEncoder;
 import java.util.Base64;
 
-/** Base64 and form encoding. */
+/** Base64, and text for the trace. */
 final class TextApi {
   private static final String INVALID = "InvalidCharacterError";
+
+  private static final int SHOWN = 200;
 
   private TextApi() {}
 
   static void bind(Api api, Realm realm) {
     api.function("atob", args -> atob(args[0].asString()));
     api.function("btoa", args -> btoa(args[0].asString()));
-    api.function("formEncode", args -> URLEncoder.encode(args[0].asString(), UTF_8));
-    api.function(
-        "formDecode",
-        args -> new String(Urls.percentDecode(args[0].asString().replace('+', ' ')), UTF_8));
+  }
+
+  /** As much of a script's text as a line of the trace has room for. */
+  static String brief(String text) {
+    if (text.length() <= SHOWN) {
+      return text;
+    }
+    int end = Character.isHighSurrogate(text.charAt(SHOWN - 1)) ? SHOWN - 1 : SHOWN;
+    return text.substring(0, end) + "… (" + text.length() + " characters)";
   }
 
   private static String atob(String text) {

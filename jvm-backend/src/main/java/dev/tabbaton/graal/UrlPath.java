@@ -1,14 +1,15 @@
 package dev.tabbaton.graal;
 
-import io.mola.galimatias.URL;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.net.URI;
-import java.net.URISyntaxException;
-import java.nio.file.InvalidPathException;
+import java.net.URLEncoder;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.WatchEvent;
 import java.nio.file.WatchKey;
 import java.nio.file.WatchService;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,11 +17,15 @@ import org.jspecify.annotations.Nullable;
  * is right. It has only what GraalJS calls.
  */
 record UrlPath(String url) implements Path {
-  /** A bare specifier, such as a package's name, stays as it is and fails when it is read. */
+  /** What browsers leave in an address and {@code URI} does not take. */
+  private static final Pattern NOT_IN_URI =
+      Pattern.compile("[^\\w\\-.~:/?#@!$&'()*+,;=%]|%(?!\\p{XDigit}{2})");
+
+  /** A bare specifier, such as a package's name, stays as it is for the import map. */
   @Override
   public Path resolveSibling(String specifier) {
-    URL resolved = Urls.parse(specifier.matches("(?s)\\.{0,2}/.*") ? url : null, specifier);
-    return new UrlPath(resolved == null ? specifier : resolved.toString());
+    String resolved = Urls.parse(specifier.matches("(?s)\\.{0,2}/.*") ? url : null, specifier);
+    return new UrlPath(resolved == null ? specifier : resolved);
   }
 
   @Override
@@ -30,14 +35,10 @@ record UrlPath(String url) implements Path {
 
   @Override
   public URI toUri() {
-    URL parsed = Urls.parse(null, url);
-    try {
-      return parsed == null
-          ? new URI(null, null, url, null)
-          : new URI(parsed.toJavaURI().toASCIIString());
-    } catch (URISyntaxException e) {
-      throw new InvalidPathException(url, String.valueOf(e.getMessage()));
-    }
+    return URI.create(
+        NOT_IN_URI
+            .matcher(url)
+            .replaceAll(found -> URLEncoder.encode(found.group(), UTF_8).replace("+", "%20")));
   }
 
   @Override

@@ -2,41 +2,60 @@ package dev.tabbaton.graal;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.tabbaton.platform.PlatformException;
-import io.mola.galimatias.GalimatiasParseException;
-import io.mola.galimatias.URL;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.graalvm.polyglot.Value;
 import org.jspecify.annotations.Nullable;
 
-/** Addresses, parsed as browsers parse them. */
+/**
+ * Addresses, parsed as browsers parse them: by the globals' own {@code URL}, in a context apart.
+ */
 final class Urls {
   private static final Pattern ESCAPE = Pattern.compile("%(\\p{XDigit}{2})");
+  private static final int REMEMBERED = 10_000;
+
+  /** Each seed asks for the same addresses again. */
+  private static final Map<List<@Nullable String>, Optional<String>> KNOWN = new HashMap<>();
+
+  private static @Nullable Value parser;
 
   private Urls() {}
 
   /** Null if it is not a URL. */
-  static @Nullable URL parse(@Nullable String base, String url) {
-    try {
-      return base == null ? URL.parse(url) : URL.parse(URL.parse(base), url);
-    } catch (GalimatiasParseException | IllegalArgumentException e) {
-      return null;
+  static synchronized @Nullable String parse(@Nullable String base, String url) {
+    if (parser == null) {
+      parser = Blank.take().globals.require("url.cjs").getMember("resolve");
     }
+    if (KNOWN.size() == REMEMBERED) {
+      KNOWN.clear();
+    }
+    Value resolve = parser;
+    return KNOWN
+        .computeIfAbsent(
+            Arrays.asList(base, url),
+            key -> Optional.ofNullable(resolve.execute(url, base).asString()))
+        .orElse(null);
   }
 
   static String resolve(String base, String url) {
-    URL parsed = parse(base, url);
+    String parsed = parse(base, url);
     if (parsed == null) {
       throw new PlatformException(
           "SyntaxError", "\"" + url + "\" is not a URL relative to " + base + ".");
     }
-    return parsed.toString();
+    return parsed;
   }
 
+  /** Of an address that has been parsed, and has a host. */
   static String pathOf(String url) {
-    return requireNonNull(parse(null, url)).path();
+    return url.replaceFirst("^[^/]*//[^/]*([^?#]*).*", "$1");
   }
 
   static String withoutFragment(String url) {

@@ -27,7 +27,7 @@ final class WorkerApi {
     api.function("connect", args -> self.connect(WorkerScript.of(realm, args), args[3]));
     api.action("terminate", args -> args[0].<Context>asHostObject().terminate());
     api.action("close", args -> realm.context.microtask(realm.context::kill));
-    api.action("runScript", args -> self.runScript(Urls.resolve(realm.url, args[0].asString())));
+    api.action("runScript", args -> self.runScript(Urls.resolve(realm.base(), args[0].asString())));
   }
 
   private List<Object> start(WorkerScript script, Value onError) {

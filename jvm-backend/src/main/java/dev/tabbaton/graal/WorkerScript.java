@@ -14,7 +14,7 @@ record WorkerScript(
     Realm creator, String url, String name, boolean isModule, @Nullable Content code) {
   /** From a constructor's address, name and type. */
   static WorkerScript of(Realm creator, Value[] args) {
-    String url = Urls.resolve(creator.url, args[0].asString());
+    String url = Urls.resolve(creator.base(), args[0].asString());
     if (!url.startsWith(creator.site.origin + "/")
         && !url.startsWith("blob:")
         && !url.startsWith("data:")) {
@@ -45,7 +45,7 @@ record WorkerScript(
             worker.kill();
             return;
           }
-          Realm realm = new Realm(creator.site, worker, url);
+          Realm realm = new Realm(creator.site, worker, url, creator.isIsolated);
           realm.modules.provide(url, code.read());
           onRealm.accept(realm);
           realm.call("worker-scope.cjs", "start", name, isModule, parent);

@@ -12,9 +12,9 @@ public interface Browser extends AutoCloseable {
   Duration PATIENCE = Duration.ofSeconds(30);
 
   /**
-   * Opens a new tab, which is visible until it is hidden. {@code path} is an ES module, run as the
-   * page's script, and this returns once it has been evaluated. In a real browser it can also be an
-   * HTML page.
+   * Opens a new tab, which is visible until it is hidden. {@code path} is an HTML page, and this
+   * returns after its {@code load} event. Or it is an ES module, run as the script of an empty
+   * page, and this returns once that has been evaluated.
    */
   Tab open(String path);
 
@@ -57,6 +57,24 @@ public interface Browser extends AutoCloseable {
   default void waitFor(Tab tab, String expression) {
     String truthy = "Boolean(await (" + expression + "\n))";
     waitUntil(expression, () -> Boolean.TRUE.equals(tab.eval(truthy)));
+  }
+
+  /** Lets the tabs run until an element has this {@link Tab#text}. */
+  default void waitForText(Tab tab, String selector, String text) {
+    try {
+      waitFor(tab, Elements.textOf(selector) + " === " + Elements.quote(text));
+    } catch (AssertionError e) {
+      String found = tab.text(selector);
+      throw new AssertionError(
+          "%s should show \"%s\" in %s, but %s.%nIts console: %s"
+              .formatted(
+                  tab,
+                  text,
+                  selector,
+                  found == null ? "has no such element" : "shows \"" + found + '"',
+                  tab.console()),
+          e);
+    }
   }
 
   @Override

@@ -16,6 +16,33 @@ public interface Tab {
    */
   @Nullable Object eval(String expression);
 
+  /** Evaluates an expression, and waits neither for a promise that it gives nor for its value. */
+  default void start(String expression) {
+    eval("void (" + expression + "\n)");
+  }
+
+  /**
+   * Shows the tab and clicks the first element that a CSS selector matches, once that is shown and
+   * enabled.
+   *
+   * @throws AssertionError if there is none within {@link Browser#PATIENCE}
+   */
+  void click(String selector);
+
+  /**
+   * Types {@code text} key by key in place of a field's own, after waiting as {@link #click} does.
+   * A line break presses Enter.
+   */
+  void type(String selector, String text);
+
+  /**
+   * The value of the first field that a CSS selector matches, or the text of any other element with
+   * its white space collapsed. Null if there is none.
+   */
+  default @Nullable String text(String selector) {
+    return (String) eval(Elements.textOf(selector));
+  }
+
   /** As the browser's "Duplicate" does: the same page, and a copy of its sessionStorage. */
   Tab duplicate();
 

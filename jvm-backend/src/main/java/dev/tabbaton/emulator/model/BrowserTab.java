@@ -32,6 +32,8 @@ public final class BrowserTab {
   private final Map<String, String> sessionStorage = new LinkedHashMap<>();
   private Listener listener = (event, persisted) -> {};
   private Context page;
+  private String address = "";
+  private @Nullable BrowserTab reopened;
 
   /** What its page has asked for, and gets once it is shown. Null unless it is prerendering. */
   private @Nullable List<Runnable> deferred;
@@ -64,6 +66,20 @@ public final class BrowserTab {
 
   public Map<String, String> sessionStorage() {
     return sessionStorage;
+  }
+
+  /** What a reload, a duplicate or a reopening loads. Only a tab of scripts has one. */
+  public String address() {
+    return address;
+  }
+
+  public void setAddress(String url) {
+    address = url;
+  }
+
+  /** The tab that {@link #reopen} last opened in this one's place. */
+  public @Nullable BrowserTab reopened() {
+    return reopened;
   }
 
   /** Sets the one listener of the current page. */
@@ -150,13 +166,17 @@ public final class BrowserTab {
     BrowserTab copy = world.newTab(loader);
     world.trace().add(page, Trace.Kind.FAULT, "is duplicated as " + copy);
     copy.sessionStorage.putAll(sessionStorage);
+    copy.address = address;
     copy.start();
     return copy;
   }
 
   /** Opens the same page in a new tab, with a new sessionStorage. */
   public BrowserTab reopen() {
-    return world.open(loader);
+    reopened = world.newTab(loader);
+    reopened.address = address;
+    reopened.start();
+    return reopened;
   }
 
   public void killWorkers() {
@@ -188,6 +208,21 @@ public final class BrowserTab {
           fault("is reloaded");
           unload();
           load();
+        });
+  }
+
+  /** Loads another address of the origin, as the page itself has asked. */
+  public void navigate(String url) {
+    Context asker = page;
+    betweenTasks(
+        () -> {
+          if (asker.isAlive()) {
+            world.trace().add(page, Trace.Kind.LIFE, "goes to " + url);
+            changedAt = world.scheduler().now();
+            unload();
+            address = url;
+            load();
+          }
         });
   }
 

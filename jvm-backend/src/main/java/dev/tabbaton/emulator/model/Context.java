@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A page or a worker: an event loop that can be suspended, kept busy, or killed. */
 public final class Context {
@@ -43,6 +44,12 @@ public final class Context {
   private boolean running;
   private boolean spinning;
   private boolean terminated;
+
+  /** Its task is waiting in the middle, so that no other can begin. */
+  private boolean blocked;
+
+  /** The rest of that task, once it may go on. */
+  private @Nullable Runnable rest;
 
   /** Terminated while busy: it dies when its task ends, if it is not forced to sooner. */
   private boolean lingering;
@@ -207,6 +214,30 @@ public final class Context {
     return alive;
   }
 
+  /** Leaves the running task waiting, as {@code Atomics.wait} does, until {@link #unblock}. */
+  public void block() {
+    blocked = true;
+  }
+
+  /** Runs the rest of the blocked task soon, or when this is no longer suspended. */
+  public void unblock(Runnable remainder) {
+    rest = remainder;
+    scheduler.after(scheduler.latency(), this::goOn);
+  }
+
+  private void goOn() {
+    Runnable remainder = rest;
+    if (remainder != null && !suspended) {
+      rest = null;
+      blocked = false;
+      run(remainder);
+    }
+  }
+
+  private boolean isHeldUp() {
+    return running || suspended || spinning || blocked;
+  }
+
   /** Enters an endless loop: it keeps what it holds and runs no further task. */
   public void spin() {
     world.trace().add(this, Trace.Kind.FAULT, "hangs in a long task");
@@ -266,18 +297,21 @@ public final class Context {
   void setSuspended(boolean value) {
     suspended = value;
     workers.forEach(worker -> worker.setSuspended(value));
+    if (rest != null) {
+      unblock(rest);
+    }
     wake();
   }
 
   void drainIfIdle() {
-    if (!running && !suspended && !spinning && !microtasks.isEmpty()) {
+    if (!isHeldUp() && !microtasks.isEmpty()) {
       run(microtasks.remove());
     }
   }
 
   /** Parks a task that is due but cannot run yet. */
   boolean holdsBack(Task task) {
-    if (running || suspended || spinning) {
+    if (isHeldUp()) {
       parked.add(task);
       return true;
     }
@@ -289,7 +323,7 @@ public final class Context {
     if (lingering && !running && !spinning) {
       kill();
     }
-    if (parked.isEmpty() || running || suspended || spinning) {
+    if (parked.isEmpty() || isHeldUp()) {
       return;
     }
     double timersDue = timers.catchUpTime();

@@ -192,6 +192,11 @@ public final class Disk {
     charged += bytes;
   }
 
+  /** Undoes a {@link #charge}, whatever the quota. */
+  public void refund(long bytes) {
+    charged -= bytes;
+  }
+
   /** Makes the next {@code count} writes store only some of their bytes. */
   public void shortenWrites(int count) {
     if (count > 0) {

@@ -18,7 +18,9 @@ public final class Trace {
     LOCK,
     FILE,
     IO,
-    MESSAGE
+    MESSAGE,
+    STORAGE,
+    NETWORK
   }
 
   /** {@code tab} and {@code who} are "browser" for what no context did. */

@@ -33,6 +33,7 @@ public final class World {
   private final Map<String, Context> sharedWorkers = new LinkedHashMap<>();
   private final Map<String, Long> counters = new TreeMap<>();
   private final List<Runnable> onCleared = new ArrayList<>();
+  private final List<Runnable> onPowerLoss = new ArrayList<>();
   private double clockOffset = EPOCH;
   private double messageDelay;
   private double clearedAt = Double.NEGATIVE_INFINITY;
@@ -229,6 +230,11 @@ public final class World {
     caller.onceActivated(() -> storageLane.post(call));
   }
 
+  /** For stores kept outside {@link Disk}. Every context is dead by then. */
+  public void onPowerLoss(Runnable listener) {
+    onPowerLoss.add(listener);
+  }
+
   /** For stores kept outside {@link Disk}. */
   public void onStorageCleared(Runnable listener) {
     onCleared.add(listener);
@@ -264,6 +270,7 @@ public final class World {
     contexts().forEach(Context::crash);
     disk.releaseGhosts();
     disk.losePower();
+    onPowerLoss.forEach(Runnable::run);
   }
 
   public Trap at(Point point) {

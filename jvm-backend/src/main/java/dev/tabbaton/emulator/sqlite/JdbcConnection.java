@@ -2,6 +2,7 @@ package dev.tabbaton.emulator.sqlite;
 
 import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.Promise;
+import dev.tabbaton.emulator.internal.Coroutine;
 import dev.tabbaton.emulator.model.Context;
 import dev.tabbaton.emulator.model.Killed;
 import dev.tabbaton.platform.PlatformException;

@@ -1,0 +1,11 @@
+import { createApp, h } from 'vue';
+import { createRouter, createWebHashHistory, RouterView } from 'vue-router';
+
+const routes = [
+  { path: '/', redirect: '/notes' },
+  { path: '/notes', component: () => import('./Notes.vue') },
+];
+
+createApp(() => h(RouterView))
+  .use(createRouter({ history: createWebHashHistory(), routes }))
+  .mount('#app');

@@ -1,0 +1,131 @@
+// The events of a user's mouse and keyboard, as Tab.click and Tab.type make them. Promise jobs run after each.
+const realm = require('java:realm');
+const { notEmulated } = require('../dom-exception.cjs');
+const { Event } = require('../event.cjs');
+const { stateOf } = require('../idl.cjs');
+const { document } = require('./document.cjs');
+const { window } = require('./window.cjs');
+
+const FOCUSABLE = 'a[href], button, input, select, textarea, summary, [tabindex], [contenteditable]';
+const TEXT_FIELD = 'textarea, input:not([type=button], [type=checkbox], [type=file], [type=radio], [type=reset], [type=submit])';
+const KEYS = { '\n': ['Enter', 13], '\b': ['Backspace', 8] };
+
+/** The field whose text the user has changed since its last `change` event. */
+let edited = null;
+/** The field whose whole text is selected, so that the next key replaces it. */
+let selected = null;
+/** What the last field that was typed in shows, with the value that it had then. */
+let typed = null;
+
+/** False if a listener prevented the default. */
+function send(target, Type, type, init) {
+  const event = new Type(type, { bubbles: true, cancelable: true, composed: true, view: globalThis, ...init });
+  stateOf(event).isTheUsers = true;
+  return target.dispatchEvent(event) && !event.defaultPrevented;
+}
+
+function commitEdit() {
+  const field = edited;
+  edited = null;
+  if (field) send(field, Event, 'change', { cancelable: false, composed: false });
+}
+
+function moveFocus(to) {
+  if (to !== edited) commitEdit();
+  if (to) to.focus();
+  else document.activeElement?.blur();
+}
+
+/** React watches the element's own `value` to tell its own changes from the user's, so this goes around it. */
+function setValue(field, value) {
+  Reflect.set(Object.getPrototypeOf(field), 'value', value, field);
+}
+
+function edit(field, key) {
+  const inputType = { '\b': 'deleteContentBackward', '\n': 'insertLineBreak' }[key] ?? 'insertText';
+  const init = { inputType, data: key in KEYS ? null : key };
+  if (field.readOnly || !send(field, window.InputEvent, 'beforeinput', init)) return;
+  // A number field shows "1." or "-" while its value is still empty.
+  const shown = field === selected ? '' : typed?.field === field && typed.value === field.value ? typed.text : field.value;
+  const text = key === '\b' ? [...shown].slice(0, -1).join('') : shown + key;
+  if (field.maxLength >= 0 && text.length > field.maxLength && key !== '\b') return;
+  setValue(field, text);
+  [selected, edited, typed] = [null, field, { field, text, value: field.value }];
+  send(field, window.InputEvent, 'input', { ...init, cancelable: false });
+}
+
+function pressEnter(target) {
+  if (target.matches('a[href], button, summary')) return target.click();
+  commitEdit();
+  const button = target.form?.querySelector('button:not([type]), [type=submit]');
+  if (button) button.click();
+  else target.form?.requestSubmit();
+}
+
+function steps(list, done) {
+  for (const step of list) {
+    realm.afterJobs(() => {
+      try {
+        step();
+      } catch (error) {
+        require('../errors.cjs').reportError(error);
+      }
+    });
+  }
+  realm.afterJobs(() => done(true));
+}
+
+function isShown(element) {
+  for (let each = element; each; each = each.parentElement) {
+    if (each.matches('[hidden], dialog:not([open])') || each.style?.display === 'none') return false;
+  }
+  return true;
+}
+
+/** Does `act` if the selector finds an element that a user could act on. `done` hears whether it did. */
+const onElement = (act) => (selector, found, done, failed) => {
+  try {
+    const element = document.querySelector(selector);
+    if (!element || element.disabled || !isShown(element)) return done(false);
+    found();
+    steps(act(element), done);
+  } catch (error) {
+    failed(require('../errors.cjs').describe(error));
+  }
+};
+
+module.exports = {
+  click: onElement((element) => {
+    const mouse = (Type, type, buttons) =>
+      send(element, Type, type, { button: 0, buttons, detail: 1, pointerId: 1, pointerType: 'mouse', isPrimary: true });
+    return [
+      () => mouse(window.PointerEvent, 'pointerover', 0),
+      () => mouse(window.MouseEvent, 'mouseover', 0),
+      () => mouse(window.PointerEvent, 'pointerdown', 1),
+      () => mouse(window.MouseEvent, 'mousedown', 1) && moveFocus(element.closest(FOCUSABLE)),
+      () => mouse(window.PointerEvent, 'pointerup', 0),
+      () => mouse(window.MouseEvent, 'mouseup', 0),
+      () => mouse(window.PointerEvent, 'click', 0),
+    ];
+  }),
+
+  /** Focuses a field and selects its text. */
+  select: onElement((element) => {
+    if (element.matches('[contenteditable], select')) throw notEmulated(`Typing in ${element.localName === 'select' ? 'a select' : 'a contenteditable element'}`);
+    selected = element;
+    return [() => moveFocus(element)];
+  }),
+
+  /** Presses one key, on whatever has the focus. */
+  press(key, done) {
+    const target = document.activeElement;
+    const [name, keyCode] = KEYS[key] ?? [key, key.toUpperCase().codePointAt(0)];
+    const keyboard = (type, on = target) => send(on, window.KeyboardEvent, type, { key: name, code: KEYS[key]?.[0], keyCode });
+    const act = () => {
+      if (key === '\n' && target.localName !== 'textarea') pressEnter(target);
+      else if (target.matches(TEXT_FIELD)) edit(target, key);
+    };
+    const down = () => keyboard('keydown') && (key === '\b' || keyboard('keypress')) && act();
+    steps([down, () => keyboard('keyup', document.activeElement)], done);
+  },
+};
