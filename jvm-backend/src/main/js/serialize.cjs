@@ -119,9 +119,6 @@ class Writer {
     if (tag === '[object WebAssembly.Module]') {
       return this.platform('wasm.cjs', 'Module', null, require('./wasm.cjs').sourceOf(value));
     }
-    if (tag === '[object WebAssembly.Memory]' && !(value.buffer instanceof ArrayBuffer)) {
-      throw require('./dom-exception.cjs').notEmulated('Sharing a WebAssembly.Memory between threads');
-    }
     if (value[PLATFORM] || OPAQUE.test(tag)) refuse(tag);
     return this.record(value);
   }

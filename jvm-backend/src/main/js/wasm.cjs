@@ -33,7 +33,7 @@ function explained(error) {
 }
 
 function complete() {
-  const { Module, instantiate } = engine;
+  const { Memory, Module, instantiate } = engine;
   missingMembers(engine, 'WebAssembly', ['Exception', 'JSTag', 'Tag']);
   const moduleOf = (bytes) => {
     const source = viewOf(bytes).slice();
@@ -51,6 +51,12 @@ function complete() {
   }
   return Object.assign(engine, {
     Module: new Proxy(Module, { construct: (_, [bytes]) => moduleOf(bytes) }),
+    Memory: new Proxy(Memory, {
+      construct(_, [limits]) {
+        if (limits?.shared) throw require('./dom-exception.cjs').notEmulated('A shared WebAssembly.Memory, for threads,');
+        return new Memory(limits);
+      },
+    }),
     compile,
     instantiate: instantiateEither,
     compileStreaming: async (source) => compile(await bodyOf(source)),

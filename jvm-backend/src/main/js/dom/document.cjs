@@ -4,6 +4,7 @@ const PropertySymbol = require('happy-dom/lib/PropertySymbol.js');
 const { document } = require('../document.cjs');
 const { constructOn } = require('./target.cjs');
 const { window } = require('./window.cjs');
+require('./corrections.cjs');
 
 constructOn(document, window.HTMLDocument);
 document[PropertySymbol.defaultView] = window;

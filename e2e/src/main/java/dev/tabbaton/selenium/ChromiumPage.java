@@ -163,6 +163,7 @@ final class ChromiumPage implements Page {
 
   @Override
   public void close() {
+    browser.showAnchor(); // If this tab is in front, Chromium would show its neighbour.
     wire.expect(
         "the tab to close",
         event ->
@@ -194,8 +195,12 @@ final class ChromiumPage implements Page {
   }
 
   @Override
-  public void click(int x, int y) {
+  public void bringToFront() {
     call("Page.bringToFront", Map.of());
+  }
+
+  @Override
+  public void click(int x, int y) {
     for (String type : List.of("mouseMoved", "mousePressed", "mouseReleased")) {
       String button = type.equals("mouseMoved") ? "none" : "left";
       call(

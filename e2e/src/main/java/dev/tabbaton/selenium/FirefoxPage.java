@@ -7,12 +7,39 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 import org.openqa.selenium.WebDriver;
 
-/** A Firefox tab. It is never selected, and is made visible where it stands. */
+/** A Firefox tab. It is made visible where it stands, and is selected only for the user's input. */
 final class FirefoxPage implements Page {
   /** Maps between BiDi's contexts and the window's tabs. */
   private static final String CONTEXTS =
       "ChromeUtils.importESModule('chrome://remote/content/shared/NavigableManager.sys.mjs')"
           + ".NavigableManager";
+
+  /**
+   * Only the selected tab has the focus. One that is marked as in a print preview stays visible
+   * when another is selected after it.
+   */
+  private static final String SELECT =
+      """
+      if (!tab.selected) {
+        gBrowser.activateBrowserForPrintPreview(tab.linkedBrowser);
+        await new Promise((done) => {
+          addEventListener('TabSwitchDone', done, { once: true });
+          gBrowser.selectedTab = tab;
+        });
+        tab.linkedBrowser.focus();
+      }""";
+
+  /** Left to itself, Firefox would select and so show a neighbour when this tab closes. */
+  private static final String DESELECT =
+      """
+      gBrowser._printPreviewBrowsers.delete(tab.linkedBrowser);
+      if (tab.selected) {
+        await new Promise((done) => {
+          addEventListener('TabSwitchDone', done, { once: true });
+          gBrowser.selectedTab = gBrowser.tabs[0];
+        });
+      }
+      """;
 
   private static final String BLANK = "about:blank";
 
@@ -82,7 +109,7 @@ final class FirefoxPage implements Page {
   @Override
   public void setVisible(boolean visible) {
     this.visible = visible;
-    withTab("tab.linkedBrowser.docShellIsActive = " + visible);
+    withTab((visible ? "" : DESELECT) + "tab.linkedBrowser.docShellIsActive = " + visible);
   }
 
   @Override
@@ -129,7 +156,7 @@ final class FirefoxPage implements Page {
 
   @Override
   public void kill(TabProcess process) {
-    withTab("tab.setAttribute('crashing', '')");
+    withTab(DESELECT + "tab.setAttribute('crashing', '')");
     String known =
         "ChromeUtils.getAllDOMProcesses().some((each) => each.osPid === " + process.id() + ")";
     Waits.until(
@@ -143,7 +170,7 @@ final class FirefoxPage implements Page {
 
   @Override
   public void close() {
-    withTab("gBrowser.removeTab(tab)");
+    withTab(DESELECT + "gBrowser.removeTab(tab)");
     stopListening.run();
   }
 
@@ -158,6 +185,11 @@ final class FirefoxPage implements Page {
   @Override
   public List<String> console() {
     return console;
+  }
+
+  @Override
+  public void bringToFront() {
+    withTab(SELECT);
   }
 
   @Override

@@ -54,6 +54,9 @@ interface Page {
 
   List<String> console();
 
+  /** Gives a visible tab the focus. The others stay visible. */
+  void bringToFront();
+
   /** Clicks the left button at a point of the viewport. */
   void click(int x, int y);
 

@@ -251,6 +251,7 @@ public final class SeleniumTab implements Tab {
   /** Runs {@code script} on an element until it gives something other than null or false. */
   private Object onceUsable(String selector, String script) {
     showIfHidden();
+    page.bringToFront();
     List<Object> given = new ArrayList<>();
     browser.waitUntil(
         Elements.isUsable(this, selector),

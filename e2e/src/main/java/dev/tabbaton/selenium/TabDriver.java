@@ -1,9 +1,8 @@
 package dev.tabbaton.selenium;
 
-import java.io.IOException;
 import org.openqa.selenium.Capabilities;
 import org.openqa.selenium.NoSuchWindowException;
-import org.openqa.selenium.remote.Command;
+import org.openqa.selenium.remote.CommandPayload;
 import org.openqa.selenium.remote.DriverCommand;
 import org.openqa.selenium.remote.RemoteWebDriver;
 import org.openqa.selenium.remote.Response;
@@ -23,7 +22,7 @@ final class TabDriver extends RemoteWebDriver {
     this.window = window;
     this.prepare = prepare;
     setSessionId(String.valueOf(shared.getSessionId()));
-    setCommandExecutor(this::forward);
+    setCommandExecutor(shared.getCommandExecutor());
   }
 
   @Override
@@ -31,7 +30,8 @@ final class TabDriver extends RemoteWebDriver {
     return shared.getCapabilities();
   }
 
-  private Response forward(Command command) throws IOException {
+  @Override
+  protected Response execute(CommandPayload command) {
     if (command.getName().equals(DriverCommand.SWITCH_TO_WINDOW)) {
       window = String.valueOf(command.getParameters().get("handle"));
     } else {
@@ -41,7 +41,7 @@ final class TabDriver extends RemoteWebDriver {
         shared.switchTo().window(window);
       }
     }
-    return shared.getCommandExecutor().execute(command);
+    return super.execute(command);
   }
 
   private boolean isInFront() {

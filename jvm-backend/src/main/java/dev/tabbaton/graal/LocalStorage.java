@@ -1,7 +1,6 @@
 package dev.tabbaton.graal;
 
 import dev.tabbaton.emulator.model.Lane;
-import dev.tabbaton.emulator.model.Scheduler;
 import dev.tabbaton.emulator.model.Trace;
 import dev.tabbaton.emulator.model.World;
 import java.util.HashMap;
@@ -82,15 +81,11 @@ final class LocalStorage {
     String before = change.key() == null ? null : items.get(change.key());
     change.applyTo(items);
     String url = author.url;
-    Scheduler scheduler = world.scheduler();
     copies.forEach(
         (page, copy) -> {
-          // One hop to the browser and one back.
-          double delay = scheduler.latency() + scheduler.latency();
           if (page == author) {
             copy.unconfirmed.merge(change.key(), 1, Integer::sum);
             copy.news.post(
-                delay,
                 () ->
                     copy.unconfirmed.computeIfPresent(
                         change.key(), (key, n) -> n == 1 ? null : n - 1));
@@ -98,7 +93,6 @@ final class LocalStorage {
             // A copy that is made later has this change already.
             boolean isBehind = copy.items != null;
             copy.news.post(
-                delay,
                 () -> {
                   if (isBehind) {
                     catchUp(copy, change);
@@ -110,7 +104,7 @@ final class LocalStorage {
         });
     if (!isSaveDue) {
       isSaveDue = true;
-      scheduler.after(SAVE_DELAY, this::save);
+      world.scheduler().after(SAVE_DELAY, this::save);
     }
   }
 

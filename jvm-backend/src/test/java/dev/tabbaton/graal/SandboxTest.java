@@ -56,22 +56,30 @@ class SandboxTest extends InBrowser {
 
     for (String use :
         List.of(
-            "new XMLHttpRequest()",
             "new WebSocket('/')",
             "caches.open('a')",
-            "document.createElement('p')",
-            "document.body.append('a')",
+            "new WebAssembly.Tag({ parameters: [] })",
+            // A module with one tag, and one with a struct type.
+            "WebAssembly.compile(new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0, 1, 4, 1, 96, 0, 0, 13, 3, 1, 0, 0]))",
+            "WebAssembly.compile(new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0, 1, 3, 1, 95, 0]))",
+            // One that imports a tag, and one with a try and no tag.
+            "WebAssembly.compile(new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0, 1, 4, 1, 96, 0, 0, 2, 6, 1, 0, 0, 4, 0, 0]))",
+            "WebAssembly.compile(new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0, 1, 4, 1, 96, 0, 0, 3, 2, 1, 0, 10, 7, 1, 5, 0, 6, 64, 11, 11]))",
+            "new WebAssembly.Memory({ initial: 1, maximum: 1, shared: true })",
+            "window.open('/')",
             "navigator.serviceWorker.register('a.js')",
             "crypto.subtle.sign()",
-            "location.href = '/'",
-            "import('a-package')",
+            "history.back()",
             "fetch('https://elsewhere.test/')")) {
       assertThatThrownBy(() -> tab.eval(use))
           .as(use)
           .isInstanceOf(ScriptException.class)
           .hasMessageContaining("not emulated");
     }
-    assertThatThrownBy(() -> browser.open("index.html")).hasMessageContaining("not emulated");
+    assertThatThrownBy(() -> browser.open("https://elsewhere.test/"))
+        .hasMessageContaining("not emulated");
+    assertThatThrownBy(() -> tab.eval("import('a-package')"))
+        .hasMessageContaining("no import map has it");
   }
 
   @Test

@@ -43,11 +43,11 @@ class VirtualTimeTest extends InBrowser {
 
   @Test
   void aWaitThatTimesOutNamesTheTabAndShowsItsConsole() {
-    Tab tab = browser.open(write("late.js", "setTimeout(() => new XMLHttpRequest(), 10)"));
+    Tab tab = browser.open(write("late.js", "setTimeout(() => new WebSocket('/'), 10)"));
 
     assertThatThrownBy(() -> browser.waitFor(tab, "globalThis.ready"))
         .isInstanceOf(AssertionError.class)
-        .hasMessageContainingAll("globalThis.ready", "tab A", "XMLHttpRequest is not emulated");
+        .hasMessageContainingAll("globalThis.ready", "tab A", "WebSocket is not emulated");
   }
 
   @Test
