@@ -3,7 +3,7 @@ import { createRouter, createWebHashHistory, RouterView } from 'vue-router';
 
 const routes = [
   { path: '/', redirect: '/notes' },
-  { path: '/notes', component: () => import('./Notes.vue') },
+  { path: '/notes', component: () => import('./NoteList.vue') },
 ];
 
 createApp(() => h(RouterView))

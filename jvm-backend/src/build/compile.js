@@ -1,16 +1,18 @@
 // Makes one module into a function that no page can disturb by replacing a built-in, and that imports lazily.
 //
-//   Map, JSON.parse    are read from `builtIns`, which built-ins.cjs fills before any page runs.
-//   list.map(f)        uses the copy of `map` that built-ins.cjs keeps under a symbol, if `list` has one.
+//   Map, JSON.parse    are read from `builtIns`, which built-ins.js fills before any page runs.
+//   list.map(f)        uses the copy of `map` that built-ins.js keeps under a symbol, if `list` has one.
 //   import X from 'x'  loads 'x' when X is first used.
 //   Symbol('x')        becomes a registered symbol, so that objects have one layout in all contexts.
 import { parse, parseExpressionAt } from 'acorn';
 import { generate } from 'astring';
 import { analyze } from 'eslint-scope';
 import { walk } from 'estree-walker';
+import { METHODS } from './built-ins.js';
 
 const TYPED_ARRAYS = /^(Big)?(Int|Uint|Float)\d+(Clamped)?Array$/;
-const LANGUAGE = `Array ArrayBuffer Atomics BigInt Boolean DataView Date Error EvalError FinalizationRegistry Function Intl JSON
+const LANGUAGE =
+  `Array ArrayBuffer Atomics BigInt Boolean DataView Date Error EvalError FinalizationRegistry Function Intl JSON
   Map Math Number Object Promise Proxy RangeError ReferenceError Reflect RegExp Set SharedArrayBuffer String Symbol SyntaxError TextDecoder
   TextEncoder TypeError URIError WeakMap WeakRef WeakSet decodeURI decodeURIComponent encodeURI encodeURIComponent escape
   globalThis isFinite isNaN parseFloat parseInt unescape`.split(/\s+/);
@@ -19,20 +21,7 @@ const isLanguage = (name) => LANGUAGE.includes(name) || TYPED_ARRAYS.test(name);
 /** The wrapper's own names, and those that no script can replace. */
 const LEFT = ['arguments', 'builtIns', 'exports', 'Infinity', 'module', 'NaN', 'require', 'undefined'];
 
-const TYPED_ARRAY = Object.getPrototypeOf(Uint8Array);
-const WITH_METHODS = [Array, ArrayBuffer, DataView, Date, Function, Map, Number, Promise, RegExp, Set, String];
-const METHODS = new Set([
-  ...[...WITH_METHODS, TYPED_ARRAY, TextDecoder, TextEncoder, WeakMap, WeakRef].flatMap((type) =>
-    Object.entries(Object.getOwnPropertyDescriptors(type.prototype))
-      .filter(([, { value }]) => typeof value === 'function')
-      .map(([name]) => name),
-  ),
-  // Not in every version of Node.js.
-  'transfer',
-]);
-METHODS.delete('constructor');
-
-/** What the compiled modules have asked of built-ins.cjs. */
+/** What the compiled modules have asked of built-ins.js. */
 export const used = { paths: new Set(), methods: new Set() };
 
 const expression = (code) => parseExpressionAt(code, 0, { ecmaVersion: 'latest' });
@@ -130,7 +119,9 @@ export function compile(name, code, link, isOwn = false) {
       if (node.type === 'CallExpression') useOriginalMethod(node);
     },
   });
-  const top = [...hoisted.values()].map((each) => (each.value ? `const ${each.name} = ${each.value};` : `var ${each.name};`));
+  const top = [...hoisted.values()].map((each) =>
+    each.value ? `const ${each.name} = ${each.value};` : `var ${each.name};`,
+  );
   return `((require, module, exports, builtIns) => { 'use strict'; ${top.join(' ')}\n${generate(program)}})`;
 }
 

@@ -4,6 +4,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync }
 import { createRequire } from 'node:module';
 import { basename, dirname, join, posix, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { builtInsScript } from './built-ins.js';
 import { compile, used } from './compile.js';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
@@ -89,11 +90,14 @@ function build() {
   for (const name of wanted) {
     const code = readFileSync(fileOf(name), 'utf8');
     if (name.endsWith('.json')) saveData(name, code);
-    else if (name !== 'built-ins.cjs') save(name, compile(name, code, (to) => link(name, to), isOwn(name)));
+    else if (name !== 'require.cjs')
+      save(
+        name,
+        compile(name, code, (to) => link(name, to), isOwn(name)),
+      );
   }
-  const lists = JSON.stringify({ paths: [...used.paths], methods: [...used.methods] });
-  save('built-ins.cjs', `((load) => { 'use strict'; const USED = ${lists}; ${readFileSync(fileOf('built-ins.cjs'))}
-return require; })`);
+  const start = builtInsScript(used) + readFileSync(fileOf('require.cjs'));
+  save('require.cjs', `((load) => { 'use strict'; ${start}return require; })`);
   save('LICENSES.txt', licences().join('\n\n'));
 }
 

@@ -80,7 +80,17 @@ class Body {
   async json() {
     return JSON.parse(await this.text());
   }
+
+  async formData() {
+    if (!/^application\/x-www-form-urlencoded/i.test(this.#headers.get('content-type'))) {
+      throw require('./dom-exception.cjs').notEmulated('Reading a form that is not URL-encoded');
+    }
+    const text = new TextDecoder('utf-8', { ignoreBOM: true }).decode(await this.arrayBuffer());
+    const form = new (require('./form-data.cjs').FormData)();
+    // It drops one leading question mark, which here must not be the text's own.
+    for (const [name, value] of new (require('./url.cjs').URLSearchParams)(`?${text}`)) form.append(name, value);
+    return form;
+  }
 }
-require('./missing.cjs').missingMembers(Body.prototype, 'Body', ['formData']);
 
 module.exports = { Body, copyOfBody };

@@ -78,7 +78,13 @@ class Reader {
       for (let i = kind === '$Object' ? 0 : 1; i < parts.length; i += 2) {
         // Plain assignment would run an inherited setter, such as that of __proto__.
         const value = this.read(parts[i + 1]);
-        Object.defineProperty(object, parts[i], { __proto__: null, value, enumerable, writable: true, configurable: true });
+        Object.defineProperty(object, parts[i], {
+          __proto__: null,
+          value,
+          enumerable,
+          writable: true,
+          configurable: true,
+        });
       }
     }
     return object;

@@ -26,7 +26,11 @@ function read(reader, blob, convert) {
     } catch (error) {
       state.error = error;
     }
-    fire(reader, event(state.error ? 'error' : 'load'), () => reader[STATE] === state && fire(reader, event('loadend')));
+    fire(
+      reader,
+      event(state.error ? 'error' : 'load'),
+      () => reader[STATE] === state && fire(reader, event('loadend')),
+    );
   });
 }
 

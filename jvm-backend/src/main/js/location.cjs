@@ -45,7 +45,10 @@ interfaces({ Location });
 
 const location = new Location();
 for (const name of ['href', 'origin']) {
-  Object.defineProperty(location, name, { ...Object.getOwnPropertyDescriptor(Location.prototype, name), enumerable: true });
+  Object.defineProperty(location, name, {
+    ...Object.getOwnPropertyDescriptor(Location.prototype, name),
+    enumerable: true,
+  });
 }
 for (const name of PARTS) {
   Object.defineProperty(location, name, {

@@ -32,7 +32,8 @@ Object.setPrototypeOf(
   windowPrototype,
   new Proxy(Object.create(Object.getPrototypeOf(windowPrototype)), {
     has: (target, key) => key in target || adopts(target, key) || !!elementNamed(key),
-    get: (target, key, self) => (adopts(target, key) ? globalThis[key] : (Reflect.get(target, key, self) ?? elementNamed(key))),
+    get: (target, key, self) =>
+      adopts(target, key) ? globalThis[key] : (Reflect.get(target, key, self) ?? elementNamed(key)),
     set: (target, key, value, self) => Reflect.set(adopts(target, key) ? globalThis : target, key, value, self),
   }),
 );
@@ -54,7 +55,8 @@ function reach(readyState, then) {
 
 /** Once the page's scripts have run. */
 function finishLoading(then) {
-  const load = () => announce(globalThis, 'load', {}, () => announce(globalThis, 'pageshow', { persisted: false }, then));
+  const load = () =>
+    announce(globalThis, 'load', {}, () => announce(globalThis, 'pageshow', { persisted: false }, then));
   announce(document, 'DOMContentLoaded', { bubbles: true }, () => reach('complete', load));
 }
 

@@ -62,9 +62,9 @@ class Writer {
     if (keys.length !== length || (length > 0 && keys[length - 1] !== `${length - 1}`)) {
       return this.special('Array', [length, ...this.properties(value, keys, ',')]);
     }
-    const elements = [];
-    for (let i = 0; i < length; i++) elements[i] = this.write(value[i]);
-    return `[${elements.join()}]`;
+    let json = '';
+    for (let i = 0; i < length; i++) json += `${i ? ',' : ''}${this.write(value[i])}`;
+    return `[${json}]`;
   }
 
   record(value) {
@@ -76,9 +76,8 @@ class Writer {
 
   /** A getter may delete a later property. */
   properties(value, keys, separator) {
-    const pairs = [];
-    for (const key of keys) if (Object.hasOwn(value, key)) pairs.push(quote(key) + separator + this.write(value[key]));
-    return pairs;
+    const pairOf = (key) => Object.hasOwn(value, key) && quote(key) + separator + this.write(value[key]);
+    return keys.map(pairOf).filter(Boolean);
   }
 
   attach(attachment) {

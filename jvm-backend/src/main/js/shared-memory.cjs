@@ -12,6 +12,7 @@ function bufferOn(memory) {
   return Object.defineProperty(buffer, SHARED, { value: memory });
 }
 
+// biome-ignore lint/suspicious/noShadowRestrictedNames: It takes that one's place.
 class SharedArrayBuffer {
   constructor(length = 0, options = undefined) {
     if (options?.maxByteLength !== undefined) throw notEmulated('A growable SharedArrayBuffer');

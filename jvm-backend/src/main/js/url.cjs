@@ -5,8 +5,4 @@ const { interfaces } = require('./idl.cjs');
 URL.createObjectURL = (blob) => host.register(require('./blob.cjs').contentOf(blob), blob.type);
 URL.revokeObjectURL = (url) => void host.revoke(`${url}`);
 
-module.exports = {
-  ...interfaces({ URL, URLSearchParams }),
-  /** For Java, which parses every address here. Null if it is not a URL. */
-  resolve: (url, base) => URL.parse(url, base ?? undefined)?.href ?? null,
-};
+module.exports = interfaces({ URL, URLSearchParams });

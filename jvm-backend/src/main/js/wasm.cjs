@@ -24,11 +24,15 @@ async function bodyOf(source) {
 /** The engine takes a module that needs what it lacks for a malformed one. */
 function explained(error) {
   const lacks = [
-    [/section ID: 13|(import|export) type.* (0x0)?4\b|opcode.*0x(0[6-9a]|1[89f])\b/i, 'WebAssembly exception handling, with its tags,'],
+    [
+      /section ID: 13|(import|export) type.* (0x0)?4\b|opcode.*0x(0[6-9a]|1[89f])\b/i,
+      'WebAssembly exception handling, with its tags,',
+    ],
     [/function type|value type|opcode.*0xfb/i, 'WebAssembly GC, with its typed references,'],
   ];
   const feature = error instanceof engine.CompileError && lacks.find(([sign]) => sign.test(error.message))?.[1];
-  if (feature) error.message = `${feature} is not emulated by EmulatedBrowser, and this module seems to use it: ${error.message}`;
+  if (feature)
+    error.message = `${feature} is not emulated by EmulatedBrowser, and this module seems to use it: ${error.message}`;
   return error;
 }
 
@@ -53,7 +57,8 @@ function complete() {
     Module: new Proxy(Module, { construct: (_, [bytes]) => moduleOf(bytes) }),
     Memory: new Proxy(Memory, {
       construct(_, [limits]) {
-        if (limits?.shared) throw require('./dom-exception.cjs').notEmulated('A shared WebAssembly.Memory, for threads,');
+        if (limits?.shared)
+          throw require('./dom-exception.cjs').notEmulated('A shared WebAssembly.Memory, for threads,');
         return new Memory(limits);
       },
     }),

@@ -52,7 +52,8 @@ async function exchange(request, body) {
     return;
   }
   const steps = [
-    () => body !== null && announce(request.upload, ['loadstart', 'progress', 'load', 'loadend'], new Blob([body]).size),
+    () =>
+      body !== null && announce(request.upload, ['loadstart', 'progress', 'load', 'loadend'], new Blob([body]).size),
     () => Object.assign(state, { status: response.status, responseURL: response.url, answer: response.headers, bytes }),
     () => enter(request, HEADERS_RECEIVED),
     () => enter(request, LOADING),

@@ -15,7 +15,8 @@ function emptyWindow() {
     addEventListener: (...args) => events.addEventListener(...args),
   };
   return new Proxy(known, {
-    get: (_, key) => (key in known || typeof key === 'symbol' || key === 'then' ? known : missing("A frame's window"))[key],
+    get: (_, key) =>
+      (key in known || typeof key === 'symbol' || key === 'then' ? known : missing("A frame's window"))[key],
   });
 }
 
@@ -23,7 +24,8 @@ function adapt(HTMLIFrameElement) {
   whenConnected(HTMLIFrameElement, (frame) => {
     if (windows.has(frame)) return;
     windows.set(frame, emptyWindow());
-    if (frame.matches('[src], [srcdoc]')) require('../console.cjs').console.warn(notEmulated('A page in a frame').message);
+    if (frame.matches('[src], [srcdoc]'))
+      require('../console.cjs').console.warn(notEmulated('A page in a frame').message);
   });
   Object.defineProperty(HTMLIFrameElement.prototype, 'contentWindow', {
     get() {

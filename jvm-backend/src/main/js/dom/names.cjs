@@ -6,7 +6,8 @@ const classes = require('build:dom').files;
 
 const MEMBERS = `customElements devicePixelRatio focus getComputedStyle getSelection innerHeight innerWidth matchMedia
   name outerHeight outerWidth pageXOffset pageYOffset screen scroll scrollBy scrollTo scrollX scrollY`.split(/\s+/);
-const EVENTS = `blur change click focus hashchange input keydown keyup message mousedown mousemove mouseup offline online
+const EVENTS =
+  `blur change click focus hashchange input keydown keyup message mousedown mousemove mouseup offline online
   pointerdown pointerup popstate resize scroll submit`.split(/\s+/);
 
 /** Whether `name` is one of them. */

@@ -2,7 +2,12 @@
 const SETTINGS = {
   enableJavaScriptEvaluation: true,
   disableErrorCapturing: true,
-  device: { prefersColorScheme: 'light', prefersReducedMotion: 'no-preference', mediaType: 'screen', forcedColors: 'none' },
+  device: {
+    prefersColorScheme: 'light',
+    prefersReducedMotion: 'no-preference',
+    mediaType: 'screen',
+    forcedColors: 'none',
+  },
 };
 
 class Surroundings {

@@ -7,7 +7,8 @@ const { document } = require('./document.cjs');
 const { window } = require('./window.cjs');
 
 const FOCUSABLE = 'a[href], button, input, select, textarea, summary, [tabindex], [contenteditable]';
-const TEXT_FIELD = 'textarea, input:not([type=button], [type=checkbox], [type=file], [type=radio], [type=reset], [type=submit])';
+const TEXT_FIELD =
+  'textarea, input:not([type=button], [type=checkbox], [type=file], [type=radio], [type=reset], [type=submit])';
 const KEYS = { '\n': ['Enter', 13], '\b': ['Backspace', 8] };
 
 /** The field whose text the user has changed since its last `change` event. */
@@ -46,7 +47,8 @@ function edit(field, key) {
   const init = { inputType, data: key in KEYS ? null : key };
   if (field.readOnly || !send(field, window.InputEvent, 'beforeinput', init)) return;
   // A number field shows "1." or "-" while its value is still empty.
-  const shown = field === selected ? '' : typed?.field === field && typed.value === field.value ? typed.text : field.value;
+  const shown =
+    field === selected ? '' : typed?.field === field && typed.value === field.value ? typed.text : field.value;
   const text = key === '\b' ? [...shown].slice(0, -1).join('') : shown + key;
   if (field.maxLength >= 0 && text.length > field.maxLength && key !== '\b') return;
   setValue(field, text);
@@ -111,7 +113,8 @@ module.exports = {
 
   /** Focuses a field and selects its text. */
   select: onElement((element) => {
-    if (element.matches('[contenteditable], select')) throw notEmulated(`Typing in ${element.localName === 'select' ? 'a select' : 'a contenteditable element'}`);
+    if (element.matches('[contenteditable], select'))
+      throw notEmulated(`Typing in ${element.localName === 'select' ? 'a select' : 'a contenteditable element'}`);
     selected = element;
     return [() => moveFocus(element)];
   }),
@@ -120,7 +123,8 @@ module.exports = {
   press(key, done) {
     const target = document.activeElement;
     const [name, keyCode] = KEYS[key] ?? [key, key.toUpperCase().codePointAt(0)];
-    const keyboard = (type, on = target) => send(on, window.KeyboardEvent, type, { key: name, code: KEYS[key]?.[0], keyCode });
+    const keyboard = (type, on = target) =>
+      send(on, window.KeyboardEvent, type, { key: name, code: KEYS[key]?.[0], keyCode });
     const act = () => {
       if (key === '\n' && target.localName !== 'textarea') pressEnter(target);
       else if (target.matches(TEXT_FIELD)) edit(target, key);

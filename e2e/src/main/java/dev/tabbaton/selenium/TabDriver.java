@@ -1,5 +1,6 @@
 package dev.tabbaton.selenium;
 
+import org.jspecify.annotations.Nullable;
 import org.openqa.selenium.Capabilities;
 import org.openqa.selenium.NoSuchWindowException;
 import org.openqa.selenium.remote.CommandPayload;
@@ -31,7 +32,7 @@ final class TabDriver extends RemoteWebDriver {
   }
 
   @Override
-  protected Response execute(CommandPayload command) {
+  protected @Nullable Response execute(CommandPayload command) {
     if (command.getName().equals(DriverCommand.SWITCH_TO_WINDOW)) {
       window = String.valueOf(command.getParameters().get("handle"));
     } else {

@@ -2,6 +2,8 @@ package dev.tabbaton.jdk;
 
 import static dev.tabbaton.jdk.Probes.all;
 
+import java.time.Duration;
+
 /** Arithmetic, casts, {@code Math} and the boxes. */
 final class NumberProbes {
   private NumberProbes() {}
@@ -27,6 +29,7 @@ final class NumberProbes {
     p.add("Double.isNaN", d -> Double.isNaN(d.aDouble()));
     p.add("Double.isFinite", d -> Double.isFinite(d.aDouble()));
     p.add("Integer.compare", d -> Integer.compare(d.anInt(), d.anInt()));
+    p.add("Duration", d -> duration(Duration.ofSeconds(d.anInt(), d.anInt())));
     p.add("Long.compare", d -> Long.compare(d.aLong(), d.aLong()));
     p.add("Integer", d -> unbox(d.anInt(), d.anInt()));
     p.add("Long", d -> unbox(d.aLong(), d.aLong()));
@@ -35,6 +38,10 @@ final class NumberProbes {
   }
 
   @SuppressWarnings("NarrowCalculation")
+  private static Object duration(Duration time) {
+    return all(time.getSeconds(), time.getNano());
+  }
+
   private static Object ints(int a, int b) {
     int counted = a;
     counted++;

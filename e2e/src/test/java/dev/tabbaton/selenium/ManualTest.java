@@ -10,6 +10,9 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.openqa.selenium.By;
+import org.openqa.selenium.WebDriver;
+import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.remote.RemoteWebDriver;
 
 /** The examples of docs/selenium.md. */
 @Needs(Backend.CHROMIUM)
@@ -47,6 +50,29 @@ class ManualTest {
     holder.showDialog();
     assertThat(other.eval(isFree)).isEqualTo(false);
     holder.dismissDialog();
+  }
+
+  @Test
+  void aSuiteBringsItsOwnOptionsOrDriver(SeleniumBrowser server) throws Exception {
+    String address = server.address().toString();
+
+    ChromeOptions options = new ChromeOptions().addArguments("--headless", "--lang=de");
+    try (SeleniumBrowser browser = SeleniumBrowser.chromium(Site.at(address), options)) {
+      browser.open("index.html").type("#name", "Zoë");
+    }
+
+    try (Sandbox machine = new Sandbox()) {
+      ChromeOptions installed =
+          Chromium.installed(options).addArguments("--disable-background-networking");
+      WebDriver driver =
+          new RemoteWebDriver(Chromium.startDriver(machine).toURL(), installed, false);
+      driver.get(address);
+      try (SeleniumBrowser browser = SeleniumBrowser.using(driver, Site.at(address))) {
+        SeleniumTab second = browser.driversTab().duplicate();
+        second.crash();
+      }
+      assertThat(driver.getTitle()).isEqualTo("A plain page");
+    }
   }
 
   @Test

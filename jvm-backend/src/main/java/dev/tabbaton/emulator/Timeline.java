@@ -58,7 +58,7 @@ final class Timeline {
       case FILE -> "files";
       case IO -> "writes";
       case MESSAGE -> "messages";
-      case STORAGE -> "IndexedDB and localStorage";
+      case STORAGE -> "storage";
       case NETWORK -> "requests";
     };
   }

@@ -26,9 +26,7 @@ final class Cookies {
 
   String forScript(Context page) {
     String text = list(false);
-    world
-        .trace()
-        .add(page, Trace.Kind.STORAGE, () -> "reads the cookies \"" + TextApi.brief(text) + '"');
+    world.trace().addRead(page, () -> "reads the cookies \"" + TextApi.brief(text) + '"');
     return text;
   }
 

@@ -49,10 +49,7 @@ final class Globals {
           "proxies.cjs",
           "globals.cjs",
           "event-types.cjs",
-          "abort.cjs",
           "evaluate.cjs",
-          "locks.cjs",
-          "performance.cjs",
           "timers.cjs",
           "idb/factory.cjs");
 
@@ -63,7 +60,7 @@ final class Globals {
 
   Globals(org.graalvm.polyglot.Context script) {
     this.script = script;
-    require = compile("built-ins.cjs").execute((ProxyExecutable) args -> load(args[0].asString()));
+    require = compile("require.cjs").execute((ProxyExecutable) args -> load(args[0].asString()));
     COMMON.forEach(this::require);
   }
 

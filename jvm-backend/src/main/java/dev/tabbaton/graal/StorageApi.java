@@ -35,16 +35,21 @@ record StorageApi(Realm realm, boolean isShared) {
 
   private @Nullable String get(String key) {
     String value = items().get(key);
-    trace(
-        () -> {
-          String latest = realm.site.localStorage.latest(key);
-          boolean isStale = isShared && !Objects.equals(value, latest);
-          return "reads "
-              + item(key)
-              + " = "
-              + show(value)
-              + (isStale ? ", which is stale: it is " + show(latest) : "");
-        });
+    realm
+        .site
+        .world
+        .trace()
+        .addRead(
+            realm.context,
+            () -> {
+              String latest = realm.site.localStorage.latest(key);
+              boolean isStale = isShared && !Objects.equals(value, latest);
+              return "reads "
+                  + item(key)
+                  + " = "
+                  + show(value)
+                  + (isStale ? ", which is stale: it is " + show(latest) : "");
+            });
     return value;
   }
 
@@ -94,6 +99,10 @@ record StorageApi(Realm realm, boolean isShared) {
   }
 
   private static String show(@Nullable String text) {
-    return text == null ? "null" : '"' + TextApi.brief(text) + '"';
+    if (text == null) {
+      return "null";
+    }
+    char quote = text.contains("\"") ? '\'' : '"';
+    return quote + TextApi.brief(text) + quote;
   }
 }

@@ -15,7 +15,8 @@ import org.graalvm.polyglot.Value;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Addresses, parsed as browsers parse them: by the globals' own {@code URL}, in a context apart.
+ * Addresses, parsed as browsers parse them: by the library behind the globals' {@code URL}, in a
+ * context apart.
  */
 final class Urls {
   private static final Pattern ESCAPE = Pattern.compile("%(\\p{XDigit}{2})");
@@ -31,7 +32,7 @@ final class Urls {
   /** Null if it is not a URL. */
   static synchronized @Nullable String parse(@Nullable String base, String url) {
     if (parser == null) {
-      parser = Blank.take().globals.require("url.cjs").getMember("resolve");
+      parser = Blank.take().globals.require("resolve-url.cjs").getMember("resolve");
     }
     if (KNOWN.size() == REMEMBERED) {
       KNOWN.clear();

@@ -43,7 +43,8 @@ public final class Bank implements Scenario {
           Fault.QUOTA,
           Fault.FULL_DISK,
           Fault.SHORT_WRITES,
-          Fault.IO_ERROR);
+          Fault.IO_ERROR,
+          Fault.SILENT_PORTS);
 
   @Override
   public void run(Origin origin) {

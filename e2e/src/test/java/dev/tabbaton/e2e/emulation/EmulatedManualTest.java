@@ -4,6 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.DocExamples;
 import dev.tabbaton.e2e.Project;
+import dev.tabbaton.emulator.Fault;
+import dev.tabbaton.emulator.Origin;
+import dev.tabbaton.emulator.Simulator;
+import dev.tabbaton.emulator.junit.Simulate;
 import dev.tabbaton.emulator.model.Point;
 import dev.tabbaton.graal.EmulatedBrowser;
 import dev.tabbaton.graal.FetchHandler.Response;
@@ -13,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -20,6 +25,25 @@ import org.junit.jupiter.api.io.TempDir;
 /** The examples of docs/emulated-browser.md. */
 class EmulatedManualTest {
   private static final String PAGE = "docs/emulated-browser.md";
+
+  private static final Path APP = Project.FIXTURES.resolve("bugs");
+
+  /** It is meant to fail, so it is not among the tests that JUnit finds. */
+  static class Example {
+    @Simulate
+    void noLikeIsLost(Origin origin) {
+      EmulatedBrowser browser = EmulatedBrowser.serving(APP, origin);
+      List<Tab> tabs = List.of(browser.open("likes.html"), browser.open("likes.html"));
+      tabs.forEach(tab -> browser.waitForText(tab, "output", "0"));
+      origin.faults().inject(3, 5, Fault.FREEZE, Fault.HIDE, Fault.DUPLICATE);
+
+      tabs.forEach(tab -> tab.click("button"));
+      origin.faults().heal();
+      origin.runFor(1000);
+
+      browser.waitForText(browser.open("likes.html"), "output", "2");
+    }
+  }
 
   @TempDir Path site;
 
@@ -47,6 +71,29 @@ class EmulatedManualTest {
       first.crash();
 
       browser.waitFor(second, "leads");
+    }
+  }
+
+  @Test
+  void theLostLikeIsReportedAsShown() {
+    Simulator simulator = new Simulator(new Example()::noLikeIsLost);
+
+    assertThat(simulator.explain(simulator.run(0)).describe())
+        .containsSubsequence(
+            DocExamples.in(PAGE, "text")
+                .get(0)
+                .code()
+                .lines()
+                .filter(line -> !line.isBlank())
+                .toList());
+  }
+
+  @Test
+  void twoHeadersIsolateTheSite() {
+    try (EmulatedBrowser browser = EmulatedBrowser.serving(site, 42)) {
+      browser.header("Cross-Origin-Opener-Policy", "same-origin");
+      browser.header("Cross-Origin-Embedder-Policy", "require-corp");
+      assertThat(browser.open("page.js").eval("new SharedArrayBuffer(8).byteLength")).isEqualTo(8L);
     }
   }
 

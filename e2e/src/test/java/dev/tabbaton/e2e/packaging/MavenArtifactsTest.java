@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tabbaton.e2e.Backend;
 import dev.tabbaton.e2e.DocExamples;
 import dev.tabbaton.e2e.Needs;
+import java.lang.module.ModuleFinder;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -52,13 +53,18 @@ class MavenArtifactsTest {
 
   @ParameterizedTest
   @CsvSource({
-    "core, sql/Database",
-    "browser-bindings, browser/BrowserPlatform",
-    "jvm-backend, emulator/Origin",
-    "e2e, selenium/SeleniumBrowser"
+    "core, sql/Database, core",
+    "browser-bindings, browser/BrowserPlatform, browser",
+    "jvm-backend, emulator/Origin, emulator",
+    "e2e, selenium/SeleniumBrowser, selenium"
   })
-  void eachJarHasSourcesAndJavadoc(String module, String type) throws Exception {
+  void eachJarHasAModuleNameSourcesAndJavadoc(String module, String type, String name)
+      throws Exception {
     String jar = "repository/dev/tabbaton/tab-baton-%1$s/0.1.0/tab-baton-%1$s-0.1.0-%2$s.jar";
+    assertThat(
+            ModuleFinder.of(temp.resolve(jar.replace("-%2$s", "").formatted(module)))
+                .find("dev.tabbaton." + name))
+        .isPresent();
     try (FileSystem sources =
             FileSystems.newFileSystem(temp.resolve(jar.formatted(module, "sources")));
         FileSystem javadoc =
@@ -71,8 +77,13 @@ class MavenArtifactsTest {
   }
 
   @Test
-  void anOutsideProjectTestsItsCodeOnTheEmulator() throws Exception {
+  void anOutsideProjectWithTheBomTestsItsCodeOnTheEmulator() throws Exception {
     Outside project = project("emulated", block("tab-baton-jvm-backend"), "");
+    String pom = Files.readString(project.folder().resolve("pom.xml"));
+    project.write(
+        "pom.xml",
+        pom.replace("<version>0.1.0</version>", "")
+            .replace("<build>", block("tab-baton-bom") + "<build>"));
     project.paste(PAGE, "src/test/java/example/EmulatedTabsTest.java");
 
     assertThat(maven(project, "mvn test"))
@@ -134,6 +145,7 @@ class MavenArtifactsTest {
             try (var browser = SeleniumBrowser.chromium(java.nio.file.Path.of("."))) {
               org.testng.Assert.assertEquals(browser.open("page.js").eval("answer"), 42L);
             }
+            org.testng.Assert.assertThrows(ClassNotFoundException.class, () -> Class.forName("org.sqlite.JDBC"));
           }
         }
         """);

@@ -77,19 +77,26 @@ public final class IdbTransaction {
       }
       found.add(entry);
     }
-    trace(
-        () ->
-            "reads "
-                + nameOf(table)
-                + (found.isEmpty()
-                    ? IdbKeys.showRange(from, to) + " and finds nothing"
-                    : show(found)));
+    world
+        .trace()
+        .addRead(
+            connection.context,
+            () ->
+                "reads "
+                    + nameOf(table)
+                    + (found.isEmpty()
+                        ? IdbKeys.showRange(from, to) + " and finds nothing"
+                        : show(found)));
     return found;
   }
 
   public int count(IdbTable table, String from, String to) {
     int count = table.range(from, to).size();
-    trace(() -> "counts " + count + " in " + nameOf(table) + IdbKeys.showRange(from, to));
+    world
+        .trace()
+        .addRead(
+            connection.context,
+            () -> "counts " + count + " in " + nameOf(table) + IdbKeys.showRange(from, to));
     return count;
   }
 

@@ -95,8 +95,14 @@ public final class DiskFile {
         apply(change, flushed);
       } else if (fate == 1 || change.bytes == null) {
         world.count("a power loss drops a write");
+        world
+            .trace()
+            .add(null, Trace.Kind.FILE, () -> "an unflushed change to \"" + path() + "\" is lost");
       } else {
         world.count("a power loss tears a write");
+        world
+            .trace()
+            .add(null, Trace.Kind.FILE, () -> "an unflushed write to \"" + path() + "\" is torn");
         for (int from = 0; from < change.bytes.length; ) {
           int length = Math.min(change.bytes.length - from, SECTOR - (change.at + from) % SECTOR);
           if (world.chance(0.5)) {

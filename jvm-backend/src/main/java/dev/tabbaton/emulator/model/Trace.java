@@ -1,8 +1,12 @@
 package dev.tabbaton.emulator.model;
 
 import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +40,10 @@ public final class Trace {
 
   private final Scheduler scheduler;
   private final ArrayDeque<Entry> entries = new ArrayDeque<>();
+
+  /** What each context has read since it last did anything else. */
+  private final Map<Context, Set<String>> reads = new HashMap<>();
+
   private boolean on = true;
 
   Trace(Scheduler scheduler) {
@@ -53,6 +61,7 @@ public final class Trace {
 
   public void add(@Nullable Context context, Kind kind, String text) {
     if (on) {
+      reads.remove(context);
       if (entries.size() == LIMIT) {
         entries.remove();
       }
@@ -65,6 +74,20 @@ public final class Trace {
   public void add(@Nullable Context context, Kind kind, Supplier<String> text) {
     if (on) {
       add(context, kind, text.get());
+    }
+  }
+
+  /**
+   * Leaves out a read that tells nothing new, so that a page that polls does not fill the trace.
+   */
+  public void addRead(Context context, Supplier<String> text) {
+    if (on) {
+      String line = text.get();
+      Set<String> known = reads.computeIfAbsent(context, key -> new HashSet<>());
+      if (known.add(line)) {
+        add(context, Kind.STORAGE, line);
+        reads.put(context, known);
+      }
     }
   }
 
