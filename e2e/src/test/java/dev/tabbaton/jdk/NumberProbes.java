@@ -37,11 +37,11 @@ final class NumberProbes {
     p.add("Boolean", d -> unbox(d.flag() ? Boolean.valueOf(d.flag()) : null));
   }
 
-  @SuppressWarnings("NarrowCalculation")
   private static Object duration(Duration time) {
     return all(time.getSeconds(), time.getNano());
   }
 
+  @SuppressWarnings("NarrowCalculation")
   private static Object ints(int a, int b) {
     int counted = a;
     counted++;
