@@ -148,6 +148,8 @@
         <configuration>
           <doclint>none</doclint>
           <quiet>true</quiet>
+          <!-- The jars name their modules and have no descriptors, and a module path takes no dependency that is a POM. -->
+          <legacyMode>true</legacyMode>
           <excludePackageNames>*.internal,*.internal.*,*.browser.build,*.browser.entry,*.browser.jdk,*.browser.sqlite</excludePackageNames>
           <detectOfflineLinks>false</detectOfflineLinks>
           <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
