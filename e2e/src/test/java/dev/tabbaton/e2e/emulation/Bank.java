@@ -57,8 +57,10 @@ public final class Bank implements Scenario {
     origin.runUntil(() -> !origin.faults().isPending());
     origin.runFor(origin.random().nextInt(3_000));
     origin.faults().heal();
-    // Behind a worker that hangs, each burst lasts until its calls' deadline.
-    if (origin.faults().struck().contains(Fault.WORKER_HANG)) {
+    // Behind a worker that hangs, or that died unheard as it loaded, each burst lasts until its
+    // calls' deadline.
+    boolean workerDied = origin.faults().struck().contains(Fault.WORKER_DEATH);
+    if (workerDied || origin.faults().struck().contains(Fault.WORKER_HANG)) {
       origin.runFor(60_000);
     }
     browser.tabs().forEach(tab -> browser.waitFor(tab, "!isWorking"));
@@ -68,6 +70,7 @@ public final class Bank implements Scenario {
         .as("problems")
         .filteredOn(line -> line.startsWith("error: "))
         .filteredOn(line -> !(mayReject && line.matches("(?s).* was rejected: [A-Z_]+\\b.*")))
+        .filteredOn(line -> !(workerDied && line.contains("worker is still loading")))
         .isEmpty();
     String told =
         browser.console().stream()
