@@ -75,6 +75,7 @@ final class ChromiumSession {
 
   void closeAnchor() {
     wire.call("Target.closeTarget", Map.of("targetId", anchor));
+    Waits.until("the kit's own tab has closed", () -> !driver.getWindowHandles().contains(anchor));
   }
 
   String attach(String target) {

@@ -63,7 +63,7 @@ final class FetchApi {
           .after(
               delay,
               () -> {
-                realm.site.obey(request.url(), response);
+                double held = realm.site.obey(request.url(), response);
                 Runnable arrive =
                     () -> {
                       world
@@ -79,7 +79,7 @@ final class FetchApi {
                                       + show(response.headers(), body));
                       realm.call(answered, response.status(), headers, Content.of(body));
                     };
-                realm.context.newLane().post(0, arrive);
+                realm.context.newLane().post(held, arrive);
               });
     } catch (IOException | PlatformException e) {
       world.trace().add(realm.context, Trace.Kind.NETWORK, "gets a network error for " + what);

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What the contexts of one origin share, beyond the locks, files and channels of the world. */
 final class Site {
+  /** A browser answers once the data is cleared, by when a page's connections have been closed. */
+  private static final double CLEARING = 50;
+
   final String origin;
   final World world;
   final Server server;
@@ -71,15 +74,20 @@ final class Site {
         new FetchHandler.Request(request.method(), request.url(), headers, request.body()));
   }
 
-  /** Does what the headers of an answer from {@code url} tell a browser to. */
-  void obey(String url, FetchHandler.Response response) {
+  /**
+   * Does what the headers of an answer from {@code url} tell a browser to. Gives how many
+   * milliseconds that holds the answer back.
+   */
+  double obey(String url, FetchHandler.Response response) {
     if (url.startsWith(origin + "/")) {
       cookies.setByServer(Server.header(response.headers(), "set-cookie"));
     }
     if (url.startsWith(Server.SECURE + "/")
         && Server.header(response.headers(), "clear-site-data").matches(".*\"(storage|\\*)\".*")) {
       world.clearStorage();
+      return CLEARING;
     }
+    return 0;
   }
 
   List<String> consoleOf(BrowserTab tab) {
