@@ -1,12 +1,12 @@
-// Imports every entry in Node and makes handles, as a page rendered on a server would. It must exit by itself.
+// Imports every entry but that for tests in Node, and makes handles, as a page rendered on a server would. It must exit by itself.
 import assert from 'node:assert/strict';
 import { createHook } from 'node:async_hooks';
 import { createRequire } from 'node:module';
 
 const { exports } = createRequire(import.meta.url)('tab-baton/package.json');
-const entries = Object.keys(exports).filter((path) => exports[path].endsWith('.js'));
+const entries = Object.keys(exports).filter((path) => exports[path].endsWith('.js') && path !== './testing');
 // What the peers do as they load is their own affair.
-for (const peer of ['react', 'kysely', 'drizzle-orm']) await import(peer);
+for (const peer of ['react', 'kysely', 'drizzle-orm', 'vue', 'svelte/store']) await import(peer);
 
 const shared = [globalThis, Object, Object.prototype, Array.prototype, Error, Math, Promise, String.prototype, Symbol];
 const keys = () => shared.flatMap((object) => Reflect.ownKeys(object).map(String));

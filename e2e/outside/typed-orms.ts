@@ -1,13 +1,17 @@
 // What checks on both lines of each ORM.
 import { sqliteTable, text } from 'drizzle-orm/sqlite-core';
 import { Kysely } from 'kysely';
-import { type BatonDatabase, drizzle, migrate } from 'tab-baton/drizzle';
-import { BatonDialect } from 'tab-baton/kysely';
+import { type BatonDatabase, drizzle, live, migrate } from 'tab-baton/drizzle';
+import { BatonDialect, live as liveKysely } from 'tab-baton/kysely';
 import { openDatabase } from 'tab-baton/sqlite';
 
 export const db = openDatabase('notes');
 
-new Kysely<{ notes: { text: string } }>({ dialect: new BatonDialect(db) });
+const kysely = new Kysely<{ notes: { text: string } }>({ dialect: new BatonDialect(db) });
+const titles = liveKysely(kysely.selectFrom('notes').select('text as title'));
+db.watch(titles, (rows) => rows satisfies { title: string }[]);
+// @ts-expect-error
+db.watch(titles, (rows) => rows satisfies { title: number }[]);
 // @ts-expect-error
 new BatonDialect('notes');
 
@@ -25,3 +29,6 @@ await orm.transaction(async (tx) => {
   tx.rollback();
 });
 await migrate(orm, { migrations: {} as Record<string, unknown> });
+db.watch(live(orm.select().from(notes)), (rows) => rows satisfies { text: string }[]);
+// @ts-expect-error
+db.watch(live(orm.select().from(notes)), (rows) => rows satisfies { text: number }[]);

@@ -27,7 +27,7 @@ const bridge = {
   },
 };
 
-const common = { outdir: 'dist', external: Object.keys(manifest.peerDependencies), plugins: [bridge] };
+const common = { outdir: 'dist', external: ['node:*', ...Object.keys(manifest.peerDependencies)], plugins: [bridge] };
 const sources = (names) => names.map((name) => `${FACADE}/${name}.ts`);
 
 rmSync('dist', { recursive: true, force: true });

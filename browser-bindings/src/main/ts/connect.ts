@@ -1,7 +1,9 @@
 import { checkFunction, checkInteger, checkKeys, checkName, checkWait } from './checks.js';
 import { type Connection, checkConnectionOptions, connection, ignore, onServer, refuse } from './connection.js';
-import { inBrowser } from './environment.js';
+import { inBrowser, inMemory } from './environment.js';
+import { misuse } from './errors.js';
 import * as java from './java/index.js';
+import { traced } from './stacks.js';
 import { startBroker } from './start-broker.js';
 import { revive } from './thrown.js';
 import { trusting } from './trusted-types.js';
@@ -26,7 +28,7 @@ export interface ServiceOptions {
   timeout?: number;
 }
 
-/** Names that `await`, JSON and debuggers look up on any object. */
+/** Names that `await`, JSON and debuggers look up on any object. Those of Vue start with `__v_`. */
 const NOT_METHODS = ['then', 'toJSON', 'toString', 'valueOf', 'constructor', '$$typeof'];
 
 /** Calls the one worker that serves `name` for all tabs. */
@@ -38,17 +40,19 @@ export function connect<Api, Events = Record<string, unknown>>(
   checkConnectionOptions(options);
   checkKeys(options, ['worker', 'version', 'timeout']);
   if (options.version !== undefined) checkInteger(options.version, '"version"', 0);
+  if (inMemory())
+    throw misuse('A service needs a Worker, which "tab-baton/testing" does not have. Test its methods as functions.');
   const { worker } = options;
   const service = inBrowser()
     ? java.connect(name, { ...options, worker: worker && (() => trusting('Worker', worker)) }, revive, startBroker)
     : { connection: () => onServer, call: refuse, on: ignore };
 
   function stub(wait?: Wait): Remote<Api> {
-    return new Proxy({} as Remote<Api>, {
+    return new Proxy(Object.create({ [Symbol.toStringTag]: 'TabBatonApi' }) as Remote<Api>, {
       get: (blank, method) =>
-        typeof method === 'symbol' || NOT_METHODS.includes(method)
+        typeof method === 'symbol' || NOT_METHODS.includes(method) || method.startsWith('__v_')
           ? Reflect.get(blank, method)
-          : (...args: unknown[]) => service.call(method, args, wait),
+          : traced((...args: unknown[]) => service.call(method, args, wait)),
     });
   }
 

@@ -1,10 +1,23 @@
-import { checkDuration, checkKeys, checkObject, mustBe } from './checks.js';
+import { checkDuration, checkFunction, checkKeys, checkObject, mustBe } from './checks.js';
 import { checkConnectionOptions } from './connection.js';
 import type { JavaQueries, Queries } from './queries.js';
 import { runWork } from './transaction-work.js';
 import { trusting } from './trusted-types.js';
 
 export type Migration = string | ((tx: Queries) => Promise<void>);
+
+/** What one call cost. */
+export interface StatementEvent {
+  /** Without its parameters. */
+  sql: string;
+  /** For other calls, for an owner, on the way and for the disk's flush. */
+  waitedMs: number;
+  /** In SQLite. */
+  ranMs: number;
+  /** How many it gave. */
+  rows: number;
+  error?: Error;
+}
 
 export interface DatabaseOptions {
   /** Entry n takes the schema to version n + 1. Each runs once, all or nothing. Without them, any version will do. */
@@ -14,6 +27,8 @@ export interface DatabaseOptions {
   timeout?: number;
   /** How long this tab's transactions may sit idle while other calls wait. The default is 5 s. */
   idleLimit?: number;
+  /** Called in this tab as each of this connection's calls settles. */
+  onStatement?(event: StatementEvent): void;
   /** For bundlers that need help: a worker that imports 'tab-baton/sqlite/worker', and where sqlite3.wasm is. */
   worker?: () => Worker;
   wasmUrl?: string | URL;
@@ -38,16 +53,18 @@ function pragma([name, value]: [string, unknown]): [string, string] {
 /** The options, checked and in the form that Java reads. */
 export function readOptions(options: DatabaseOptions): object {
   checkConnectionOptions(options);
-  checkKeys(options, ['migrations', 'pragmas', 'timeout', 'idleLimit', 'worker', 'wasmUrl']);
-  const { migrations, pragmas = {}, timeout, idleLimit, worker = startWorker, wasmUrl } = options;
+  checkKeys(options, ['migrations', 'pragmas', 'timeout', 'idleLimit', 'onStatement', 'worker', 'wasmUrl']);
+  const { migrations, pragmas = {}, timeout, idleLimit, onStatement, worker = startWorker, wasmUrl } = options;
   if (migrations !== undefined && !Array.isArray(migrations)) throw mustBe('"migrations"', 'an array', migrations);
   if (idleLimit !== undefined) checkDuration(idleLimit, '"idleLimit"');
+  if (onStatement !== undefined) checkFunction(onStatement, '"onStatement"');
   checkObject(pragmas, '"pragmas"');
   return {
     migrations: migrations && Array.from(migrations, migration),
     pragmas: Object.fromEntries(Object.entries(pragmas).map(pragma)),
     timeout,
     idleLimit,
+    onStatement,
     worker: () => trusting('Worker', worker),
     wasmUrl: wasmUrl && globalThis.location && new URL(wasmUrl, globalThis.document?.baseURI ?? location.href).href,
   };

@@ -9,6 +9,7 @@ import { misuse } from './errors.js';
 import { holdSavepoint } from './held-transaction.js';
 import type { Database, Queries } from './sqlite.js';
 
+export { live } from './drizzle-live.js';
 export { type DrizzleMigrations, migrate } from './drizzle-migrate.js';
 
 type Work<S extends Schema, T> = (tx: BatonTransaction<S>) => Promise<T>;

@@ -1,5 +1,5 @@
 import { checkFunction, checkName } from './checks.js';
-import { disposable, inBrowser, unavailable } from './environment.js';
+import { disposable, inBrowser, inMemory, unavailable } from './environment.js';
 import * as java from './java/index.js';
 import type { Unsubscribe } from './types.js';
 
@@ -30,7 +30,7 @@ export function elect(name: string, lead: (term: Term) => void | Promise<void> =
   checkFunction(lead, '"lead"');
   // Throwing would break the rendering, on a server, of a module that elects at its top level.
   if (!inBrowser()) console.warn(`The election "${name}" will have no leader. ${unavailable().message}`);
-  const election = inBrowser() ? java.elect(name, lead) : onServer;
+  const election = inMemory()?.elect(name, lead) ?? (inBrowser() ? java.elect(name, lead) : onServer);
   return disposable({
     get isLeader() {
       return election.isLeader();

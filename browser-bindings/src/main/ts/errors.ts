@@ -21,16 +21,24 @@ export class BatonError extends Error {
   declare readonly applied?: 'no' | 'unknown';
   /** With code 'SQL': SQLite's extended name, such as 'SQLITE_CONSTRAINT_UNIQUE'. */
   declare readonly sqliteCode?: string;
+  /** The statement that failed. Never its parameters. */
+  declare readonly sql?: string;
 
   constructor(
     code: ErrorCode,
     message: string,
-    details: { applied?: 'no' | 'unknown' | null; sqliteCode?: string | null; cause?: unknown } = {},
+    details: {
+      applied?: 'no' | 'unknown' | null;
+      sqliteCode?: string | null;
+      sql?: string | null;
+      cause?: unknown;
+    } = {},
   ) {
     super(message, details.cause === undefined ? {} : { cause: details.cause });
     this.code = code;
     if (details.applied) this.applied = details.applied;
     if (details.sqliteCode) this.sqliteCode = details.sqliteCode;
+    if (details.sql) this.sql = details.sql;
   }
 }
 

@@ -1,5 +1,6 @@
 // The app's own SQL functions and collations. The worker adds them to each connection that it opens.
 import { checkFunction, checkName, checkObject, mustBe } from './checks.js';
+import { inMemory } from './environment.js';
 import type { Value } from './parameters.js';
 
 export interface Aggregate<State> {
@@ -26,8 +27,8 @@ export interface Collation {
   compare: Part;
 }
 
-export const definitions: Definition[] = [];
-export const collations: Collation[] = [];
+export const definitions: Definition[] = inMemory()?.definitions ?? [];
+export const collations: Collation[] = inMemory()?.collations ?? [];
 
 /** A `deterministic` function depends on its arguments alone, and may be used in indexes and constraints. */
 export function defineFunction(

@@ -14,3 +14,4 @@ export {
   withLock,
 } from './locks.js';
 export type { Unsubscribe, Wait } from './types.js';
+export { wipe } from './wipe.js';

@@ -1,4 +1,4 @@
-import { inBrowser, unavailable } from './environment.js';
+import { inBrowser, inMemory, unavailable } from './environment.js';
 import * as java from './java/index.js';
 
 export interface Capabilities {
@@ -24,11 +24,11 @@ export interface Inspection {
 
 export async function capabilities(): Promise<Capabilities> {
   if (!inBrowser()) throw unavailable();
-  return await java.capabilities();
+  return await (inMemory()?.capabilities() ?? java.capabilities());
 }
 
 /** Who holds and who awaits every lock in the origin, now. */
 export async function inspect(): Promise<Inspection> {
   if (!inBrowser()) throw unavailable();
-  return await java.inspect();
+  return await (inMemory()?.inspect() ?? java.inspect());
 }

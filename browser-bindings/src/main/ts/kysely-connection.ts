@@ -4,6 +4,9 @@ import { type HeldTransaction, holdSavepoint, holdTransaction } from './held-tra
 import type { Queries } from './queries.js';
 import type { Database } from './sqlite.js';
 
+/** The rows that a live query has already, by the root node of the query that is run to decode them. */
+export const suppliedRows: WeakMap<object, object[]> = new WeakMap();
+
 /** Kysely gets one of these for each query or transaction, so no query strays into another's transaction. */
 export class BatonConnection implements DatabaseConnection {
   readonly #db: Database;
@@ -20,6 +23,8 @@ export class BatonConnection implements DatabaseConnection {
   }
 
   async executeQuery<Row>(query: CompiledQuery, options?: { signal?: AbortSignal }): Promise<QueryResult<Row>> {
+    const supplied = suppliedRows.get(query.query);
+    if (supplied) return { rows: supplied as Row[] };
     const { rows, columns, changes, lastInsertRowid } = await this.queries.run(query.sql, query.parameters, options);
     if (columns.length > 0 && changes === 0) return { rows: rows as Row[] };
     return { rows: rows as Row[], numAffectedRows: BigInt(changes), insertId: BigInt(lastInsertRowid) };

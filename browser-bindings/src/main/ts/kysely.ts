@@ -13,6 +13,8 @@ import { checkDatabase } from './checks.js';
 import { BatonConnection } from './kysely-connection.js';
 import type { Database } from './sqlite.js';
 
+export { live } from './kysely-live.js';
+
 /**
  * The migration lock is a transaction of its own, with foreign keys off until its commit checks them. Unlike a
  * Web Lock, it is taken from a tab that is frozen while it migrates.

@@ -5,8 +5,20 @@ const FIRST_PAGES = 128;
 const MOST_PAGES = 32_768;
 const ENOSYS = 52;
 
+export function loadSqlite(address: string | URL): Promise<WebAssembly.Exports> {
+  return startSqlite(async (imports) => {
+    const response = await fetch(address);
+    if (!response.ok) throw new Error(`the server said ${response.status}`);
+    // Not every server knows the type that streaming asks for.
+    const typed = new Response(response.body, { headers: { 'Content-Type': 'application/wasm' } });
+    return (await WebAssembly.instantiateStreaming(typed, imports)).instance;
+  });
+}
+
 /** The wasm's exports, with its memory. */
-export async function loadSqlite(address: string | URL): Promise<WebAssembly.Exports> {
+export async function startSqlite(
+  instantiate: (imports: WebAssembly.Imports) => Promise<WebAssembly.Instance>,
+): Promise<WebAssembly.Exports> {
   const memory = new WebAssembly.Memory({ initial: FIRST_PAGES, maximum: MOST_PAGES });
   const words = (at: number) => new Int32Array(memory.buffer, at);
   const given: Record<string | symbol, unknown> = {
@@ -45,11 +57,7 @@ export async function loadSqlite(address: string | URL): Promise<WebAssembly.Exp
   // The rest are the system calls of SQLite's own files, which ours replace.
   const imports = new Proxy({}, { get: (_, name) => given[name] ?? (() => -ENOSYS) });
 
-  const response = await fetch(address);
-  if (!response.ok) throw new Error(`the server said ${response.status}`);
-  // Not every server knows the type that streaming asks for.
-  const typed = new Response(response.body, { headers: { 'Content-Type': 'application/wasm' } });
-  const { instance } = await WebAssembly.instantiateStreaming(typed, { env: imports, wasi_snapshot_preview1: imports });
+  const instance = await instantiate({ env: imports, wasi_snapshot_preview1: imports });
   (instance.exports.__wasm_call_ctors as () => void)();
   return { ...instance.exports, memory };
 }

@@ -1,6 +1,7 @@
 import { checkFunction, checkKeys, checkName, checkWait, mustBe } from './checks.js';
-import { inBrowser, unavailable } from './environment.js';
+import { inBrowser, inMemory, unavailable } from './environment.js';
 import * as java from './java/index.js';
+import { callSite, placing } from './stacks.js';
 import type { Wait } from './types.js';
 
 export interface Lock {
@@ -34,7 +35,10 @@ export interface PriorityLock {
 export async function withLock<T>(name: string, work: Work<T>, options?: LockOptions): Promise<T> {
   checkLockName(name);
   checkCall(work, options);
-  return await java.withLock(name, work, options);
+  return await placing(
+    inMemory()?.withLock(name, work, options) ?? java.withLock(name, work, options),
+    callSite(withLock),
+  );
 }
 
 /** Runs `work` only if the lock is free now. */
@@ -45,7 +49,10 @@ export async function tryLock<T>(
 ): Promise<Attempt<T>> {
   checkLockName(name);
   checkCall(work, options);
-  return await java.tryLock(name, work, options);
+  return await placing(
+    inMemory()?.tryLock(name, work, options) ?? java.tryLock(name, work, options),
+    callSite(tryLock),
+  );
 }
 
 /** Foreground work goes ahead of background work, which runs a step at a time and resumes when the way is clear. */
@@ -54,7 +61,10 @@ export function priorityLock(name: string): PriorityLock {
   return {
     async foreground(work, options) {
       checkCall(work, options);
-      return await java.foreground(name, work, options);
+      return await placing(
+        inMemory()?.foreground(name, work, options) ?? java.foreground(name, work, options),
+        callSite(),
+      );
     },
     async background(steps, work, options) {
       checkCall(work, options);
@@ -65,8 +75,12 @@ export function priorityLock(name: string): PriorityLock {
         next = rest.next();
         return !next.done;
       };
+      const step = (lock: Lock) => work(next?.value, lock);
       try {
-        await java.background(name, more, (lock) => work(next?.value, lock), options);
+        await placing(
+          inMemory()?.background(name, more, step, options) ?? java.background(name, more, step, options),
+          callSite(),
+        );
       } finally {
         if (!next?.done) rest.return?.();
       }
@@ -78,7 +92,7 @@ export function priorityLock(name: string): PriorityLock {
 export async function once(name: string, work: Work<void>, options?: Wait): Promise<'ran' | 'already-done'> {
   checkName(name);
   checkCall(work, options);
-  return await java.once(name, work, options);
+  return await placing(inMemory()?.once(name, work, options) ?? java.once(name, work, options), callSite(once));
 }
 
 function checkLockName(name: string): void {

@@ -1,5 +1,6 @@
 import { checkObject, checkWait, mustBe } from './checks.js';
 import { copyParams, type Params, type Value } from './parameters.js';
+import { callSite, placing } from './stacks.js';
 import type { Wait } from './types.js';
 
 export interface RunResult<Row = Record<string, Value>> {
@@ -68,13 +69,17 @@ export function checked<T>(options: Wait | undefined, call: () => Promise<T>): P
 
 /** The promise of each call passes through `track`. */
 export function queries(java: JavaQueries, track = <T>(answer: Promise<T>) => answer): Queries {
-  const call = <T>(options: Wait | undefined, make: () => Promise<T>) => track(checked(options, make));
-  return {
-    query: (sql, params, options) => call(options, () => java.query(checkSql(sql), copyParams(params), options)),
-    values: (sql, params, options) => call(options, () => java.values(checkSql(sql), copyParams(params), options)),
-    run: (sql, params, options) => call(options, () => java.run(checkSql(sql), copyParams(params), options)),
-    exec: (script, options) => call(options, () => java.exec(checkSql(script), options)),
-    batch: (statements: readonly Statement[], options?: Wait & { rows?: 'arrays' }) =>
-      call(options, () => java.batch(flatten(statements), options?.rows === 'arrays', options)),
-  };
+  const call = <T>(callee: unknown, sql: unknown, options: Wait | undefined, make: () => Promise<T>) =>
+    track(placing(checked(options, make), callSite(callee), sql));
+  const one = (name: 'query' | 'values' | 'run'): One =>
+    function statement(sql, params, options) {
+      return call(statement, sql, options, () => java[name](checkSql(sql), copyParams(params as Params), options));
+    };
+  const exec = (script: string, options?: Wait): Promise<void> =>
+    call(exec, script, options, () => java.exec(checkSql(script), options));
+  const batch = (statements: readonly Statement[], options?: Wait & { rows?: 'arrays' }): Promise<never> =>
+    call(batch, statements?.length === 1 && statements[0]?.sql, options, () =>
+      java.batch(flatten(statements), options?.rows === 'arrays', options),
+    );
+  return { query: one('query'), values: one('values'), run: one('run'), exec, batch };
 }

@@ -1,4 +1,4 @@
-import { inBrowser } from './environment.js';
+import { inBrowser, inMemory } from './environment.js';
 import { collations, definitions } from './functions.js';
 import bridge from './java/bridge.js';
 import * as java from './java/sqlite-worker.js';
@@ -6,7 +6,7 @@ import { loadSqlite } from './load-sqlite.js';
 
 export { type Aggregate, defineAggregate, defineCollation, defineFunction } from './functions.js';
 
-if (inBrowser() && !('document' in globalThis)) {
+if (inBrowser() && !inMemory() && !('document' in globalThis)) {
   const load = (wasmUrl: string | null) =>
     loadSqlite(wasmUrl ?? new URL('./sqlite3.wasm', import.meta.url)).catch((error) => {
       throw new Error(`${wasmUrl ?? 'sqlite3.wasm'} did not load (${error}). Check that it is served, or set wasmUrl.`);

@@ -1,4 +1,4 @@
-import { inBrowser, unavailable } from './environment.js';
+import { inBrowser, inMemory, unavailable } from './environment.js';
 import { BatonError } from './errors.js';
 
 export interface StorageUsage {
@@ -9,7 +9,15 @@ export interface StorageUsage {
   persistent: boolean;
 }
 
-function manager(): StorageManager {
+/** In a test, nothing is on a disk, and nothing is evicted. */
+const IN_MEMORY = {
+  estimate: async () => ({ usage: 0, quota: Number.POSITIVE_INFINITY }),
+  persisted: async () => true,
+  persist: async () => true,
+};
+
+function manager(): Omit<StorageManager, 'getDirectory'> {
+  if (inMemory()) return IN_MEMORY;
   if (!inBrowser()) throw unavailable();
   if (!navigator.storage) throw new BatonError('STORAGE_UNAVAILABLE', 'Storage needs https or localhost.');
   return navigator.storage;

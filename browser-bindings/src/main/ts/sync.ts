@@ -1,7 +1,8 @@
 import { checkDuration, checkFunction, checkInteger, checkName, checkObject, checkWait, mustBe } from './checks.js';
-import { disposable, inBrowser, unavailable } from './environment.js';
+import { disposable, inBrowser, inMemory, unavailable } from './environment.js';
 import { misuse } from './errors.js';
 import * as java from './java/sync.js';
+import { callSite, placing } from './stacks.js';
 import type { Unsubscribe, Wait } from './types.js';
 
 export interface Snapshot<T> {
@@ -84,7 +85,9 @@ export function createSync<T, Fetched>(name: string, options: SyncOptions<T, Fet
   checkFunction(options.fetch, '"fetch"');
   const store = options.store && checkedStore(options.store);
   const fetch = (attempt: Attempt<T>) => options.fetch(attempt);
-  const handle = inBrowser() ? java.open<T>(name, maxAge, retries, fetch, store) : undefined;
+  const handle =
+    inMemory()?.openSync<T>(name, maxAge, retries, fetch, store) ??
+    (inBrowser() ? java.open<T>(name, maxAge, retries, fetch, store) : undefined);
 
   return disposable({
     async run(given?: RunOptions) {
@@ -92,7 +95,7 @@ export function createSync<T, Fetched>(name: string, options: SyncOptions<T, Fet
       const { ifBusy = 'wait', force = false } = given ?? {};
       if (ifBusy !== 'wait' && ifBusy !== 'skip') throw mustBe('"ifBusy"', "'wait' or 'skip'", ifBusy);
       if (!handle) throw unavailable();
-      return handle.run(given, ifBusy === 'skip', Boolean(force));
+      return placing(handle.run(given, ifBusy === 'skip', Boolean(force)), callSite());
     },
     read: () => handle?.read() ?? Promise.reject(unavailable()),
     get state() {

@@ -1,5 +1,6 @@
 // A transaction must not commit past a failure that its function never looked at. Only JavaScript knows what became
 // of a promise, so that is found out here.
+import { inMemory } from './environment.js';
 import { misuse } from './errors.js';
 import { type JavaQueries, type Queries, queries } from './queries.js';
 
@@ -47,7 +48,6 @@ class Failures {
   readonly #unhandled = new Map<Promise<unknown>, unknown>();
 
   add(statement: Tracked<unknown>, error: unknown): void {
-    if (this.#errors.size === 0) this.#listen(addEventListener);
     this.#errors.add(error);
     this.#statements.push([statement, error]);
   }
@@ -72,13 +72,15 @@ class Failures {
     for (const reason of this.#unhandled.values()) throw reason;
   }
 
-  stop(): void {
-    this.#listen(removeEventListener);
-  }
+  readonly stop = (inMemory()?.hearRejections ?? hearRejections)(this as EventListenerObject);
+}
 
-  #listen(change: (type: string, listener: EventListenerObject, capture: boolean) => void): void {
-    for (const type of ['unhandledrejection', 'rejectionhandled']) change(type, this as EventListenerObject, true);
-  }
+function hearRejections(listener: EventListenerObject): () => void {
+  const types = ['unhandledrejection', 'rejectionhandled'];
+  for (const type of types) addEventListener(type, listener, true);
+  return () => {
+    for (const type of types) removeEventListener(type, listener, true);
+  };
 }
 
 /** Runs the function of a transaction or a migration. It fails if a statement failed and nothing handled that. */

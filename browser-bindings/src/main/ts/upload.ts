@@ -1,7 +1,8 @@
 import { checkFunction, checkInteger, checkName, checkObject, mustBe } from './checks.js';
-import { disposable, inBrowser, unavailable } from './environment.js';
+import { disposable, inBrowser, inMemory, unavailable } from './environment.js';
 import { misuse } from './errors.js';
 import * as java from './java/upload.js';
+import { callSite, placing } from './stacks.js';
 import { caller, type Transport } from './transport.js';
 import { tus } from './tus.js';
 import type { Unsubscribe } from './types.js';
@@ -75,21 +76,20 @@ export function createUploads(name: string, options: UploadOptions): Uploads {
     overridePatchMethod: Boolean(options.overridePatchMethod),
   });
   const anyChunkSize = Boolean(transport.anyChunkSize);
-  const handle = inBrowser()
-    ? java.open(name, { endpoint, chunkSize, concurrency, keepCopies: Boolean(keepCopies), anyChunkSize, call })
-    : undefined;
+  const settings = { endpoint, chunkSize, concurrency, keepCopies: Boolean(keepCopies), anyChunkSize, call };
+  const handle = inMemory()?.openUploads(name, settings) ?? (inBrowser() ? java.open(name, settings) : undefined);
 
   const control = (verb: 'pause' | 'resume' | 'cancel') => async (id: string) => {
     checkName(id, "An upload's id");
     if (!handle) throw unavailable();
-    return handle[verb](id);
+    return placing(handle[verb](id), callSite());
   };
   return disposable({
     async add(source: File | FileSystemFileHandle, given?: { metadata?: Record<string, string> }) {
       if (!handle) throw unavailable();
       const metadata = given?.metadata === undefined ? undefined : checkedMetadata(given.metadata);
       const kind = Object.prototype.toString.call(source);
-      if (kind === '[object File]') return handle.add(source as File, undefined, metadata);
+      if (kind === '[object File]') return placing(handle.add(source as File, undefined, metadata), callSite());
       if (kind !== '[object FileSystemFileHandle]') {
         throw mustBe(
           'What is added',
@@ -98,7 +98,7 @@ export function createUploads(name: string, options: UploadOptions): Uploads {
         );
       }
       const fileHandle = source as FileSystemFileHandle;
-      return handle.add(await fileHandle.getFile(), fileHandle, metadata);
+      return placing(handle.add(await fileHandle.getFile(), fileHandle, metadata), callSite());
     },
     list: () => handle?.list() ?? NONE,
     subscribe(listener: () => void) {
@@ -115,7 +115,7 @@ export function createUploads(name: string, options: UploadOptions): Uploads {
 /** A relative endpoint means different things on different pages. */
 function absolute(endpoint: string): string {
   try {
-    return new URL(endpoint, globalThis.document?.baseURI ?? location.href).href;
+    return new URL(endpoint, globalThis.document?.baseURI ?? globalThis.location?.href).href;
   } catch {
     throw mustBe('"endpoint"', 'a URL', endpoint);
   }

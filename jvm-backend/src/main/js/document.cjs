@@ -39,7 +39,8 @@ const document = {
   hasFocus: () => realm.isVisible(),
   [PARENT]: globalThis,
 };
-eventHandlers(document, ['freeze', 'prerenderingchange', 'readystatechange', 'resume', 'visibilitychange']);
+eventHandlers(document, ['prerenderingchange', 'readystatechange', 'visibilitychange']);
+if (realm.warnsOfFreezing()) eventHandlers(document, ['freeze', 'resume']);
 
 const needsDom = (target, key) => typeof key === 'string' && key !== 'then' && !(key in target);
 const withDom = () => require('./dom/document.cjs').document;

@@ -17,6 +17,7 @@ export function elect(
 ): { isLeader(): boolean; subscribe(listener: () => void): Unsubscribe; resign(): void; close(): Promise<void> };
 export function capabilities(): Promise<Capabilities>;
 export function inspect(): Promise<Inspection>;
+export function wipe(options?: Wait): Promise<void>;
 export function connect(
   name: string,
   options: ServiceOptions,

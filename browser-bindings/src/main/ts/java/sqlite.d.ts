@@ -7,7 +7,7 @@ export interface Database extends JavaBackups {
   connection(): JavaConnection;
   queries(): JavaQueries;
   transaction<T>(work: (tx: JavaQueries) => Promise<T>, rebuild: boolean, options?: Wait): Promise<T>;
-  watch(sql: string, params: unknown, listener: unknown, onError: (error: Error) => void): Unsubscribe;
+  watch(sql: string, params: unknown, arrays: boolean, listener: unknown, onError: (error: Error) => void): Unsubscribe;
   importPool(folder: string, path: string, options?: Wait): Promise<void>;
 }
 

@@ -58,6 +58,19 @@ final class BrowserLifecycle implements Lifecycle {
     return Promises.fromPlatform(inService()).map(Value::asBoolean);
   }
 
+  @Override
+  public Promise<Boolean> isAnyTabOpen() {
+    return Promises.fromPlatform(anyWindow()).map(Value::asBoolean);
+  }
+
+  @JSBody(
+      script =
+          """
+          return typeof ServiceWorkerGlobalScope === 'undefined' ||
+            clients.matchAll({includeUncontrolled: true}).then(function(windows) { return windows.length > 0; });
+          """)
+  private static native JSObject anyWindow();
+
   /** Firefox does not tell a service worker its own state, but only an active one has clients. */
   @JSBody(
       script =

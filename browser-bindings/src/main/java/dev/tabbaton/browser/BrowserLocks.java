@@ -129,8 +129,8 @@ final class BrowserLocks implements RenewableLocks {
   }
 
   @Override
-  public Subscription watch(Runnable onCleared) {
-    return LockFrames.watch(frame, onCleared);
+  public Subscription watch(Runnable onCleared, Runnable onDeleted) {
+    return LockFrames.watch(frame, onCleared, onDeleted);
   }
 
   @Override

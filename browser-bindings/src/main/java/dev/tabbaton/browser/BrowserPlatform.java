@@ -1,5 +1,6 @@
 package dev.tabbaton.browser;
 
+import dev.tabbaton.async.Promise;
 import dev.tabbaton.internal.util.LastingLocks;
 import dev.tabbaton.platform.Channels;
 import dev.tabbaton.platform.Clock;
@@ -91,6 +92,11 @@ public final class BrowserPlatform implements Platform {
   }
 
   @Override
+  public Promise<Void> eraseRecords(boolean thoroughly) {
+    return IdbEraser.eraseAll(thoroughly);
+  }
+
+  @Override
   public Lifecycle lifecycle() {
     return new BrowserLifecycle();
   }
@@ -113,6 +119,14 @@ public final class BrowserPlatform implements Platform {
     String known = sharedId(null);
     return known != null ? known : Objects.requireNonNull(sharedId(randomId()));
   }
+
+  @Override
+  public String path() {
+    return pathname();
+  }
+
+  @JSBody(script = "return location.pathname;")
+  private static native String pathname();
 
   @Override
   public String randomId() {

@@ -42,6 +42,7 @@ public final class Errors {
               baton.getMessage(),
               applied == null ? null : applied == BatonException.Applied.NO ? "no" : "unknown",
               baton.sqliteCode(),
+              baton.sql(),
               cause == null ? Js.undefined() : toJs(cause)));
     }
     return toPlainJs(error);
@@ -113,10 +114,11 @@ public final class Errors {
             ? BatonException.Applied.NO
             : BatonException.Applied.UNKNOWN;
     return new BatonException(
-        code,
-        describe(thrown),
-        Js.flag(thrown, "applied") ? applied : null,
-        Js.flag(thrown, "sqliteCode") ? Js.text(thrown, "sqliteCode") : null);
+            code,
+            describe(thrown),
+            Js.flag(thrown, "applied") ? applied : null,
+            Js.flag(thrown, "sqliteCode") ? Js.text(thrown, "sqliteCode") : null)
+        .in(Js.flag(thrown, "sql") ? Js.text(thrown, "sql") : null);
   }
 
   private static <T extends Throwable> T pair(T error, JSObject js) {
@@ -134,15 +136,16 @@ public final class Errors {
   }
 
   @JSBody(
-      params = {"code", "message", "applied", "sqliteCode", "cause"},
+      params = {"code", "message", "applied", "sqliteCode", "sql", "cause"},
       imports = @JSBodyImport(alias = "errors", fromModule = "./errors.js"),
       script =
-          "return new errors.BatonError(code, message, {applied: applied, sqliteCode: sqliteCode, cause: cause});")
+          "return new errors.BatonError(code, message, {applied: applied, sqliteCode: sqliteCode, sql: sql, cause: cause});")
   private static native JSObject newBatonError(
       String code,
       String message,
       @Nullable String applied,
       @Nullable String sqliteCode,
+      @Nullable String sql,
       JSObject cause);
 
   @JSBody(

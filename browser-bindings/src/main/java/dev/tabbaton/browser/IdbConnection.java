@@ -1,13 +1,15 @@
 package dev.tabbaton.browser;
 
 import dev.tabbaton.async.Promise;
+import dev.tabbaton.async.Subscription;
 import dev.tabbaton.platform.Value;
 import org.jspecify.annotations.Nullable;
 import org.teavm.jso.JSBody;
 import org.teavm.jso.JSObject;
 
 /**
- * One of the library's own IndexedDB databases. It is opened again after a failure or a deletion.
+ * One of the library's own IndexedDB databases. It is opened again after a failure, a deletion or a
+ * freeze.
  */
 final class IdbConnection implements BrowserRecords.Source {
   static final String STORE = "records";
@@ -15,6 +17,7 @@ final class IdbConnection implements BrowserRecords.Source {
   private final String name;
   private @Nullable Promise<Value> current;
   private @Nullable JSObject connection;
+  private Subscription onFreeze = Subscription.NONE;
 
   IdbConnection(String name) {
     this.name = name;
@@ -27,15 +30,30 @@ final class IdbConnection implements BrowserRecords.Source {
     }
     Promise<Value> opening = Promises.fromPlatform(open(name, STORE, this::discard));
     current = opening;
-    opening.listen(database -> connection = JsValue.unwrap(database), error -> current = null);
+    opening.listen(database -> keep(JsValue.unwrap(database)), error -> current = null);
     return opening;
   }
+
+  /**
+   * A frozen page's connection would block a wipe's deletion, and with that every later open. A
+   * lease needs its connection to let go as the page freezes.
+   */
+  private void keep(JSObject opened) {
+    connection = opened;
+    if (BrowserLifecycle.isPage() && BrowserLocks.isSupported()) {
+      onFreeze = Js.listen(document(), "freeze", event -> discard(opened));
+    }
+  }
+
+  @JSBody(script = "return document;")
+  private static native JSObject document();
 
   /** Several requests may fail on one connection, and the later ones must spare its successor. */
   @Override
   public void discard(JSObject failed) {
     close(failed);
     if (failed == connection) {
+      onFreeze.cancel();
       connection = null;
       current = null;
     }

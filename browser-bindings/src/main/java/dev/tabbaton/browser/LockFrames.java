@@ -19,8 +19,8 @@ final class LockFrames {
   @JSBody(script = "return !!globalThis[Symbol['for']('tab-baton.cleared')];")
   static native boolean wasCleared();
 
-  static Subscription watch(@Nullable JSObject frame, Runnable onCleared) {
-    Js.Task stop = listen(frame, onCleared::run);
+  static Subscription watch(@Nullable JSObject frame, Runnable onCleared, Runnable onDeleted) {
+    Js.Task stop = listen(frame, onCleared::run, onDeleted::run);
     return () -> stop.run();
   }
 
@@ -34,7 +34,7 @@ final class LockFrames {
    * IndexedDB that always fails so would take the locks away again and again.
    */
   @JSBody(
-      params = {"frame", "onCleared"},
+      params = {"frame", "onCleared", "onDeleted"},
       script =
           """
           var database, watching = true, key = Symbol['for']('tab-baton.cleared');
@@ -56,7 +56,7 @@ final class LockFrames {
               database.onclose = closed;
               database.onversionchange = function() {
                 database.close();
-                connect();
+                if (watching) onDeleted();
               };
               if (!watching) database.close();
             };
@@ -72,7 +72,8 @@ final class LockFrames {
             if (database) database.close();
           };
           """)
-  private static native Js.Task listen(@Nullable JSObject frame, Js.Task onCleared);
+  private static native Js.Task listen(
+      @Nullable JSObject frame, Js.Task onCleared, Js.Task onDeleted);
 
   /**
    * Gives an empty frame, which loads nothing and so needs no leave from a CSP. An estimate is

@@ -34,6 +34,7 @@ public final class BatonException extends RuntimeException {
   private final Code code;
   private final @Nullable Applied applied;
   private final @Nullable String sqliteCode;
+  private @Nullable String sql;
 
   public BatonException(Code code, String message) {
     this(code, message, null, null);
@@ -75,6 +76,21 @@ public final class BatonException extends RuntimeException {
     return sqliteCode;
   }
 
+  /** Which statement failed, if the call had several. Never its parameters. */
+  public @Nullable String sql() {
+    return sql;
+  }
+
+  /**
+   * Sets {@link #sql}, on an error that has not been given to anybody yet.
+   *
+   * @hidden It is public for the owner.
+   */
+  public BatonException in(@Nullable String statement) {
+    sql = statement;
+    return this;
+  }
+
   @Override
   public String getMessage() {
     return String.valueOf(super.getMessage());
@@ -84,6 +100,6 @@ public final class BatonException extends RuntimeException {
   public BatonException with(Applied outcome) {
     BatonException same = new BatonException(code, getMessage(), outcome, sqliteCode);
     same.initCause(getCause());
-    return same;
+    return same.in(sql);
   }
 }

@@ -7,6 +7,7 @@ import dev.tabbaton.async.Subscription;
 import dev.tabbaton.async.Wait;
 import dev.tabbaton.internal.util.Failures;
 import dev.tabbaton.internal.util.Listeners;
+import dev.tabbaton.internal.util.Wipes;
 import dev.tabbaton.locks.Lock;
 import dev.tabbaton.locks.LockOptions;
 import dev.tabbaton.locks.Locks;
@@ -60,7 +61,9 @@ public final class Election {
    */
   public static Election join(Locks locks, String name, Function<Term, Promise<Void>> lead) {
     Election election = new Election(locks, name, lead);
-    Promise.loop(election::stand).forwardTo(election.closed);
+    Subscription wipes =
+        Wipes.listen(locks.platform(), "the election \"" + name + "\"", election.closing::abort);
+    Promise.loop(election::stand).always(wipes::cancel).forwardTo(election.closed);
     return election;
   }
 

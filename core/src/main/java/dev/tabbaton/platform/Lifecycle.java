@@ -33,6 +33,11 @@ public interface Lifecycle {
     return Promise.resolved(true);
   }
 
+  /** False in a service worker whose origin has no page open. */
+  default Promise<Boolean> isAnyTabOpen() {
+    return Promise.resolved(true);
+  }
+
   /** Asks that the page be discarded rather than cached, until cancelled. A browser may refuse. */
   Subscription keepOutOfCache();
 }

@@ -1,5 +1,6 @@
 package dev.tabbaton.platform;
 
+import dev.tabbaton.async.Promise;
 import org.jspecify.annotations.Nullable;
 
 /** One JavaScript context, a page or a dedicated worker, as the core sees it. */
@@ -26,6 +27,14 @@ public interface Platform {
 
   Records records();
 
+  /**
+   * Removes all the records, and whatever else the library has in IndexedDB.
+   *
+   * @param thoroughly also deletes the emptied databases. If a stopped tab has one open, nobody can
+   *     open it again until that tab wakes.
+   */
+  Promise<Void> eraseRecords(boolean thoroughly);
+
   /** In a worker, it never has an event. */
   Lifecycle lifecycle();
 
@@ -39,6 +48,11 @@ public interface Platform {
    * copy of the library in the context.
    */
   String contextId();
+
+  /** The path of this page's address, or of this worker's script. It is only for messages. */
+  default String path() {
+    return "";
+  }
 
   /** Unguessable and unique, made of lower-case letters and digits. */
   String randomId();

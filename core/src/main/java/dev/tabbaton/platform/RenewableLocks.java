@@ -10,9 +10,10 @@ import dev.tabbaton.async.Subscription;
 public interface RenewableLocks extends LockManager {
   /**
    * Hears that these locks may be outdated. The new ones come a moment later, or never if only
-   * IndexedDB was cleared.
+   * IndexedDB was cleared. The watch ends with {@code onDeleted} if a script deletes what it
+   * watches by.
    */
-  Subscription watch(Runnable onCleared);
+  Subscription watch(Runnable onCleared, Runnable onDeleted);
 
   /** Whether a watch of any copy of the library in this context has ever heard that. */
   boolean wasCleared();

@@ -10,6 +10,7 @@ import dev.tabbaton.internal.owner.Handler;
 import dev.tabbaton.internal.owner.OwnerContext;
 import dev.tabbaton.internal.owner.Session;
 import dev.tabbaton.internal.wire.Errors;
+import dev.tabbaton.internal.wire.Hindrance;
 import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.PlatformException;
 import dev.tabbaton.platform.Value;
@@ -32,7 +33,7 @@ final class ServiceHandler implements Handler, ServiceDefinition.Context {
   private @Nullable Promise<Void> closing;
 
   /** The method that has not settled yet. */
-  private @Nullable String running;
+  private @Nullable Hindrance running;
 
   private boolean working;
 
@@ -95,14 +96,14 @@ final class ServiceHandler implements Handler, ServiceDefinition.Context {
         break;
       }
       owner.queue().remove();
-      run(call);
+      run(call, now);
       if (++done % OwnerContext.FLUSH_EVERY == 0) {
         owner.flush();
       }
     }
     working = false;
     if (running != null) {
-      owner.queue().holdFor("Its method " + running + " is still running.");
+      owner.queue().holdFor(waiting -> running);
     }
     owner.flush();
     if (running == null && closing != null) {
@@ -123,7 +124,7 @@ final class ServiceHandler implements Handler, ServiceDefinition.Context {
     return closed;
   }
 
-  private void run(Call call) {
+  private void run(Call call, double now) {
     String name = call.request().at(0).asString();
     ServiceDefinition.Method method = api.method(name);
     if (method == null) {
@@ -132,7 +133,7 @@ final class ServiceHandler implements Handler, ServiceDefinition.Context {
               Code.MISUSE, "The " + owner.topic().label() + " has no method \"" + name + "\"."));
       return;
     }
-    running = name;
+    running = new Hindrance("the method " + name, call.session().source(), now, null);
 
     Promise.attempt(
             () ->

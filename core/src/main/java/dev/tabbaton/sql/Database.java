@@ -47,6 +47,7 @@ public final class Database extends ClientConnection implements Queries {
   private final Watches watches;
   private final Downloads downloads;
   private final ImportCalls imports;
+  private final @Nullable Consumer<StatementEvent> onStatement;
 
   /** As the owner last told them. */
   private int version;
@@ -58,7 +59,12 @@ public final class Database extends ClientConnection implements Queries {
 
   private boolean awaitsActivation;
 
-  private Database(Platform platform, String name, DatabaseOptions options) {
+  private Database(
+      Platform platform,
+      String name,
+      DatabaseOptions options,
+      @Nullable Consumer<StatementEvent> onStatement) {
+    this.onStatement = onStatement;
     this.platform = platform;
     this.values = platform.values();
     this.options = options;
@@ -89,7 +95,16 @@ public final class Database extends ClientConnection implements Queries {
 
   /** Returns at once. Calls wait for an owner, and for the migrations. */
   public static Database open(Platform platform, String name, DatabaseOptions options) {
-    Database database = new Database(platform, name, options);
+    return open(platform, name, options, null);
+  }
+
+  /** The same. {@code onStatement} hears of each of this connection's calls as it settles. */
+  public static Database open(
+      Platform platform,
+      String name,
+      DatabaseOptions options,
+      @Nullable Consumer<StatementEvent> onStatement) {
+    Database database = new Database(platform, name, options, onStatement);
     FileSystem files = platform.files();
     if (files == null || !isSpecial(name)) {
       database.client.start();
@@ -292,7 +307,7 @@ public final class Database extends ClientConnection implements Queries {
         "Migration " + index + " of " + topic.label() + " failed: " + error.getMessage();
     BatonException named =
         error instanceof BatonException ours
-            ? new BatonException(ours.code(), message, Applied.NO, ours.sqliteCode())
+            ? new BatonException(ours.code(), message, Applied.NO, ours.sqliteCode()).in(ours.sql())
             : new BatonException(Code.SQL, message, Applied.NO, null);
     named.initCause(error instanceof BatonException ? null : error);
     return named;
@@ -342,6 +357,24 @@ public final class Database extends ClientConnection implements Queries {
     @Override
     public boolean mayResend(Value request) {
       return true;
+    }
+
+    @Override
+    public boolean isTimed() {
+      return onStatement != null;
+    }
+
+    @Override
+    public void timed(
+        Value request, double total, double ran, int rows, @Nullable Throwable error) {
+      String sql = StatementEvent.sqlOf(request);
+      try {
+        if (sql != null && onStatement != null) {
+          onStatement.accept(new StatementEvent(sql, Math.max(0, total - ran), ran, rows, error));
+        }
+      } catch (RuntimeException e) {
+        platform.report(e);
+      }
     }
 
     @Override

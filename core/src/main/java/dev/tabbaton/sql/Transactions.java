@@ -56,7 +56,10 @@ final class Transactions {
   /** The owner rolled back this transaction. */
   void rolledBack(int id, Throwable why) {
     if (current != null && current.id == id) {
-      current.end(why);
+      // If this connection's own end took its owner away, that is the cause.
+      boolean lost = BatonException.is(why, Code.OWNER_LOST);
+      current.end(
+          lost && client.refusal() instanceof BatonException ours ? ours.with(Applied.NO) : why);
     }
   }
 

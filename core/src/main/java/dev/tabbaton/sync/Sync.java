@@ -6,6 +6,7 @@ import dev.tabbaton.async.Signal;
 import dev.tabbaton.async.Subscription;
 import dev.tabbaton.async.Wait;
 import dev.tabbaton.internal.coordination.Delays;
+import dev.tabbaton.internal.util.Wipes;
 import dev.tabbaton.locks.Locks;
 import org.jspecify.annotations.Nullable;
 
@@ -71,6 +72,13 @@ public final class Sync {
     this.options = options;
     store = new SyncStore(locks.platform(), name, options.store());
     view = new SyncView(locks, name, store, closed);
+    Subscription wipes = Wipes.listen(locks.platform(), "sync \"" + name + "\"", this::wiped);
+    closed.onAbort(reason -> wipes.cancel());
+  }
+
+  private void wiped(Throwable why) {
+    closed.abort(why);
+    view.wiped(why);
   }
 
   public Promise<Result> run() {

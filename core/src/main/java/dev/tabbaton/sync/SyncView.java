@@ -34,6 +34,7 @@ final class SyncView {
   private boolean elsewhere;
   private boolean watching;
   private boolean watchAgain;
+  private boolean wiped;
 
   SyncView(Locks locks, String name, SyncStore store, Signal closed) {
     this.locks = locks;
@@ -73,6 +74,14 @@ final class SyncView {
     publish();
   }
 
+  /** The last thing that listeners hear. */
+  void wiped(Throwable why) {
+    wiped = true;
+    snapshot = null;
+    state = new Sync.State(null, Sync.Where.NOWHERE, why);
+    listeners.emit(state, locks.platform()::report);
+  }
+
   /** Shows {@code work} as this tab's fetch, here and in the other tabs. Never delays it. */
   <T> Promise<T> during(Supplier<Promise<T>> work) {
     Signal over = new Signal();
@@ -109,7 +118,7 @@ final class SyncView {
               if (head.attempted() && fetchesHere == 0) {
                 watch();
               }
-              return isCurrent(head.version(), head.syncedAt())
+              return wiped || isCurrent(head.version(), head.syncedAt())
                   ? Promise.ofNullable(snapshot)
                   : store.snapshot();
             })
@@ -164,7 +173,8 @@ final class SyncView {
     Sync.Where where =
         fetchesHere > 0 ? Sync.Where.HERE : elsewhere ? Sync.Where.ELSEWHERE : Sync.Where.NOWHERE;
     Throwable error = runError != null ? runError : readError;
-    if (state.snapshot() != snapshot || state.syncing() != where || state.error() != error) {
+    if (!wiped
+        && (state.snapshot() != snapshot || state.syncing() != where || state.error() != error)) {
       state = new Sync.State(snapshot, where, error);
       if (!closed.isAborted()) {
         listeners.emit(state, locks.platform()::report);

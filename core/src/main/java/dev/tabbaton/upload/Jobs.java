@@ -26,6 +26,7 @@ final class Jobs {
   final Peers peers;
   final Keeper keeper;
   final Signal closed = new Signal();
+  final Signal wiped = new Signal();
   final Map<String, Job> byId = new LinkedHashMap<>();
   final Listeners<Jobs> listeners = new Listeners<>();
 
@@ -45,7 +46,7 @@ final class Jobs {
     this.options = options;
     platform = locks.platform();
     String scope = UploadStore.field(name) + UploadStore.field(options.endpoint());
-    store = new UploadStore(platform, scope);
+    store = new UploadStore(platform, new FencedRecords(platform.records(), wiped), scope);
     expiry = new Expiry(platform.clock(), store);
     keeper = new Keeper(this, scope);
     peers = new Peers(this, scope);
@@ -53,6 +54,14 @@ final class Jobs {
 
   List<Upload> list() {
     return list;
+  }
+
+  /** Closes for a wipe. An empty list is the last thing that listeners hear. */
+  void wipe(Throwable why) {
+    wiped.abort(why);
+    closed.abort(why);
+    list = List.of();
+    listeners.emit(this, platform::report);
   }
 
   /** Reads all the records. Requests that come during a read share the next one. */

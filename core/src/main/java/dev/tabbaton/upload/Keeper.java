@@ -3,6 +3,7 @@ package dev.tabbaton.upload;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.internal.coordination.Delays;
 import dev.tabbaton.platform.Blob;
+import dev.tabbaton.platform.Records;
 import dev.tabbaton.platform.Value;
 import dev.tabbaton.platform.Values;
 import java.util.HashSet;
@@ -25,6 +26,7 @@ final class Keeper {
 
   private final Jobs jobs;
   private final FileStore files;
+  private final Records copies;
   private final String prefix;
   private final Set<String> discarded = new HashSet<>();
 
@@ -32,6 +34,7 @@ final class Keeper {
     this.jobs = jobs;
     FileStore given = jobs.options.files();
     files = given != null ? given : jobs.platform::records;
+    copies = new FencedRecords(files.copies(), jobs.wiped);
     prefix = "upload-copy:" + scope;
   }
 
@@ -115,8 +118,7 @@ final class Keeper {
   }
 
   private Promise<@Nullable Blob> storedCopy(Job job) {
-    return files
-        .copies()
+    return copies
         .get(prefix + job.id)
         .map(copy -> copy.isNull() ? null : copy.get("bytes").asBlob());
   }
@@ -167,18 +169,17 @@ final class Keeper {
 
   /** Deletes the copies whose tab died before it could. A copy is stored only after its record. */
   void sweep() {
-    files
-        .copies()
+    copies
         .list(prefix)
         .then(
-            copies ->
-                copies.isEmpty()
+            found ->
+                found.isEmpty()
                     ? Promise.done()
-                    : jobs.store.unfinished().then(needed -> deleteOrphans(copies, needed)));
+                    : jobs.store.unfinished().then(needed -> deleteOrphans(found, needed)));
   }
 
-  private Promise<Void> deleteOrphans(List<Value> copies, Predicate<String> needed) {
-    for (Value copy : copies) {
+  private Promise<Void> deleteOrphans(List<Value> found, Predicate<String> needed) {
+    for (Value copy : found) {
       if (!Entry.isLater(copy) && !needed.test(copy.get("id").asString())) {
         write(copy.get("id").asString(), null);
       }
@@ -187,17 +188,15 @@ final class Keeper {
   }
 
   private Promise<Boolean> write(String id, @Nullable Value copy) {
-    return files
-        .copies()
-        .update(
-            List.of(),
-            transaction -> {
-              if (copy == null) {
-                transaction.delete(prefix + id);
-              } else {
-                transaction.put(prefix + id, copy);
-              }
-              return true;
-            });
+    return copies.update(
+        List.of(),
+        transaction -> {
+          if (copy == null) {
+            transaction.delete(prefix + id);
+          } else {
+            transaction.put(prefix + id, copy);
+          }
+          return true;
+        });
   }
 }

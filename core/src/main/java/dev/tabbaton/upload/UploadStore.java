@@ -18,9 +18,11 @@ import org.jspecify.annotations.Nullable;
 /** The records of one coordinator's name and endpoint. */
 final class UploadStore {
   private final Platform platform;
+  private final Records records;
   private final String scope;
 
-  UploadStore(Platform platform, String scope) {
+  UploadStore(Platform platform, Records records, String scope) {
+    this.records = records;
     this.platform = platform;
     this.scope = scope;
   }
@@ -31,11 +33,11 @@ final class UploadStore {
   }
 
   Promise<List<Entry>> list() {
-    return records()
+    return all()
         .map(
-            records -> {
+            all -> {
               List<Entry> entries = new ArrayList<>();
-              for (Value stored : records) {
+              for (Value stored : all) {
                 Entry entry = Entry.read(stored);
                 if (entry != null) {
                   entries.add(entry);
@@ -48,11 +50,11 @@ final class UploadStore {
 
   /** Tells by its id whether an upload may be unfinished. Any may, if a record cannot be read. */
   Promise<Predicate<String>> unfinished() {
-    return records()
+    return all()
         .map(
-            records -> {
+            all -> {
               Set<String> ids = new HashSet<>();
-              for (Value stored : records) {
+              for (Value stored : all) {
                 Entry entry = Entry.read(stored);
                 if (entry == null) {
                   return id -> true;
@@ -66,29 +68,27 @@ final class UploadStore {
 
   /** Whether a later release has rewritten this upload's record, which then only seems gone. */
   Promise<Boolean> isTakenOver(Entry known) {
-    return platform.records().get(openKey(known)).map(Entry::isLater);
+    return records.get(openKey(known)).map(Entry::isLater);
   }
 
-  private Promise<List<Value>> records() {
-    return platform.records().list("upload:" + scope);
+  private Promise<List<Value>> all() {
+    return records.list("upload:" + scope);
   }
 
   Promise<Value> handle(String id) {
-    return platform.records().get(handleKey(id));
+    return records.get(handleKey(id));
   }
 
   Promise<Boolean> putHandle(Job job, Value handle) {
-    return platform
-        .records()
-        .update(
-            List.of(openKey(job.entry)),
-            transaction -> {
-              boolean open = find(transaction, openKey(job.entry), job.id) != null;
-              if (open) {
-                transaction.put(handleKey(job.id), handle);
-              }
-              return open;
-            });
+    return records.update(
+        List.of(openKey(job.entry)),
+        transaction -> {
+          boolean open = find(transaction, openKey(job.entry), job.id) != null;
+          if (open) {
+            transaction.put(handleKey(job.id), handle);
+          }
+          return open;
+        });
   }
 
   /**
@@ -171,21 +171,20 @@ final class UploadStore {
 
   /** Reads one record as it is now. */
   Promise<@Nullable Entry> read(Entry known) {
-    return platform
-        .records()
+    return records
         .get(openKey(known))
         .then(
             open -> {
               Entry entry = Entry.read(open);
               return entry != null && entry.id.equals(known.id)
                   ? Promise.<@Nullable Entry>resolved(entry)
-                  : platform.records().get(endedKey(known)).map(Entry::read);
+                  : records.get(endedKey(known)).map(Entry::read);
             });
   }
 
   private <T extends @Nullable Object> Promise<T> update(
       @Nullable Lock lock, List<String> keys, Function<Records.Transaction, T> change) {
-    return lock == null ? platform.records().update(keys, change) : lock.update(keys, change);
+    return lock == null ? records.update(keys, change) : lock.update(keys, change);
   }
 
   private static @Nullable Entry find(Records.Transaction transaction, String key, String id) {

@@ -4,6 +4,7 @@ import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Subscription;
 import dev.tabbaton.internal.util.Failures;
+import dev.tabbaton.internal.util.Wipes;
 import dev.tabbaton.locks.Locks;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,6 +26,15 @@ public final class Uploads {
     jobs = new Jobs(locks, name, options);
     jobs.peers.start();
     jobs.keeper.sweep();
+    Subscription wipes =
+        Wipes.listen(
+            locks.platform(),
+            "the " + subject,
+            why -> {
+              jobs.wipe(why);
+              close();
+            });
+    jobs.closed.onAbort(reason -> wipes.cancel());
   }
 
   public Promise<Upload> add(UploadFile file) {

@@ -22,24 +22,20 @@ final class FirefoxPage implements Page {
       """
       if (!tab.selected) {
         gBrowser.activateBrowserForPrintPreview(tab.linkedBrowser);
-        await new Promise((done) => {
-          addEventListener('TabSwitchDone', done, { once: true });
-          gBrowser.selectedTab = tab;
-        });
+        %s
         tab.linkedBrowser.focus();
-      }""";
+      }"""
+          .formatted(switchTo("tab"));
 
   /** Left to itself, Firefox would select and so show a neighbour when this tab closes. */
   private static final String DESELECT =
       """
       gBrowser._printPreviewBrowsers.delete(tab.linkedBrowser);
       if (tab.selected) {
-        await new Promise((done) => {
-          addEventListener('TabSwitchDone', done, { once: true });
-          gBrowser.selectedTab = gBrowser.tabs[0];
-        });
+        %s
       }
-      """;
+      """
+          .formatted(switchTo("gBrowser.tabs[0]"));
 
   private static final String BLANK = "about:blank";
 
@@ -233,6 +229,19 @@ final class FirefoxPage implements Page {
 
   private void call(String command, Map<String, ?> params) {
     browser.wire().call("browsingContext." + command, params);
+  }
+
+  /**
+   * Selects a tab, and waits until it is on the screen. Firefox's own {@code TabSwitchDone} also
+   * waits for every other tab's layers to load or unload, which at times they never do.
+   */
+  private static String switchTo(String tab) {
+    return """
+        gBrowser.selectedTab = %s;
+        while (gBrowser._switcher && (gBrowser._switcher.loadTimer || gBrowser._switcher.visibleTab !== %1$s)) {
+          await new Promise((later) => setTimeout(later, 5));
+        }"""
+        .formatted(tab);
   }
 
   /** Runs statements in the browser's window, with this tab as {@code tab}. */

@@ -41,7 +41,9 @@ class ArchitectureTest {
           "sql",
           "internal.coordination",
           "sync",
-          "upload");
+          "upload",
+          "wipe",
+          "internal.memory");
 
   private static final List<String> CORE_PACKAGES =
       LAYERS.stream().map(layer -> "dev.tabbaton." + layer + "..").toList();

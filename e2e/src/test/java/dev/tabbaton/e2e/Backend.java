@@ -11,7 +11,10 @@ import org.junit.jupiter.api.extension.Extension;
 public enum Backend {
   GRAAL(new EmulatedBrowsers()),
   CHROMIUM(new BrowserExtension(() -> SeleniumBrowser.chromium(Routes.site()))),
-  FIREFOX(new BrowserExtension(() -> SeleniumBrowser.firefox(Routes.site())));
+  FIREFOX(new BrowserExtension(() -> SeleniumBrowser.firefox(Routes.site()))),
+
+  /** Only for what is {@link AlsoInNode}. */
+  NODE(new NodeBrowser.Resolver());
 
   /** Gives a test its {@code Browser} parameter. */
   @SuppressWarnings("ImmutableEnumChecker")

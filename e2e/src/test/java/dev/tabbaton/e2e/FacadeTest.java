@@ -42,7 +42,8 @@ class FacadeTest {
    * The broker only hands two pages the ends of a pipe, and never sees what they say. The tus
    * adapter listens for the abort of a request. Storage usage and persistence are the browser's own
    * calls. Drizzle's history holds its own hashes. SQLite's wasm imports the time. Only JavaScript
-   * can wait for the browser's report of an unhandled rejection.
+   * can wait for the browser's report of an unhandled rejection. Node's clock is a port. React
+   * never says that it gave up a render. Stacks are taken at a bounded rate.
    */
   private static final Map<String, Set<String>> ALLOWED =
       Map.of(
@@ -50,6 +51,12 @@ class FacadeTest {
           Set.of("MessageChannel", "addEventListener", "onmessage", "postMessage", "setTimeout"),
           "drizzle-history.ts",
           Set.of("crypto"),
+          "in-memory.ts",
+          Set.of("Date.now", "performance", "setTimeout"),
+          "react-suspense.ts",
+          Set.of("setTimeout"),
+          "stacks.ts",
+          Set.of("performance"),
           "load-sqlite.ts",
           Set.of("Date.now", "performance"),
           "start-broker.ts",

@@ -36,7 +36,12 @@ final class ScenarioRuns implements TestTemplateInvocationContextProvider {
         List.of(context.getRequiredTestMethod().getParameterTypes())
             .contains(SeleniumBrowser.class);
     NotOn leftOut = context.getRequiredTestClass().getAnnotation(NotOn.class);
+    boolean inNode =
+        !needsRealBrowser
+            && (context.getRequiredTestMethod().isAnnotationPresent(AlsoInNode.class)
+                || context.getRequiredTestClass().isAnnotationPresent(AlsoInNode.class));
     return Backend.selected().stream()
+        .filter(each -> inNode || each != Backend.NODE)
         .filter(each -> leftOut == null || each != leftOut.value())
         .filter(each -> !unable.contains(each) && !(needsRealBrowser && each == Backend.GRAAL))
         .map(Run::new);

@@ -40,7 +40,7 @@ final class EmulatedLocks implements RenewableLocks {
   }
 
   @Override
-  public Subscription watch(Runnable onCleared) {
+  public Subscription watch(Runnable onCleared, Runnable onDeleted) {
     boolean[] watching = {true};
     Runnable tell =
         () -> {

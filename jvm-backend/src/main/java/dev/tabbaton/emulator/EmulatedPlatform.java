@@ -1,5 +1,6 @@
 package dev.tabbaton.emulator;
 
+import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Subscription;
 import dev.tabbaton.emulator.model.Context;
 import dev.tabbaton.emulator.model.Endpoint;
@@ -32,7 +33,7 @@ final class EmulatedPlatform implements Platform, Clock, Lifecycle {
   private final World world;
   private final Values values;
   private final Channels channels;
-  private final Records records;
+  private final EmulatedRecords records;
   private final @Nullable EmulatedLocks locks;
   private final @Nullable LockManager lastingLocks;
   private final @Nullable FileSystem files;
@@ -116,6 +117,11 @@ final class EmulatedPlatform implements Platform, Clock, Lifecycle {
   @Override
   public Records records() {
     return records;
+  }
+
+  @Override
+  public Promise<Void> eraseRecords(boolean thoroughly) {
+    return records.erase();
   }
 
   @Override

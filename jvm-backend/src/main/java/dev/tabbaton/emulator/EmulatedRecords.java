@@ -78,6 +78,18 @@ final class EmulatedRecords implements Records {
         });
   }
 
+  Promise<Void> erase() {
+    return transact(
+        () -> {
+          IdbTransaction writing =
+              new IdbTransaction(connection, List.of(), IdbTransaction.Mode.STRICT, null);
+          writing.reachCommit("all records");
+          writing.delete(store(), "", IdbKeys.ABOVE);
+          writing.commit("all records");
+          return null;
+        });
+  }
+
   private IdbTransaction reading() {
     return new IdbTransaction(connection, List.of(), IdbTransaction.Mode.READ_ONLY, null);
   }

@@ -34,6 +34,7 @@ final class RealmApi {
     api.function("isSecure", args -> realm.site.isSecure());
     api.function("isIsolated", args -> realm.isIsolated);
     api.function("isVisible", args -> realm.context.tab().isVisible());
+    api.function("warnsOfFreezing", args -> realm.site.world.profile() == Profile.CHROMIUM);
     api.function("isPrerendering", args -> realm.context.tab().isPrerendering());
     api.function(
         "has",

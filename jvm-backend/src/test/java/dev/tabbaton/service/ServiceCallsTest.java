@@ -90,7 +90,7 @@ class ServiceCallsTest {
 
     BatonException error = failure(origin, b.call("increment"), Code.TIMEOUT);
 
-    assertThat(error).hasMessageContaining("slowIncrement is still running");
+    assertThat(error).hasMessageContaining("the method slowIncrement of");
     assertThat(error.applied()).isEqualTo(Applied.NO);
     assertThat(origin.await(slow)).isEqualTo(1.0);
     assertThat(origin.await(b.call("get"))).isEqualTo(1.0);

@@ -227,7 +227,7 @@ class TransactionsTest {
     go.resolve(null);
     origin.await(held);
 
-    assertThat(error).hasMessageContaining("A transaction is open");
+    assertThat(error).hasMessageContaining("a transaction of");
     assertThat(error.applied()).isEqualTo(Applied.NO);
     assertThat(b.rows()).containsExactly("a");
   }

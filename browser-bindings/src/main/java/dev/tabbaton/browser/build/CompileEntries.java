@@ -2,6 +2,7 @@ package dev.tabbaton.browser.build;
 
 import dev.tabbaton.browser.entry.PageProgram;
 import dev.tabbaton.browser.entry.SqliteWorkerEntry;
+import dev.tabbaton.browser.entry.TestingEntry;
 import dev.tabbaton.browser.entry.WorkerEntry;
 import java.io.IOException;
 import java.io.InputStream;
@@ -32,6 +33,7 @@ public final class CompileEntries {
     compileIfStale(PageProgram.class.getName(), OUTPUT.resolve("page.js"));
     compileIfStale(WorkerEntry.class.getName(), OUTPUT.resolve("worker.js"));
     compileIfStale(SqliteWorkerEntry.class.getName(), OUTPUT.resolve("sqlite-worker.js"));
+    compileIfStale(TestingEntry.class.getName(), OUTPUT.resolve("testing.js"));
   }
 
   private static void compileIfStale(String mainClass, Path output) throws IOException {

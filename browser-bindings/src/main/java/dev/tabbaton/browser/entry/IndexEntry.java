@@ -14,6 +14,7 @@ import dev.tabbaton.locks.Lock;
 import dev.tabbaton.locks.LockOptions;
 import dev.tabbaton.locks.Locks;
 import dev.tabbaton.platform.Value;
+import dev.tabbaton.wipe.Wipe;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.teavm.jso.JSExport;
@@ -21,7 +22,8 @@ import org.teavm.jso.JSObject;
 
 /** What the {@code tab-baton} facade calls. Its arguments have been checked. */
 public final class IndexEntry {
-  private static @Nullable Locks locks;
+  /** The tests' program sets it to those in memory. */
+  static @Nullable Locks locks;
 
   private IndexEntry() {}
 
@@ -83,6 +85,12 @@ public final class IndexEntry {
   @JSExport
   public static JSObject inspect() {
     return Promises.toJs(() -> locks().inspect(), LockViews::inspection);
+  }
+
+  @JSExport
+  public static JSObject wipe(JSObject options) {
+    return Promises.toJs(
+        () -> Waits.during(options, Wait.DEFAULT, wait -> Wipe.run(locks(), wait)));
   }
 
   @JSExport

@@ -1,12 +1,15 @@
 package dev.tabbaton.browser.entry;
 
 import dev.tabbaton.browser.BrowserPlatform;
+import dev.tabbaton.browser.Js;
 import dev.tabbaton.browser.JsValue;
 import dev.tabbaton.internal.sql.wire.Packed;
+import dev.tabbaton.internal.sql.wire.RowChanges;
 import dev.tabbaton.internal.sql.wire.Unpacker;
 import dev.tabbaton.platform.Value;
 import dev.tabbaton.platform.Values;
 import dev.tabbaton.platform.Values.ListValue;
+import java.util.function.Function;
 import org.teavm.jso.JSBody;
 import org.teavm.jso.JSBodyImport;
 import org.teavm.jso.JSObject;
@@ -26,6 +29,34 @@ final class Rows {
   Value rows() {
     from.nextResult();
     return JsValue.wrap(rows(cells(from.names())));
+  }
+
+  /** Gives the rows of each result of one watch. One that did not change is the same object. */
+  static Function<byte[], JSObject> watched(boolean arrays) {
+    RowChanges changes = new RowChanges();
+    Value[] last = {JsValue.wrap(Js.undefined())};
+    return packed -> {
+      RowChanges.Change change = changes.next(packed);
+      Rows fresh = new Rows(change.fresh());
+      fresh.from.nextResult();
+      JSObject names = fresh.cells(fresh.from.names());
+      JSObject rows = fresh.rows(arrays ? newArray(0) : names);
+      int[] sources = change.sources();
+      if (sources != null) {
+        rows = merge(sources, JsValue.unwrap(last[0]), rows);
+      }
+      last[0] = JsValue.wrap(rows);
+      // The listener may sort its array.
+      return slice(rows);
+    };
+  }
+
+  private static JSObject merge(int[] sources, JSObject old, JSObject fresh) {
+    JSObject rows = newArray(sources.length);
+    for (int i = 0, used = 0; i < sources.length; i++) {
+      set(rows, i, sources[i] == RowChanges.FRESH ? get(fresh, used++) : get(old, sources[i]));
+    }
+    return rows;
   }
 
   /** Each result as a {@code RunResult}, with rows as arrays if {@code arrays}. */
@@ -87,6 +118,14 @@ final class Rows {
       params = {"array", "index", "value"},
       script = "array[index] = value;")
   private static native void set(JSObject array, int index, JSObject value);
+
+  @JSBody(
+      params = {"array", "index"},
+      script = "return array[index];")
+  private static native JSObject get(JSObject array, int index);
+
+  @JSBody(params = "array", script = "return array.slice();")
+  private static native JSObject slice(JSObject array);
 
   /** Its properties are its own, so even a column named __proto__ is then an ordinary one. */
   @JSBody(

@@ -10,16 +10,21 @@ import dev.tabbaton.browser.Js;
 import dev.tabbaton.browser.JsValue;
 import dev.tabbaton.browser.Promises;
 import dev.tabbaton.browser.Waits;
+import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.Value;
+import dev.tabbaton.platform.Values;
+import dev.tabbaton.platform.Worker;
 import dev.tabbaton.sql.Database;
 import dev.tabbaton.sql.DatabaseOptions;
 import dev.tabbaton.sql.Migration;
 import dev.tabbaton.sql.Progress;
 import dev.tabbaton.sql.Queries;
+import dev.tabbaton.sql.StatementEvent;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.teavm.jso.JSExport;
@@ -38,7 +43,8 @@ public final class SqliteEntry {
 
     JSObject transaction(JSObject work, boolean rebuild, JSObject options);
 
-    JSObject watch(String sql, JSObject parameters, JSObject listener, JSObject onError);
+    JSObject watch(
+        String sql, JSObject parameters, boolean arrays, JSObject listener, JSObject onError);
 
     JSObject exportFile(JSObject options);
 
@@ -55,21 +61,47 @@ public final class SqliteEntry {
   @JSExport
   public static JSObject open(String name, JSObject options, JSObject startBroker) {
     BrowserPlatform.useBroker(startBroker);
+    return open(
+        BrowserPlatform.get(), name, options, BrowserWorker.factory(Js.get(options, "worker")));
+  }
+
+  static JSObject open(Platform platform, String name, JSObject options, Worker.Factory workers) {
+    JSObject listener = Js.get(options, "onStatement");
+    Consumer<StatementEvent> onStatement =
+        Js.isAbsent(listener) ? null : event -> Callbacks.notify(listener, toJs(platform, event));
     return Errors.guard(
         () ->
             JsValue.wrap(
-                view(Database.open(BrowserPlatform.get(), name, read(JsValue.wrap(options))))));
+                view(
+                    Database.open(
+                        platform, name, read(JsValue.wrap(options), workers), onStatement))));
   }
 
   @JSExport
   public static JSObject remove(String name, JSObject options) {
-    return Promises.toJs(
-        () ->
-            Waits.during(
-                options, Wait.DEFAULT, wait -> Database.delete(BrowserPlatform.get(), name, wait)));
+    return remove(BrowserPlatform.get(), name, options);
   }
 
-  private static DatabaseOptions read(Value options) {
+  static JSObject remove(Platform platform, String name, JSObject options) {
+    return Promises.toJs(
+        () -> Waits.during(options, Wait.DEFAULT, wait -> Database.delete(platform, name, wait)));
+  }
+
+  private static JSObject toJs(Platform platform, StatementEvent event) {
+    Values.ObjectValue plain =
+        platform
+            .values()
+            .object()
+            .put("sql", event.sql())
+            .put("waitedMs", event.waited())
+            .put("ranMs", event.ran())
+            .put("rows", event.rows());
+    Throwable error = event.error();
+    return JsValue.unwrap(
+        error == null ? plain : plain.put("error", JsValue.wrap(Errors.toJs(error))));
+  }
+
+  private static DatabaseOptions read(Value options, Worker.Factory workers) {
     Value steps = options.get("migrations");
     List<Migration> migrations = new ArrayList<>();
     for (int i = 0; !steps.isNull() && i < steps.size(); i++) {
@@ -80,8 +112,7 @@ public final class SqliteEntry {
     for (String pragma : options.get("pragmas").keys()) {
       pragmas.put(pragma, options.get("pragmas").get(pragma).asString());
     }
-    DatabaseOptions usual =
-        DatabaseOptions.of(BrowserWorker.factory(JsValue.unwrap(options.get("worker"))));
+    DatabaseOptions usual = DatabaseOptions.of(workers);
     Value timeout = options.get("timeout");
     Value idleLimit = options.get("idleLimit");
     Value wasmUrl = options.get("wasmUrl");
@@ -134,12 +165,14 @@ public final class SqliteEntry {
       }
 
       @Override
-      public JSObject watch(String sql, JSObject parameters, JSObject listener, JSObject onError) {
+      public JSObject watch(
+          String sql, JSObject parameters, boolean arrays, JSObject listener, JSObject onError) {
+        Function<byte[], JSObject> rows = Rows.watched(arrays);
         return Callbacks.unsubscribe(
             db.watchPacked(
                 sql,
                 JsValue.wrap(parameters),
-                packed -> Callbacks.notify(listener, JsValue.unwrap(new Rows(packed).rows())),
+                packed -> Callbacks.notify(listener, rows.apply(packed)),
                 error -> Callbacks.notify(onError, Errors.toJs(error))));
       }
 

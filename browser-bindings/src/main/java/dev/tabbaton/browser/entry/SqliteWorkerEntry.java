@@ -17,7 +17,15 @@ public final class SqliteWorkerEntry {
   @JSExport
   public static void run(
       JSObject load, JSObject bridge, JSObject definitions, JSObject collations) {
-    Platform platform = BrowserPlatform.get();
+    run(BrowserPlatform.get(), load, bridge, definitions, collations);
+  }
+
+  static void run(
+      Platform platform,
+      JSObject load,
+      JSObject bridge,
+      JSObject definitions,
+      JSObject collations) {
     DatabaseWorker.load(
         platform,
         address ->

@@ -27,6 +27,11 @@ public final class SyncEntry {
     if (locks == null) {
       locks = new Locks(BrowserPlatform.get());
     }
+    return open(locks, name, maxAge, retries, fetch, store);
+  }
+
+  static SyncHandle open(
+      Locks locks, String name, double maxAge, int retries, JSObject fetch, JSObject store) {
     SyncOptions options =
         SyncOptions.of(
                 maxAge,

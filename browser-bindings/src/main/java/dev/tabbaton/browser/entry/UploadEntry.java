@@ -2,9 +2,11 @@ package dev.tabbaton.browser.entry;
 
 import dev.tabbaton.browser.BrowserFileStore;
 import dev.tabbaton.browser.BrowserPlatform;
+import dev.tabbaton.browser.Js;
 import dev.tabbaton.browser.JsValue;
 import dev.tabbaton.locks.Locks;
 import dev.tabbaton.platform.Value;
+import dev.tabbaton.upload.FileStore;
 import dev.tabbaton.upload.UploadOptions;
 import dev.tabbaton.upload.Uploads;
 import org.jspecify.annotations.Nullable;
@@ -23,10 +25,14 @@ public final class UploadEntry {
     if (locks == null) {
       locks = new Locks(BrowserPlatform.get());
     }
+    return open(locks, name, options, new BrowserFileStore(Js.flag(options, "keepCopies")));
+  }
+
+  static UploadsHandle open(Locks locks, String name, JSObject options, FileStore files) {
     Value given = JsValue.wrap(options);
     UploadOptions settings =
         UploadOptions.to(given.get("endpoint").asString(), new JsTransport(options))
-            .keepingFilesIn(new BrowserFileStore(given.get("keepCopies").asBoolean()));
+            .keepingFilesIn(files);
     if (!given.get("chunkSize").isNull()) {
       settings = settings.inChunksOf((long) given.get("chunkSize").asNumber());
     }

@@ -17,6 +17,8 @@ import dev.tabbaton.internal.ownership.Setup;
 import dev.tabbaton.internal.util.Alarm;
 import dev.tabbaton.internal.util.Listeners;
 import dev.tabbaton.internal.util.Mailbox;
+import dev.tabbaton.internal.util.Wipes;
+import dev.tabbaton.internal.wire.Hindrance;
 import dev.tabbaton.internal.wire.Link;
 import dev.tabbaton.internal.wire.Lobby;
 import dev.tabbaton.internal.wire.LobbyMessage;
@@ -39,6 +41,7 @@ import dev.tabbaton.internal.wire.SessionMessage.Next;
 import dev.tabbaton.internal.wire.SessionMessage.Remind;
 import dev.tabbaton.internal.wire.SessionMessage.Result;
 import dev.tabbaton.internal.wire.SessionMessage.Welcome;
+import dev.tabbaton.internal.wire.Source;
 import dev.tabbaton.internal.wire.Topic;
 import dev.tabbaton.platform.Clock;
 import dev.tabbaton.platform.Lifecycle;
@@ -72,7 +75,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>A session that has lost its owner is still listened to, as the farewell and the last
  *       answers can be overtaken. That stops before any call is sent again, so a call has one
  *       answer.
- *   <li>Asleep, it holds no lock and no channel.
+ *   <li>Asleep, it holds no lock, and listens only for a wipe.
  *   <li>Once it has a refusal, it takes no new calls. It goes on as before until those it has are
  *       settled.
  * </ul>
@@ -115,6 +118,7 @@ public final class Client implements Connection {
 
   private State state = State.NEW;
   private Subscription lifecycle = Subscription.NONE;
+  private Subscription wipes = Subscription.NONE;
 
   /** From JOINING until it sleeps or ends. */
   private @Nullable Seat seat;
@@ -171,6 +175,12 @@ public final class Client implements Connection {
     /** It has said that it is {@link Waiting}, since the last owner went. */
     boolean complained;
 
+    /** It has asked whether any tab is open, since the last check. */
+    boolean lookedForTabs;
+
+    /** What keeps the owner of {@link #watched} from answering anybody. */
+    @Nullable Hindrance busy;
+
     Seat(LockManager locks, String lockName) {
       this.locks = locks;
       this.lockName = lockName;
@@ -184,6 +194,7 @@ public final class Client implements Connection {
     }
 
     void stopWatching() {
+      busy = null;
       if (termWatch != null) {
         termWatch.release();
         termWatch = null;
@@ -245,6 +256,7 @@ public final class Client implements Connection {
           if (state == State.NEW) {
             readiness.runClock(clock.now());
             lifecycle = platform.lifecycle().listen(event -> events.take(() -> onLifecycle(event)));
+            wipes = Wipes.listen(platform, topic.label(), this::fail);
             join();
           }
         });
@@ -255,6 +267,10 @@ public final class Client implements Connection {
     double now = clock.now();
     PendingCall call = new PendingCall(request, delivery, wait.timeout(), now);
     boolean refused = refusal != null && !delivery.goesAhead();
+    if (protocol.isTimed()) {
+      call.result.handle(
+          (value, error) -> protocol.timed(request, clock.now() - now, call.ran, call.rows, error));
+    }
     events.take(() -> admit(call, wait.signal(), refused, now));
     return call.result;
   }
@@ -380,12 +396,8 @@ public final class Client implements Connection {
     boolean needed = hasCalls || !at.rested;
     Demand told = at.told;
     if (at.ownership == null) {
-      if (vacant
-          && (hasCalls || !readiness.promise().isSettled())
-          && !at.complained
-          && at.lobby != null) {
-        at.complained = true;
-        at.post(new Waiting());
+      if (vacant && (hasCalls || !readiness.promise().isSettled()) && at.lobby != null) {
+        askForOwner(at);
       }
     } else if (told == null
         || told.vacant() != vacant
@@ -400,6 +412,34 @@ public final class Client implements Connection {
             || former != null
             || (session != null && !session.link.isProved()))) {
       check.ringBy(clock.now() + CHECK_EVERY);
+    }
+  }
+
+  private void askForOwner(Seat at) {
+    if (!at.complained) {
+      at.complained = true;
+      at.post(new Waiting());
+    }
+    if (!at.lookedForTabs) {
+      at.lookedForTabs = true;
+      platform
+          .lifecycle()
+          .isAnyTabOpen()
+          .listen(open -> inSeat(at, () -> failUnless(open, at)), unknown -> {});
+    }
+  }
+
+  /** The connection stays usable, as a tab may open later. */
+  private void failUnless(boolean anyTab, Seat at) {
+    if (!anyTab && !isWelcomed()) {
+      at.lookedForTabs = false;
+      String message =
+          "No tab is open. Only a tab can own "
+              + topic.label()
+              + ", as a service worker cannot start the worker that opens its files.";
+      BatonException why = new BatonException(Code.STORAGE_UNAVAILABLE, message);
+      readiness.timeOut(why);
+      outbox.abandonAll(why);
     }
   }
 
@@ -460,6 +500,8 @@ public final class Client implements Connection {
             + (hint.isEmpty() ? "" : " " + hint);
     if (state == State.ASLEEP) {
       why = "This tab was frozen or cached.";
+    } else if (seat != null && seat.busy != null) {
+      why = seat.busy.describe(Source.of(platform), clock.now());
     } else if (obstacle != null && !isWelcomed()) {
       code = obstacle.code();
       why = obstacle.getMessage();
@@ -603,6 +645,10 @@ public final class Client implements Connection {
           && (failed.epoch() == null || failed.epoch().equals(epoch))) {
         fail(failed.why());
       }
+    } else if (message instanceof LobbyMessage.Busy busy) {
+      double since = clock.now() - busy.spent();
+      at.busy =
+          busy.sql() == null ? null : new Hindrance("a statement", busy.whose(), since, busy.sql());
     } else if (message instanceof Delete) {
       at.post(new Closing(at.lockName));
       finish(new BatonException(Code.CLOSED, "The " + topic.label() + " was deleted."));
@@ -691,7 +737,14 @@ public final class Client implements Connection {
             inSeat(at, () -> greetIfIn(link));
           }
         };
-    Hello hello = new Hello(id, ++sessions, at.lockName, protocol.greeting());
+    Hello hello =
+        new Hello(
+            id,
+            ++sessions,
+            at.lockName,
+            protocol.greeting(),
+            Source.of(platform),
+            protocol.isTimed());
     session = new Session(new Link(platform, id, sessions, null, listener), hello);
     at.post(hello);
   }
@@ -738,6 +791,8 @@ public final class Client implements Connection {
         outbox.answer(result.sequence(), result.value(), null);
       } else if (message instanceof Failure failure) {
         outbox.answer(failure.sequence(), null, failure.error());
+      } else if (message instanceof SessionMessage.Effort effort) {
+        outbox.noteEffort(effort);
       } else if (message instanceof Event event) {
         protocol.event(event.value());
       } else if (message instanceof Remind) {
@@ -849,6 +904,7 @@ public final class Client implements Connection {
       former.stale = true;
     }
     outbox.confirm();
+    at.lookedForTabs = false;
     Session current = session;
     if (current != null && current.heard) {
       current.heard = false;
@@ -909,6 +965,7 @@ public final class Client implements Connection {
   private void end(Throwable why, boolean connected) {
     state = State.ENDED;
     lifecycle.cancel();
+    wipes.cancel();
     for (Session each : new Session[] {session, former}) {
       if (each != null) {
         each.close();

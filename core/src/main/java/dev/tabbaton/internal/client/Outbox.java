@@ -159,6 +159,20 @@ final class Outbox {
     flushWanted |= !waiting.isEmpty();
   }
 
+  void noteEffort(SessionMessage.Effort effort) {
+    PendingCall call = find(sent, effort.sequence());
+    if (call != null) {
+      call.ran = effort.ran();
+      call.rows = effort.rows();
+    }
+  }
+
+  /** Gives up every call. Later ones are taken as usual. */
+  void abandonAll(BatonException why) {
+    all().forEach(call -> abandon(call, call.qualify(why)));
+    waiting.clear();
+  }
+
   /** A worker went down. A call that it was in, and that saw another go down, is given up. */
   void crashed(double suspect, BatonException why) {
     for (PendingCall call : all()) {

@@ -30,6 +30,11 @@ final class PendingCall {
   double stamp;
   int crashes;
 
+  /** What the owner said that it cost. */
+  double ran;
+
+  int rows;
+
   PendingCall(Value request, Delivery delivery, double timeout, double now) {
     this.request = request;
     this.delivery = delivery;

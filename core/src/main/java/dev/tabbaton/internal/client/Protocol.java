@@ -3,6 +3,7 @@ package dev.tabbaton.internal.client;
 import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.platform.Value;
+import org.jspecify.annotations.Nullable;
 
 /** The client's half of what a resource's handler speaks. */
 public interface Protocol {
@@ -24,6 +25,15 @@ public interface Protocol {
   }
 
   void event(Value event);
+
+  /** Whether it wants {@link #timed}. It never changes. */
+  default boolean isTimed() {
+    return false;
+  }
+
+  /** A call has settled after {@code total} ms, of which the owner spent {@code ran} on it. */
+  default void timed(
+      Value request, double total, double ran, int rows, @Nullable Throwable error) {}
 
   /** What a caller should check when an owner that is there does not answer in time, or empty. */
   String hintForTimeout();

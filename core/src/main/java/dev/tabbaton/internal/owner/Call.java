@@ -18,6 +18,8 @@ public final class Call {
   private boolean mayHaveRun;
   private boolean isolated;
   private boolean abandoned;
+  private double ran;
+  private int rows;
 
   Call(Session session, double sequence, double deadline, double stamp, Value request) {
     this.session = session;
@@ -81,12 +83,30 @@ public final class Call {
     mayHaveRun = false;
   }
 
+  /** Adds the time of one run. A call may be undone and run again. */
+  public void ran(double time, int rowsGiven) {
+    ran += time;
+    rows = rowsGiven;
+  }
+
+  public int rows() {
+    return rows;
+  }
+
   public void reply(Value result) {
-    session.say(new SessionMessage.Result(sequence, result));
+    answer(new SessionMessage.Result(sequence, result));
   }
 
   public void fail(Throwable error) {
-    session.say(new SessionMessage.Failure(sequence, error));
+    rows = 0;
+    answer(new SessionMessage.Failure(sequence, error));
+  }
+
+  private void answer(SessionMessage outcome) {
+    if (session.isTimed()) {
+      session.say(new SessionMessage.Effort(sequence, ran, rows));
+    }
+    session.say(outcome);
   }
 
   /** Fails it without having run it. */

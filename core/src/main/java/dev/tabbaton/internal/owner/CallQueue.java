@@ -4,17 +4,17 @@ import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.internal.util.Alarm;
 import dev.tabbaton.internal.util.Queues;
+import dev.tabbaton.internal.wire.Hindrance;
 import dev.tabbaton.platform.Clock;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Calls that wait for the handler: in order for each client, and with clients taking turns. */
 public final class CallQueue {
-  private static final String EARLIER_CALLS = "Earlier calls took too long.";
-
   private final ArrayDeque<Session> turns = new ArrayDeque<>();
 
   /** Sessions whose next call waits for a confirmation, and which meanwhile take no turns. */
@@ -32,7 +32,7 @@ public final class CallQueue {
   private boolean suspectIsNew;
   private boolean paused;
   private boolean yielding;
-  private String inTheWay = EARLIER_CALLS;
+  private @Nullable Function<Call, @Nullable Hindrance> inTheWay;
   private double earliest = Double.POSITIVE_INFINITY;
 
   /** {@code alarm} should lead to {@link #expire}. */
@@ -83,7 +83,7 @@ public final class CallQueue {
       turns.add(session);
     } else if (turns.isEmpty() && parked.isEmpty() && passed.isEmpty() && aside.isEmpty()) {
       earliest = Double.POSITIVE_INFINITY;
-      inTheWay = EARLIER_CALLS;
+      inTheWay = null;
     }
   }
 
@@ -155,8 +155,11 @@ public final class CallQueue {
     paused = pause;
   }
 
-  /** The handler cannot run calls for now. Those that run out of time are told {@code why}. */
-  public void holdFor(String why) {
+  /**
+   * The handler cannot run calls for now. One that runs out of time is told what {@code why} gives
+   * for it then.
+   */
+  public void holdFor(Function<Call, @Nullable Hindrance> why) {
     inTheWay = why;
     alarm.ringBy(earliest);
   }
@@ -217,7 +220,11 @@ public final class CallQueue {
   }
 
   private void timeOut(Call call) {
-    call.refuse(
-        new BatonException(Code.TIMEOUT, "Timed out waiting for " + label + ". " + inTheWay));
+    Hindrance found = inTheWay == null ? null : inTheWay.apply(call);
+    String why =
+        found == null
+            ? "Earlier calls took too long."
+            : found.describe(call.session().source(), clock.now());
+    call.refuse(new BatonException(Code.TIMEOUT, "Timed out waiting for " + label + ". " + why));
   }
 }

@@ -325,7 +325,7 @@ final class Owner implements OwnerContext {
             hello.session(),
             take.term(),
             (from, messages) -> on(() -> receive(session[0], messages)));
-    session[0] = new Session(hello.client(), link, deathWatch, replies);
+    session[0] = new Session(hello, link, deathWatch, replies);
     sessions.add(session[0]);
     when(deathWatch.granted(), gone -> dropAll(each -> each == session[0]));
     session[0].say(
@@ -605,6 +605,11 @@ final class Owner implements OwnerContext {
     if (now - beatAt > BEAT_EVERY) {
       showLife();
     }
+  }
+
+  @Override
+  public void sayBusy(Session whose, double spent, @Nullable String sql) {
+    lobby.post(new LobbyMessage.Busy(whose.source(), spent, sql));
   }
 
   @Override

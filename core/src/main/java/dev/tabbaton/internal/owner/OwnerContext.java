@@ -4,6 +4,7 @@ import dev.tabbaton.async.Promise;
 import dev.tabbaton.internal.files.FileSet;
 import dev.tabbaton.internal.wire.Topic;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The owner, as its handler sees it. */
 public interface OwnerContext {
@@ -31,6 +32,9 @@ public interface OwnerContext {
 
   /** Shows life from inside long synchronous work. Cheap enough to call often. */
   void beat(double now);
+
+  /** Tells every tab what keeps the worker from answering, or with no SQL that it is over. */
+  void sayBusy(Session whose, double spent, @Nullable String sql);
 
   /** Ends every session in good order, and each client says hello again. Run no call meanwhile. */
   Promise<Void> dismissAll();

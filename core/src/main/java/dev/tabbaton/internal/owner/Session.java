@@ -1,9 +1,11 @@
 package dev.tabbaton.internal.owner;
 
 import dev.tabbaton.internal.wire.Link;
+import dev.tabbaton.internal.wire.LobbyMessage.Hello;
 import dev.tabbaton.internal.wire.SessionMessage;
 import dev.tabbaton.internal.wire.SessionMessage.Event;
 import dev.tabbaton.internal.wire.SessionMessage.Remind;
+import dev.tabbaton.internal.wire.Source;
 import dev.tabbaton.platform.LockManager;
 import dev.tabbaton.platform.Value;
 import java.util.ArrayDeque;
@@ -19,14 +21,14 @@ public final class Session {
 
   final ArrayDeque<Call> queued = new ArrayDeque<>();
 
-  private final String client;
+  private final Hello hello;
   private final Replies replies;
   private @Nullable Object attachment;
   private double confirmed;
   private double remindedOf;
 
-  Session(String client, Link link, LockManager.Request deathWatch, Replies replies) {
-    this.client = client;
+  Session(Hello hello, Link link, LockManager.Request deathWatch, Replies replies) {
+    this.hello = hello;
     this.link = link;
     this.deathWatch = deathWatch;
     this.replies = replies;
@@ -34,7 +36,16 @@ public final class Session {
 
   /** The client's id, which is the same in all its sessions. */
   public String client() {
-    return client;
+    return hello.client();
+  }
+
+  public Source source() {
+    return hello.source();
+  }
+
+  /** Whether the client wants to know what each call costs. */
+  public boolean isTimed() {
+    return hello.timed();
   }
 
   /** The client will never again send a call up to this sequence number. */

@@ -43,6 +43,7 @@ public final class LastingLocks implements LockManager {
   private boolean cleared;
 
   private boolean doubted;
+  private boolean unwatched;
 
   public LastingLocks(Platform platform, RenewableLocks locks) {
     this.platform = platform;
@@ -97,7 +98,10 @@ public final class LastingLocks implements LockManager {
     }
     Promise<Void> renewed = new Promise<>();
     usable = renewed;
-    (cleared ? renew(FIRST_PAUSE) : keep(locks))
+    boolean mayHaveMissed = unwatched && platform.isPage();
+    unwatched = false;
+    (cleared ? Promise.done() : keep(locks))
+        .then(kept -> cleared || mayHaveMissed ? renew(FIRST_PAUSE) : Promise.done())
         .listen(
             renewed::resolve,
             error -> {
@@ -115,8 +119,18 @@ public final class LastingLocks implements LockManager {
     }
     locks = current;
     cleared = false;
-    watch = current.watch(this::onCleared);
+    watch = current.watch(this::onCleared, this::onWatchDeleted);
     return Promise.done();
+  }
+
+  /** A wipe is to leave nothing behind, so the watch starts again only once it is needed. */
+  private void onWatchDeleted() {
+    if (open.isEmpty() && usable != null && usable.isSettled()) {
+      usable = null;
+      unwatched = true;
+    } else if (usable != null) {
+      watch = locks.watch(this::onCleared, this::onWatchDeleted);
+    }
   }
 
   private void onCleared() {

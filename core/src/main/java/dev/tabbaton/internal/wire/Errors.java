@@ -10,8 +10,8 @@ import dev.tabbaton.platform.Values;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Errors as plain data. Ours are [code, message, applied, SQLite's code], and a user's is [null,
- * message, what was thrown].
+ * Errors as plain data. Ours are [code, message, applied, SQLite's code, SQL], and a user's is
+ * [null, message, what was thrown].
  */
 public final class Errors {
   private static final int MAX_CAUSES = 8;
@@ -28,7 +28,8 @@ public final class Errors {
           .add(ours.code().name())
           .add(ours.getMessage())
           .add(applied == null ? null : applied.name())
-          .add(ours.sqliteCode());
+          .add(ours.sqliteCode())
+          .add(ours.sql());
     }
     return values
         .list()
@@ -43,10 +44,11 @@ public final class Errors {
       return new Thrown(error.at(2), message);
     }
     return new BatonException(
-        Code.valueOf(error.at(0).asString()),
-        message,
-        error.at(2).isNull() ? null : Applied.valueOf(error.at(2).asString()),
-        textOrNull(error.at(3)));
+            Code.valueOf(error.at(0).asString()),
+            message,
+            error.at(2).isNull() ? null : Applied.valueOf(error.at(2).asString()),
+            textOrNull(error.at(3)))
+        .in(textOrNull(error.at(4)));
   }
 
   static @Nullable String textOrNull(Value value) {

@@ -16,11 +16,18 @@ public sealed interface LobbyMessage {
   /** Adds its type and its fields to {@code list}. */
   void write(ListValue list, Values values);
 
-  /** A client asks for a session. It holds {@code lock} for as long as it can hear replies. */
-  record Hello(String client, int session, String lock, Value greeting) implements LobbyMessage {
+  /**
+   * A client asks for a session. It holds {@code lock} for as long as it can hear replies.
+   *
+   * @param timed whether it wants an {@code Effort} before each answer
+   */
+  record Hello(
+      String client, int session, String lock, Value greeting, Source source, boolean timed)
+      implements LobbyMessage {
     @Override
     public void write(ListValue list, Values values) {
       list.add(0).add(client).add(session).add(lock).add(greeting);
+      list.add(source.context()).add(source.path()).add(values.bool(timed));
     }
   }
 
@@ -158,11 +165,29 @@ public sealed interface LobbyMessage {
     }
   }
 
+  /**
+   * The owner has been in work that cannot pause for {@code spent} ms, so callers will have to word
+   * their own timeouts. With no {@code sql}, that work is over.
+   */
+  record Busy(Source whose, double spent, @Nullable String sql) implements LobbyMessage {
+    @Override
+    public void write(ListValue list, Values values) {
+      list.add(14).add(whose.context()).add(whose.path()).add(spent).add(sql);
+    }
+  }
+
   /** Reads the message that starts at {@code start}. */
   static LobbyMessage read(Value list, int start) {
     Fields fields = new Fields(list, start);
     return switch (fields.integer()) {
-      case 0 -> new Hello(fields.text(), fields.integer(), fields.text(), fields.value());
+      case 0 ->
+          new Hello(
+              fields.text(),
+              fields.integer(),
+              fields.text(),
+              fields.value(),
+              new Source(fields.text(), fields.text()),
+              fields.flag());
       case PRESENT -> new Present();
       case 2 -> new Announce(fields.text());
       case 3 -> new Obstacle(fields.textOrNull(), fields.ownError());
@@ -176,6 +201,8 @@ public sealed interface LobbyMessage {
       case 11 -> new Ask();
       case 12 -> new Place(fields.flag(), fields.flag(), fields.flag());
       case 13 -> new Dismissed(fields.text());
+      case 14 ->
+          new Busy(new Source(fields.text(), fields.text()), fields.number(), fields.textOrNull());
       default -> throw new IllegalArgumentException("There is no such lobby message.");
     };
   }

@@ -67,6 +67,14 @@ public sealed interface SessionMessage {
     }
   }
 
+  /** What the call that is answered next has cost, and how many rows it gives. */
+  record Effort(double sequence, double ran, int rows) implements SessionMessage {
+    @Override
+    public void write(ListValue list, Values values) {
+      list.add(9).add(sequence).add(ran).add(rows);
+    }
+  }
+
   /** The owner is waiting for a {@link Confirm}. */
   record Remind() implements SessionMessage {
     @Override
@@ -128,6 +136,7 @@ public sealed interface SessionMessage {
       case 6 -> new Remind();
       case 7 -> new Farewell(fields.oneOf(Next.values()));
       case 8 -> new Event(fields.value());
+      case 9 -> new Effort(fields.number(), fields.number(), fields.integer());
       default -> throw new IllegalArgumentException("There is no such session message.");
     };
   }

@@ -13,6 +13,7 @@ import dev.tabbaton.internal.wire.LobbyMessage.Hello;
 import dev.tabbaton.internal.wire.SessionMessage.Farewell;
 import dev.tabbaton.internal.wire.SessionMessage.Next;
 import dev.tabbaton.internal.wire.SessionMessage.Request;
+import dev.tabbaton.internal.wire.Source;
 import dev.tabbaton.internal.wire.WorkerMessage;
 import dev.tabbaton.internal.wire.WorkerMessage.Adopt;
 import dev.tabbaton.internal.wire.WorkerMessage.Noted;
@@ -75,7 +76,8 @@ class OwnerTest {
   }
 
   private Transcript hello(int session) {
-    return t.inLobby(new Hello("c", session, "client:c", VALUES.nothing()));
+    return t.inLobby(
+        new Hello("c", session, "client:c", VALUES.nothing(), new Source("tab", ""), false));
   }
 
   private Transcript call(int sequence, int crashes) {

@@ -67,6 +67,6 @@ class ReactTest extends TusFixture {
 
     render(tab, "id: 2");
     assertThat(tab.eval("[shown.query, [...watches].map((each) => each.params[0])]"))
-        .isEqualTo(List.of(Map.of(), List.of(2L)));
+        .isEqualTo(List.of(Map.of("loading", true), List.of(2L)));
   }
 }

@@ -1,16 +1,19 @@
 package dev.tabbaton.e2e.database;
 
+import static dev.tabbaton.e2e.Backend.NODE;
 import static dev.tabbaton.e2e.database.Pages.DATABASE;
 import static dev.tabbaton.e2e.database.Pages.notes;
 import static dev.tabbaton.e2e.database.Pages.open;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.AlsoInNode;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
 import java.util.List;
 
 /** A call that is given up takes no other with it. */
+@AlsoInNode
 class AbortTest {
   /** No tab can become the owner until {@code free()}. */
   private static final String HOLD_STANDBY =
@@ -41,7 +44,7 @@ class AbortTest {
     assertThat(a.eval("[db.status, ...uncaught]")).isEqualTo(List.of("owner"));
   }
 
-  @Scenario
+  @Scenario(except = NODE, because = "the page takes a Web Lock itself")
   void callsThatTimeOutBeforeTheyAreSentLeaveTheOthersWaiting(Browser browser) {
     Tab tab = browser.open(Pages.MANUAL);
     tab.eval(HOLD_STANDBY);
@@ -60,7 +63,7 @@ class AbortTest {
     assertThat(tab.eval("uncaught")).isEqualTo(List.of());
   }
 
-  @Scenario
+  @Scenario(except = NODE, because = "the page takes a Web Lock itself")
   void aConnectionThatMissedItsDeadlineIsReadyOnceItWorks(Browser browser) {
     Tab tab = browser.open(Pages.MANUAL);
     tab.eval(HOLD_STANDBY);

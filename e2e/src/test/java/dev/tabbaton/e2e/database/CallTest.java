@@ -1,13 +1,14 @@
 package dev.tabbaton.e2e.database;
 
 import static dev.tabbaton.e2e.Backend.GRAAL;
+import static dev.tabbaton.e2e.Backend.NODE;
 import static dev.tabbaton.e2e.database.Pages.DATABASE;
 import static dev.tabbaton.e2e.database.Pages.MANUAL;
-import static dev.tabbaton.e2e.database.Pages.TOO_HEAVY;
 import static dev.tabbaton.e2e.database.Pages.notes;
 import static dev.tabbaton.e2e.database.Pages.open;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.AlsoInNode;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 
 /** A call that goes wrong fails alone and says why, the same way in the owner and a follower. */
+@AlsoInNode
 class CallTest {
   @Scenario
   void oneOfManyWritesThatShareACommitFailsAloneAndLeavesNothing(Browser browser) {
@@ -107,7 +109,9 @@ class CallTest {
         .isEqualTo(List.of(List.of(1L)));
   }
 
-  @Scenario(except = GRAAL, because = TOO_HEAVY)
+  @Scenario(
+      except = {GRAAL, NODE},
+      because = "one is too slow, and the other has no quota")
   void reachingTheQuotaInMidCommitLosesNothingAndReadsStillWork(Browser browser) {
     browser.setQuota(4 << 20);
     List<Tab> tabs = open(browser, DATABASE, 2);

@@ -2,6 +2,7 @@ package dev.tabbaton.e2e.database;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.NodeBrowser;
 import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
 import java.time.Duration;
@@ -34,7 +35,7 @@ final class Pages {
     List<Tab> tabs = new ArrayList<>();
     for (int i = 0; i < count; i++) {
       tabs.add(browser.open(page));
-      if (i < 2) {
+      if (i < 2 && !(browser instanceof NodeBrowser)) {
         browser.waitFor(tabs.get(i), "census().workers === 1");
       }
     }

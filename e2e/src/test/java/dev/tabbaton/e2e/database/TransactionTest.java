@@ -7,6 +7,7 @@ import static dev.tabbaton.e2e.database.Pages.start;
 import static dev.tabbaton.e2e.database.Pages.within;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.AlsoInNode;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
@@ -15,6 +16,7 @@ import org.junit.jupiter.api.Tag;
 
 /** A transaction is a lease that cannot hold the other tabs up for long. */
 @Tag("alone")
+@AlsoInNode
 class TransactionTest {
   @Scenario
   void aTabThatDiesInsideATransactionIsRolledBackBeforeOthersRun(Browser browser) {

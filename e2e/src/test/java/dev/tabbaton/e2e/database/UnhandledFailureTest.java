@@ -5,6 +5,7 @@ import static dev.tabbaton.e2e.database.Pages.notes;
 import static dev.tabbaton.e2e.database.Pages.open;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.AlsoInNode;
 import dev.tabbaton.e2e.Backend;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
@@ -12,6 +13,7 @@ import dev.tabbaton.testing.Tab;
 import java.util.List;
 
 /** A transaction commits past a failed statement only if its function caught the failure. */
+@AlsoInNode
 class UnhandledFailureTest {
   private static final String BAD = "tx.run('INSERT INTO missing VALUES (1)')";
 

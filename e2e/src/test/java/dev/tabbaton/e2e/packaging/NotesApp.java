@@ -14,26 +14,33 @@ import java.util.regex.Pattern;
 final class NotesApp {
   static final String PAGE = "docs/bundlers.md";
 
-  private static final Predicate<String> COMPLAINT =
+  static final Predicate<String> COMPLAINT =
       Pattern.compile("^(error|warn)(?!.*favicon)").asPredicate();
 
   private NotesApp() {}
 
   /** Makes the app in an empty folder, with its tools and with the package from a tarball. */
   static Outside installIn(Path folder) throws Exception {
+    Outside app = install("outside", folder);
+    app.paste(PAGE, "src/index.js");
+    app.paste(PAGE, "index.html");
+    return app;
+  }
+
+  /** Copies one of this module's npm projects, and installs its tools and the package. */
+  static Outside install(String project, Path folder) throws Exception {
     Outside app = new Outside(Files.createDirectories(folder));
     Outside source = app.in("../package");
     source.checkOutTheProject();
     source.run("cp -R \"$TAB_BATON\"/dist .");
     app.run(
         """
-        cp "$TAB_BATON"/e2e/outside/*.* .
+        cp -R ../package/e2e/%s/. .
         npm ci --ignore-scripts
         npm pack --ignore-scripts --loglevel=error ../package
         """
+                .formatted(project)
             + DocExamples.containing(PAGE, "npm install").code());
-    app.paste(PAGE, "src/index.js");
-    app.paste(PAGE, "index.html");
     return app;
   }
 

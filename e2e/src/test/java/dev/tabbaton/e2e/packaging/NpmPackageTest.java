@@ -100,6 +100,6 @@ class NpmPackageTest {
   void theSourceMapsCarryTheJavaAndTheTypeScript() throws Exception {
     assertThat(app.folder().resolve("node_modules/tab-baton/dist/sqlite-worker.js.map"))
         .content()
-        .contains("final class GroupCommit", "import { inBrowser }");
+        .contains("final class GroupCommit", "import { loadSqlite }");
   }
 }

@@ -1,14 +1,20 @@
 package dev.tabbaton.e2e.sqlite;
 
+import static dev.tabbaton.e2e.Backend.GRAAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.AlsoInNode;
+import dev.tabbaton.e2e.NotOn;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.selenium.SeleniumBrowser;
+import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 
+@AlsoInNode
+@NotOn(value = GRAAL, because = Sql.TOO_HEAVY)
 class BackupTest {
   private static final String CONTENT =
       """
@@ -51,8 +57,7 @@ class BackupTest {
   private static final String WRITE = "INSERT INTO notes (body) VALUES ('fresh')";
 
   @Scenario
-  void aFileMadeByTheShellImportsAndItsExportOpensInTheShell(SeleniumBrowser browser)
-      throws IOException {
+  void aFileMadeByTheShellImportsAndItsExportOpensInTheShell(Browser browser) throws IOException {
     Tab owner = browser.open(Sql.PAGE);
     Tab follower = browser.open(Sql.PAGE);
     for (String settings :
@@ -81,7 +86,7 @@ class BackupTest {
   }
 
   @Scenario
-  void theShellsDumpRunsThroughExecWithOrWithoutAByteOrderMarkAndCrLf(SeleniumBrowser browser)
+  void theShellsDumpRunsThroughExecWithOrWithoutAByteOrderMarkAndCrLf(Browser browser)
       throws IOException {
     Tab tab = browser.open(Sql.MANUAL);
     for (boolean windows : List.of(false, true)) {

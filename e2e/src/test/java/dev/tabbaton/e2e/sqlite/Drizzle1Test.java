@@ -3,7 +3,7 @@ package dev.tabbaton.e2e.sqlite;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.Scenario;
-import dev.tabbaton.selenium.SeleniumBrowser;
+import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
 import java.util.List;
 
@@ -25,7 +25,7 @@ class Drizzle1Test extends DrizzleTest {
   }
 
   @Scenario
-  void drizzlesMigratorAndOursTakeOverFromEachOther(SeleniumBrowser browser) {
+  void drizzlesMigratorAndOursTakeOverFromEachOther(Browser browser) {
     Tab tab = browser.open(PAGE_1);
     // The first script ran from a journal, from Drizzle's migrator, or from a folder.
     for (String start :

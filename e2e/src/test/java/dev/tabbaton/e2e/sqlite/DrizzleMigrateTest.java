@@ -1,19 +1,24 @@
 package dev.tabbaton.e2e.sqlite;
 
+import static dev.tabbaton.e2e.Backend.GRAAL;
 import static dev.tabbaton.e2e.sqlite.DrizzleTest.NAMES;
 import static dev.tabbaton.e2e.sqlite.DrizzleTest.PAGE;
 import static dev.tabbaton.e2e.sqlite.DrizzleTest.RAN;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.AlsoInNode;
+import dev.tabbaton.e2e.NotOn;
 import dev.tabbaton.e2e.Scenario;
-import dev.tabbaton.selenium.SeleniumBrowser;
+import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
 import java.util.List;
 
 /** {@code migrate} uses nothing of Drizzle itself, so one line is enough here. */
+@AlsoInNode
+@NotOn(value = GRAAL, because = Sql.TOO_HEAVY)
 class DrizzleMigrateTest {
   @Scenario
-  void twoTabsThatMigrateAtOnceRunEachScriptOnceAndAFailureLeavesNothing(SeleniumBrowser browser) {
+  void twoTabsThatMigrateAtOnceRunEachScriptOnceAndAFailureLeavesNothing(Browser browser) {
     Tab first = browser.open(PAGE);
     Tab second = browser.open(PAGE);
     second.eval(
@@ -33,7 +38,7 @@ class DrizzleMigrateTest {
   }
 
   @Scenario
-  void anEntryThatAMergeBringsInRunsOnceWhateverItsTimeAndPlace(SeleniumBrowser browser) {
+  void anEntryThatAMergeBringsInRunsOnceWhateverItsTimeAndPlace(Browser browser) {
     Tab tab = browser.open(PAGE);
     tab.eval("migrateTo('a@200')");
 
@@ -46,7 +51,7 @@ class DrizzleMigrateTest {
   }
 
   @Scenario
-  void whatDrizzlesMigratorRanIsNotRunAgainAndWhatItSkippedIsRun(SeleniumBrowser browser) {
+  void whatDrizzlesMigratorRanIsNotRunAgainAndWhatItSkippedIsRun(Browser browser) {
     Tab tab = browser.open(PAGE);
     String journal = "'a@200', 'twin@200', 'earlier@100', 'equal@200', 'b@300'";
     for (boolean hashing : List.of(false, true)) {
@@ -63,7 +68,7 @@ class DrizzleMigrateTest {
   }
 
   @Scenario
-  void aHistoryThatWasGivenOtherTimesOrSquashedIsNotRunAgain(SeleniumBrowser browser) {
+  void aHistoryThatWasGivenOtherTimesOrSquashedIsNotRunAgain(Browser browser) {
     Tab tab = browser.open(PAGE);
     tab.eval("migrateTo('a@100', 'b@200', 'c@300')");
 
@@ -75,7 +80,7 @@ class DrizzleMigrateTest {
   }
 
   @Scenario
-  void aSkippedEntryWhoseChangesWereMadeAnotherWayFailsWithAdvice(SeleniumBrowser browser) {
+  void aSkippedEntryWhoseChangesWereMadeAnotherWayFailsWithAdvice(Browser browser) {
     Tab tab = browser.open(PAGE);
     tab.eval("migrateAsDrizzle(false, 'a@200')");
     Sql.exec(tab, "INSERT INTO ran VALUES ('skipped')");
@@ -86,7 +91,7 @@ class DrizzleMigrateTest {
   }
 
   @Scenario
-  void aScriptThatTurnsForeignKeysOnDoesNotMakeTheNextOneCascade(SeleniumBrowser browser) {
+  void aScriptThatTurnsForeignKeysOnDoesNotMakeTheNextOneCascade(Browser browser) {
     Tab tab = browser.open(PAGE);
 
     tab.eval("migrate(['first', 'rebuild', 'refill'])");
@@ -95,7 +100,7 @@ class DrizzleMigrateTest {
   }
 
   @Scenario
-  void aScriptThatWasEditedAfterItRanIsNamedInTheConsole(SeleniumBrowser browser) {
+  void aScriptThatWasEditedAfterItRanIsNamedInTheConsole(Browser browser) {
     browser.open(PAGE);
     Tab tab = browser.open(PAGE);
     tab.eval("void (console.warn = (text) => warned.push(text))");
@@ -126,7 +131,7 @@ class DrizzleMigrateTest {
   }
 
   @Scenario
-  void filesThatAreNotAWholeFolderAreRefused(SeleniumBrowser browser) {
+  void filesThatAreNotAWholeFolderAreRefused(Browser browser) {
     Tab tab = browser.open(PAGE);
 
     for (String files :

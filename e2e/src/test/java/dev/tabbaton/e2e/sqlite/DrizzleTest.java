@@ -1,14 +1,20 @@
 package dev.tabbaton.e2e.sqlite;
 
+import static dev.tabbaton.e2e.Backend.GRAAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.AlsoInNode;
+import dev.tabbaton.e2e.NotOn;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.selenium.SeleniumBrowser;
+import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
 import java.util.List;
 import java.util.Map;
 
 /** Queries on Drizzle 0.45. {@link Drizzle1Test} runs the same on 1.0. */
+@AlsoInNode
+@NotOn(value = GRAAL, because = Sql.TOO_HEAVY)
 class DrizzleTest {
   static final String PAGE = Orms.OLDEST.page("drizzle.js");
   static final String NAMES = "SELECT group_concat(name, ' ' ORDER BY id) FROM people";
@@ -18,7 +24,7 @@ class DrizzleTest {
     return PAGE;
   }
 
-  Tab follower(SeleniumBrowser browser) {
+  Tab follower(Browser browser) {
     browser.open(page());
     Tab tab = browser.open(page());
     tab.eval("migrate(['first'])");
@@ -26,7 +32,7 @@ class DrizzleTest {
   }
 
   @Scenario
-  void aQueryGivesTheSameAloneInATransactionAndInABatch(SeleniumBrowser browser) {
+  void aQueryGivesTheSameAloneInATransactionAndInABatch(Browser browser) {
     Tab tab = follower(browser);
     Map<String, Object> ada = Map.of("id", 1L, "name", "Ada");
     Map<String, Object> pet = Map.of("id", 7L, "ownerId", 1L, "fed", true);
@@ -71,7 +77,7 @@ class DrizzleTest {
   }
 
   @Scenario
-  void transactionsAreIsolatedAndNest(SeleniumBrowser browser) {
+  void transactionsAreIsolatedAndNest(Browser browser) {
     Tab tab = follower(browser);
     String undone =
         """
@@ -107,7 +113,7 @@ class DrizzleTest {
   }
 
   @Scenario
-  void itWorksInsideVuesRef(SeleniumBrowser browser) {
+  void itWorksInsideVuesRef(Browser browser) {
     Tab tab = follower(browser);
     tab.eval("void (globalThis.held = ref(orm).value)");
     assertThat(tab.eval("held !== orm")).isEqualTo(true);
@@ -159,5 +165,58 @@ class DrizzleTest {
 
   List<String> readsOfKinds() {
     return List.of("orm.select().from(kinds)", "orm.query.kinds.findMany()");
+  }
+
+  @Scenario
+  void aLiveQueryGivesWhatRunningItGivesBeforeAndAfterAnotherTabsWrite(Browser browser) {
+    Tab tab = follower(browser);
+    Tab other = browser.open(page());
+    List<String> queries =
+        List.of(
+            "orm.select().from(people).leftJoin(pets, eq(pets.ownerId, people.id))",
+            "orm.select({ who: people.id, pet: { id: pets.id, fed: pets.fed } }).from(pets).innerJoin(people, sql`1`)",
+            "orm.query.people.findMany({ with: { pets: true } })",
+            "orm.query.people.findFirst({ with: { pets: true } })",
+            "orm.$count(pets)",
+            "orm.select({ fed: pets.fed }).from(pets).unionAll(orm.select({ fed: pets.fed }).from(pets))");
+    tab.eval(
+        "void (globalThis.queries = [%s].map((make) => ({ make, watch: follow(live(make())) })))"
+            .formatted(
+                String.join(", ", queries.stream().map(query -> "() => " + query).toList())));
+    String both =
+        "Promise.all(queries.map(async ({ make, watch }) => [await watch.next(), await make()]))";
+
+    for (String write : List.of("SELECT 1", "INSERT INTO pets VALUES (8, 1, 0)")) {
+      Sql.exec(other, write);
+      for (Object pair : (List<?>) tab.eval(both)) {
+        assertThat(((List<?>) pair).get(0)).isNotNull().isEqualTo(((List<?>) pair).get(1));
+      }
+    }
+  }
+
+  @Scenario
+  void aLiveQueryKeepsUnchangedRowsAndRefusesWhatCannotBeWatched(Browser browser) {
+    Tab tab = follower(browser);
+    tab.eval(
+        "void (globalThis.watch = follow(live(orm.query.people.findMany({ with: { pets: true } }))))");
+    tab.eval("void (globalThis.before = await watch.next())");
+
+    tab.eval("add('Bo').then(() => {})");
+
+    assertThat(tab.eval("places(before, await watch.next())")).isEqualTo(List.of(0L, -1L));
+    assertThat(
+            tab.eval(
+                "await follow(live(orm.query.people.findFirst({ where: nobody }))).next() === undefined"))
+        .isEqualTo(true);
+    assertThat(
+            tab.eval(
+                "live(orm.select({ a: people.id }).from(people)).shape === live(orm.select({ b: people.id }).from(people)).shape"))
+        .isEqualTo(false);
+    assertThat(tab.eval("(await follow(live(orm.delete(people).returning())).next()).code"))
+        .isEqualTo("MISUSE");
+    assertThat(Sql.outcome(tab, "orm.select().from(people).then(live)"))
+        .startsWith("MISUSE")
+        .contains("await");
+    assertThat(Sql.print(tab, "SELECT count(*) FROM people")).isEqualTo("2");
   }
 }

@@ -1,15 +1,21 @@
 package dev.tabbaton.e2e.sqlite;
 
+import static dev.tabbaton.e2e.Backend.GRAAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.AlsoInNode;
+import dev.tabbaton.e2e.NotOn;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.selenium.SeleniumBrowser;
+import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 
 /** Files from a SQLite that has other settings and extensions than ours. */
+@AlsoInNode
+@NotOn(value = GRAAL, because = Sql.TOO_HEAVY)
 class ForeignFileTest {
   private static final String IMPORT = "db.import(await download('/made.sqlite'))";
 
@@ -46,8 +52,7 @@ class ForeignFileTest {
       """;
 
   @Scenario
-  void storedStringsInDoubleQuotesWorkAndNewSqlStaysStrict(SeleniumBrowser browser)
-      throws IOException {
+  void storedStringsInDoubleQuotesWorkAndNewSqlStaysStrict(Browser browser) throws IOException {
     browser.open(Sql.PAGE);
     Tab follower = browser.open(Sql.PAGE);
     for (String encoding : List.of("UTF-8", "UTF-16")) {
@@ -73,8 +78,7 @@ class ForeignFileTest {
   }
 
   @Scenario
-  void whatNeedsNothingMissingIsReadableAndTheRestCanBeDropped(SeleniumBrowser browser)
-      throws IOException {
+  void whatNeedsNothingMissingIsReadableAndTheRestCanBeDropped(Browser browser) throws IOException {
     Tab owner = browser.open(Sql.PAGE);
     Tab follower = browser.open(Sql.PAGE);
     Path made = Shell.fresh("made.sqlite");

@@ -1,13 +1,18 @@
 package dev.tabbaton.e2e.sqlite;
 
+import static dev.tabbaton.e2e.Backend.GRAAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.AlsoInNode;
+import dev.tabbaton.e2e.NotOn;
 import dev.tabbaton.e2e.Scenario;
-import dev.tabbaton.selenium.SeleniumBrowser;
+import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
 import java.util.List;
 import java.util.Map;
 
+@AlsoInNode
+@NotOn(value = GRAAL, because = Sql.TOO_HEAVY)
 class KyselyTest {
   private static final String PAGE = Orms.OLDEST.page("kysely.js");
   private static final String NAMES = "SELECT group_concat(name, ' ' ORDER BY id) FROM people";
@@ -17,7 +22,7 @@ class KyselyTest {
   }
 
   @Scenario
-  void transactionsAreIsolatedAndSavepointsNest(SeleniumBrowser browser) {
+  void transactionsAreIsolatedAndSavepointsNest(Browser browser) {
     Tab tab = browser.open(page());
     tab.eval("migrate(['first'])");
     assertThat(
@@ -51,7 +56,7 @@ class KyselyTest {
         .isEqualTo(List.of(Map.of("name", "Bo")));
     assertThat(
             tab.eval(
-                "(await Array.fromAsync(orm.selectFrom('people').selectAll().stream())).length"))
+                "(async () => { let n = 0; for await (const _ of orm.selectFrom('people').selectAll().stream()) n++; return n })()"))
         .isEqualTo(3L);
     assertThat(tab.eval("(await orm.introspection.getTables()).map((table) => table.name)"))
         .isEqualTo(List.of("people", "pets"));
@@ -59,7 +64,7 @@ class KyselyTest {
   }
 
   @Scenario
-  void aTransactionThatWasTakenAwayCannotWriteOrCommit(SeleniumBrowser browser) {
+  void aTransactionThatWasTakenAwayCannotWriteOrCommit(Browser browser) {
     Tab other = browser.open(page());
     other.eval("migrate(['first'])");
     Tab tab = browser.open(page() + "?impatient");
@@ -73,7 +78,7 @@ class KyselyTest {
   }
 
   @Scenario
-  void twoTabsThatMigrateAtOnceRunEachStepOnceAndAFailureLeavesNothing(SeleniumBrowser browser) {
+  void twoTabsThatMigrateAtOnceRunEachStepOnceAndAFailureLeavesNothing(Browser browser) {
     Tab first = browser.open(page());
     Tab second = browser.open(page());
     second.eval(
@@ -93,5 +98,24 @@ class KyselyTest {
         .isEqualTo(List.of("2 inOwnTransaction"));
     assertThat(Sql.print(first, NAMES)).isEqualTo("Ada");
     assertThat(Sql.print(first, "SELECT * FROM pets")).isEqualTo("1");
+  }
+
+  @Scenario
+  void aLiveQueryAppliesPluginsAndKeepsUnchangedRows(Browser browser) {
+    Tab other = browser.open(page());
+    Tab tab = browser.open(page());
+    tab.eval("migrate(['first'])");
+    tab.eval(
+        """
+        void (globalThis.watch = follow(live(plugins.reduce((on, plugin) => on.withPlugin(plugin), orm)
+          .selectFrom('people').leftJoin('pets', 'owner', 'id').where('id', '>', 0).orderBy('name', 'desc')
+          .select(['name as firstName', sql`json_array(owner)`.as('pets')]))))""");
+
+    assertThat(tab.eval("globalThis.before = await watch.next()"))
+        .isEqualTo(List.of(Map.of("firstName", "Ada", "pets", List.of(1L))));
+    other.eval("add('Bo').then(() => {})");
+    assertThat(tab.eval("places(before, await watch.next())")).isEqualTo(List.of(-1L, 0L));
+    assertThat(Sql.outcome(tab, "orm.selectFrom('people').selectAll().execute().then(live)"))
+        .startsWith("MISUSE");
   }
 }

@@ -1,14 +1,16 @@
 package dev.tabbaton.e2e.sqlite;
 
+import static dev.tabbaton.e2e.Backend.GRAAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.AlsoInNode;
 import dev.tabbaton.e2e.Scenario;
-import dev.tabbaton.selenium.SeleniumBrowser;
 import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
 import java.util.List;
 import java.util.Map;
 
+@AlsoInNode
 class MigrationTest {
   private static final String FIRST =
       """
@@ -40,8 +42,8 @@ class MigrationTest {
 
   private static final String OWNERS = "SELECT name FROM people JOIN pets ON owner = id";
 
-  @Scenario
-  void aTableRebuildKeepsItsChildrenAsAMigrationAndAsAScript(SeleniumBrowser browser) {
+  @Scenario(except = GRAAL, because = Sql.TOO_HEAVY)
+  void aTableRebuildKeepsItsChildrenAsAMigrationAndAsAScript(Browser browser) {
     Tab tab = browser.open(Sql.MANUAL);
     tab.eval(
         "connect({ migrations: [%s, %s, (tx) => tx.exec(%2$s), ...%s] })"
@@ -57,8 +59,8 @@ class MigrationTest {
     assertThat(Sql.print(tab, "SELECT count(*) FROM pets")).isEqualTo("0");
   }
 
-  @Scenario
-  void aFailingMigrationIsNamedAndLeavesTheOldSchemaToOlderTabs(SeleniumBrowser browser) {
+  @Scenario(except = GRAAL, because = Sql.TOO_HEAVY)
+  void aFailingMigrationIsNamedAndLeavesTheOldSchemaToOlderTabs(Browser browser) {
     Tab older = browser.open(Sql.MANUAL);
     older.eval("connect({ migrations: [%s] })".formatted(Sql.js(FIRST)));
     Tab newer = browser.open(Sql.MANUAL);

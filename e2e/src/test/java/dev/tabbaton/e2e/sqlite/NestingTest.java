@@ -1,14 +1,19 @@
 package dev.tabbaton.e2e.sqlite;
 
+import static dev.tabbaton.e2e.Backend.GRAAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.AlsoInNode;
+import dev.tabbaton.e2e.NotOn;
 import dev.tabbaton.e2e.Scenario;
-import dev.tabbaton.selenium.SeleniumBrowser;
+import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** SQL that nests deeper than the browser's stack allows gets an error. */
+@AlsoInNode
+@NotOn(value = GRAAL, because = Sql.TOO_HEAVY)
 class NestingTest {
   private static String chain(int length, String link, String separator) {
     return IntStream.range(0, length)
@@ -26,7 +31,7 @@ class NestingTest {
   }
 
   @Scenario
-  void patternsAndWithClausesWorkUpToTheirLimitsAndPastThemCostNoOwner(SeleniumBrowser browser) {
+  void patternsAndWithClausesWorkUpToTheirLimitsAndPastThemCostNoOwner(Browser browser) {
     Tab owner = browser.open(Sql.PAGE);
     Tab tab = browser.open(Sql.PAGE);
     owner.eval("void (globalThis.changes = 0, db.subscribe(() => changes++))");
@@ -42,7 +47,7 @@ class NestingTest {
   }
 
   @Scenario
-  void anyOtherOverflowFailsItsOwnCallAtTheFirstTry(SeleniumBrowser browser) {
+  void anyOtherOverflowFailsItsOwnCallAtTheFirstTry(Browser browser) {
     Tab tab = browser.open(Sql.PAGE);
     Sql.exec(
         tab,

@@ -1,20 +1,26 @@
 package dev.tabbaton.e2e.sqlite;
 
+import static dev.tabbaton.e2e.Backend.GRAAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.AlsoInNode;
+import dev.tabbaton.e2e.NotOn;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.selenium.SeleniumBrowser;
+import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
 import java.util.List;
 
 /** Scripts as tutorials and tools write them, from a tab that is not the owner. */
+@AlsoInNode
+@NotOn(value = GRAAL, because = Sql.TOO_HEAVY)
 class OrdinaryScriptsTest {
   private static final String SETTINGS =
       "SELECT * FROM pragma_journal_mode, pragma_synchronous, pragma_locking_mode, pragma_temp_store,"
           + " pragma_recursive_triggers, pragma_ignore_check_constraints, (SELECT 'a' LIKE 'A')";
 
   /** Gives the follower. The owner has the database open with no migrations. */
-  private static Tab follower(SeleniumBrowser browser, String options) {
+  private static Tab follower(Browser browser, String options) {
     browser.open(Sql.MANUAL).eval("connect(%s)".formatted(options));
     Tab tab = browser.open(Sql.MANUAL);
     tab.eval("connect(%s)".formatted(options));
@@ -27,7 +33,7 @@ class OrdinaryScriptsTest {
   }
 
   @Scenario
-  void settingsThatTuneArePassedOverAndThoseThatMatterLastForTheScript(SeleniumBrowser browser) {
+  void settingsThatTuneArePassedOverAndThoseThatMatterLastForTheScript(Browser browser) {
     Tab tab = follower(browser, "{}");
     String before = Sql.print(tab, SETTINGS);
     String script =
@@ -56,7 +62,7 @@ class OrdinaryScriptsTest {
   }
 
   @Scenario
-  void aScriptsVacuumRunsAfterItsCommit(SeleniumBrowser browser) {
+  void aScriptsVacuumRunsAfterItsCommit(Browser browser) {
     Tab tab = follower(browser, "{}");
     String script = "CREATE TABLE junk AS SELECT zeroblob(4e6); DROP TABLE junk; VACUUM;";
 
@@ -71,7 +77,7 @@ class OrdinaryScriptsTest {
   }
 
   @Scenario
-  void temporaryObjectsLastForACallOrATransaction(SeleniumBrowser browser) {
+  void temporaryObjectsLastForACallOrATransaction(Browser browser) {
     Tab tab = follower(browser, "{}");
     String left = "db.transaction((tx) => tx.values('SELECT name FROM temp.sqlite_schema'))";
 
@@ -103,7 +109,7 @@ class OrdinaryScriptsTest {
   }
 
   @Scenario
-  void aDumpLoadsWhateverTheOrderOfItsTables(SeleniumBrowser browser) {
+  void aDumpLoadsWhateverTheOrderOfItsTables(Browser browser) {
     Tab tab = follower(browser, "{}");
     String dump =
         """
@@ -127,7 +133,7 @@ class OrdinaryScriptsTest {
   }
 
   @Scenario
-  void aPartialDumpKeepsTheRowsThatReferToItsTable(SeleniumBrowser browser) {
+  void aPartialDumpKeepsTheRowsThatReferToItsTable(Browser browser) {
     Tab tab = follower(browser, "{}");
     String parent = "CREATE TABLE %s (id INTEGER PRIMARY KEY, name UNIQUE ON CONFLICT REPLACE);";
     String rows = "SELECT group_concat(id) FROM child";
@@ -169,7 +175,7 @@ class OrdinaryScriptsTest {
   }
 
   @Scenario
-  void aFullTextIndexPassesItsCheckAfterEachWrite(SeleniumBrowser browser) {
+  void aFullTextIndexPassesItsCheckAfterEachWrite(Browser browser) {
     Tab tab = follower(browser, "{}");
     Sql.exec(tab, "CREATE VIRTUAL TABLE words USING fts5(body)");
 
@@ -185,7 +191,7 @@ class OrdinaryScriptsTest {
   }
 
   @Scenario
-  void aKeyToAColumnThatIsNotUniqueHoldsUpNoMigration(SeleniumBrowser browser) {
+  void aKeyToAColumnThatIsNotUniqueHoldsUpNoMigration(Browser browser) {
     Tab tab = follower(browser, "{}");
     String first =
         """
@@ -203,7 +209,7 @@ class OrdinaryScriptsTest {
   }
 
   @Scenario
-  void drizzleKitsScriptsRunWithNoSemicolonsAndWithKeysOff(SeleniumBrowser browser) {
+  void drizzleKitsScriptsRunWithNoSemicolonsAndWithKeysOff(Browser browser) {
     Tab tab = follower(browser, "{ pragmas: { foreign_keys: 'off' } }");
     String rebuild =
         """

@@ -1,10 +1,13 @@
 package dev.tabbaton.e2e.sqlite;
 
+import static dev.tabbaton.e2e.Backend.GRAAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.AlsoInNode;
+import dev.tabbaton.e2e.NotOn;
 import dev.tabbaton.e2e.Programs;
 import dev.tabbaton.e2e.Scenario;
-import dev.tabbaton.selenium.SeleniumBrowser;
+import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,6 +19,8 @@ import java.util.TreeMap;
  * Runs {@link RandomScript}s in the sqlite3 shell and in a follower tab. {@code -Dscripts.seed} and
  * {@code -Dscripts.count} try others.
  */
+@AlsoInNode
+@NotOn(value = GRAAL, because = Sql.TOO_HEAVY)
 class ShellDifferentialTest {
   private static final String CONTENTS =
       """
@@ -25,7 +30,7 @@ class ShellDifferentialTest {
         (SELECT group_concat(n) FROM (SELECT * FROM @log ORDER BY 1))""";
 
   @Scenario
-  void aScriptGivesTheShellsTablesOrADocumentedRefusal(SeleniumBrowser browser) throws IOException {
+  void aScriptGivesTheShellsTablesOrADocumentedRefusal(Browser browser) throws IOException {
     Tab owner = browser.open(Sql.MANUAL);
     Tab tab = browser.open(Sql.MANUAL);
     int first = Integer.getInteger("scripts.seed", 0);

@@ -7,6 +7,7 @@ import org.openqa.selenium.json.Json;
 final class Sql {
   static final String PAGE = "sqlite/page.js";
   static final String MANUAL = PAGE + "?manual";
+  static final String TOO_HEAVY = "its interpreter is too slow for this much SQL";
 
   private Sql() {}
 

@@ -1,15 +1,21 @@
 package dev.tabbaton.e2e.sqlite;
 
 import static dev.tabbaton.e2e.Backend.FIREFOX;
+import static dev.tabbaton.e2e.Backend.GRAAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.AlsoInNode;
+import dev.tabbaton.e2e.NotOn;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.selenium.SeleniumBrowser;
+import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 
+@AlsoInNode
+@NotOn(value = GRAAL, because = Sql.TOO_HEAVY)
 class UpkeepTest {
   private static final String LOG = "CREATE TABLE log (tab, n, PRIMARY KEY (tab, n))";
 
@@ -38,7 +44,7 @@ class UpkeepTest {
   }
 
   @Scenario
-  void aMisspeltOptionIsNamed(SeleniumBrowser browser) {
+  void aMisspeltOptionIsNamed(Browser browser) {
     Tab tab = browser.open(Sql.MANUAL);
 
     assertThat(Sql.outcome(tab, "(async () => connect({ migration: [] }))()"))
@@ -47,7 +53,7 @@ class UpkeepTest {
   }
 
   @Scenario
-  void sqlThatWouldLeakBetweenTabsIsRefusedWithWhatToDoInstead(SeleniumBrowser browser) {
+  void sqlThatWouldLeakBetweenTabsIsRefusedWithWhatToDoInstead(Browser browser) {
     Tab tab = browser.open(Sql.PAGE);
     Map.of(
             "BEGIN", "transaction()",
@@ -69,8 +75,7 @@ class UpkeepTest {
   }
 
   @Scenario
-  void vacuumExportAndARunawayQueryCostAWritingTabNothing(SeleniumBrowser browser)
-      throws IOException {
+  void vacuumExportAndARunawayQueryCostAWritingTabNothing(Browser browser) throws IOException {
     Tab tab = browser.open(Sql.PAGE);
     Sql.exec(
         tab,

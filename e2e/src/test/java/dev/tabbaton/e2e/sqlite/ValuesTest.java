@@ -1,16 +1,21 @@
 package dev.tabbaton.e2e.sqlite;
 
+import static dev.tabbaton.e2e.Backend.GRAAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.AlsoInNode;
+import dev.tabbaton.e2e.NotOn;
 import dev.tabbaton.e2e.Scenario;
-import dev.tabbaton.selenium.SeleniumBrowser;
+import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
 import java.util.List;
 import java.util.stream.Collectors;
 
+@AlsoInNode
+@NotOn(value = GRAAL, because = Sql.TOO_HEAVY)
 class ValuesTest {
   @Scenario
-  void everyValueSurvivesARoundTripInSmallAndLargeResults(SeleniumBrowser browser) {
+  void everyValueSurvivesARoundTripInSmallAndLargeResults(Browser browser) {
     Tab owner = browser.open("sqlite/values.js");
     Tab follower = browser.open("sqlite/values.js");
 
@@ -19,7 +24,7 @@ class ValuesTest {
   }
 
   @Scenario
-  void oddNamesAndMalformedTextComeBackWithoutHarmingTheirNeighbours(SeleniumBrowser browser) {
+  void oddNamesAndMalformedTextComeBackWithoutHarmingTheirNeighbours(Browser browser) {
     Tab tab = browser.open(Sql.PAGE);
     List<String> names =
         List.of("7", "\ufeffa", "__proto__", "constructor", "", "a\"b", "名 😀", "then");
@@ -47,7 +52,7 @@ class ValuesTest {
   }
 
   @Scenario
-  void aResultPastTheLimitsIsTooLargeAndTheTabsCarryOn(SeleniumBrowser browser) {
+  void aResultPastTheLimitsIsTooLargeAndTheTabsCarryOn(Browser browser) {
     Tab owner = browser.open(Sql.PAGE);
     Tab follower = browser.open(Sql.PAGE);
     String endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT %s FROM n";

@@ -1,7 +1,10 @@
 package dev.tabbaton.e2e.sqlite;
 
+import static dev.tabbaton.e2e.Backend.GRAAL;
+import static dev.tabbaton.e2e.Backend.NODE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.AlsoInNode;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.selenium.SeleniumBrowser;
 import dev.tabbaton.testing.Browser;
@@ -9,6 +12,7 @@ import dev.tabbaton.testing.Tab;
 import java.util.List;
 import java.util.Map;
 
+@AlsoInNode
 class WatchTest {
   private static final String SCHEMA =
       """
@@ -59,8 +63,8 @@ class WatchTest {
           "PRAGMA user_version = 4",
           "DROP TABLE late");
 
-  @Scenario
-  void aWatchFollowsViewsTriggersForeignKeysFullTextAndTheSchema(SeleniumBrowser browser) {
+  @Scenario(except = GRAAL, because = Sql.TOO_HEAVY)
+  void aWatchFollowsViewsTriggersForeignKeysFullTextAndTheSchema(Browser browser) {
     Tab writer = browser.open(Sql.PAGE);
     Sql.exec(writer, SCHEMA);
     Tab watcher = browser.open(Sql.PAGE);
@@ -128,7 +132,7 @@ class WatchTest {
     assertThat(watcher.eval("seen.pages.at(-1)")).isEqualTo("The database \"app\" was deleted.");
   }
 
-  @Scenario
+  @Scenario(except = NODE, because = "its tabs share one console")
   void aWatchWithNoErrorHandlerShowsADeletionButNotTheClosingOfItsOwnHandle(Browser browser) {
     Tab closed = browser.open(Sql.PAGE);
     Tab deleted = browser.open(Sql.PAGE);
@@ -141,5 +145,24 @@ class WatchTest {
     browser.waitUntil(
         "the error shows", () -> deleted.console().toString().contains("was deleted"));
     assertThat(closed.console()).isEmpty();
+  }
+
+  @Scenario
+  void rowsThatDidNotChangeAreTheSameObjectsWhereverTheyMove(Browser browser) {
+    Tab tab = browser.open(Sql.PAGE);
+    Sql.exec(
+        tab,
+        "CREATE TABLE t (n, v); INSERT INTO t VALUES (1, 'é😀'), (2, x'01'), (3, 'same'), (4, 'same')");
+    tab.eval("void (globalThis.rows = follow('SELECT * FROM (SELECT v FROM t ORDER BY n)'))");
+    tab.eval("void (globalThis.before = await rows.next())");
+    // The listener's own array is its to change.
+    tab.eval("void (before = before.splice(0))");
+
+    Sql.exec(tab, "UPDATE t SET n = 9 WHERE n = 1; INSERT INTO t VALUES (0, '日本'), (5, 'same')");
+
+    assertThat(tab.eval("places(before, globalThis.now = await rows.next())"))
+        .isEqualTo(List.of(-1L, 1L, 2L, 3L, -1L, 0L));
+    assertThat(tab.eval("now.map(({ v }) => String(v)).join()"))
+        .isEqualTo("日本,1,same,same,same,é😀");
   }
 }

@@ -9,6 +9,7 @@ import dev.tabbaton.internal.sql.text.Script;
 import dev.tabbaton.internal.sql.text.Statement;
 import dev.tabbaton.internal.sql.text.Statement.Kind;
 import dev.tabbaton.internal.sql.wire.Op;
+import dev.tabbaton.internal.wire.Hindrance;
 import dev.tabbaton.platform.Value;
 import dev.tabbaton.platform.Values;
 import java.util.ArrayList;
@@ -31,6 +32,11 @@ final class Job {
 
   /** The read that its client has to confirm before this may write, as of when it last came up. */
   double awaitedRead;
+
+  /** When it last began to run, and the statement that it has come to. */
+  double began;
+
+  @Nullable Statement latest;
 
   int count;
   boolean writes;
@@ -102,6 +108,14 @@ final class Job {
     }
     int[] at = {0};
     return () -> at[0] < statements.size() ? statements.get(at[0]++) : null;
+  }
+
+  Hindrance asHindrance() {
+    return new Hindrance(writes ? "a write" : "a read", call.session().source(), began, excerpt());
+  }
+
+  @Nullable String excerpt() {
+    return latest == null ? null : latest.excerpt();
   }
 
   /** Whether it asks SQLite to check the file. */

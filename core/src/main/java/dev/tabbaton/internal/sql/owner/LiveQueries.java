@@ -178,6 +178,7 @@ final class LiveQueries {
       query.reply = reply(watch.shown, outcome.results());
     }
     watch.shown = outcome.results();
+    call.ran(0, query.job.call.rows());
     call.reply(query.reply);
   }
 

@@ -9,6 +9,7 @@ import dev.tabbaton.internal.owner.Session;
 import dev.tabbaton.internal.sql.wire.Op;
 import dev.tabbaton.internal.util.Queues;
 import dev.tabbaton.internal.wire.Errors;
+import dev.tabbaton.internal.wire.Hindrance;
 import dev.tabbaton.platform.Value;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -22,6 +23,7 @@ final class OpenTransaction {
   private final Call begin;
   private final int id;
   private final double idleLimit;
+  private final double began;
 
   /** A migration's index, {@link Op#NONE} or {@link Op#REBUILD}. */
   private final int migration;
@@ -30,6 +32,7 @@ final class OpenTransaction {
   private final ArrayDeque<Call> calls = new ArrayDeque<>();
   private final ArrayDeque<Double> unconfirmedWrites = new ArrayDeque<>();
   private double idleSince = Double.POSITIVE_INFINITY;
+  private @Nullable Job latest;
   private boolean wrote;
   private boolean over;
 
@@ -40,7 +43,8 @@ final class OpenTransaction {
   private @Nullable BatonException doom;
 
   /** Begins the transaction, and says so. */
-  OpenTransaction(OpenDatabase db, Call begin) {
+  OpenTransaction(OpenDatabase db, Call begin, double now) {
+    began = now;
     this.db = db;
     this.sqlite = db.sqlite;
     this.begin = begin;
@@ -90,8 +94,11 @@ final class OpenTransaction {
   }
 
   /** What calls that run out of time behind it are told. */
-  String describe() {
-    return migration >= 0 ? "Migration " + migration + " is running." : "A transaction is open.";
+  Hindrance asHindrance() {
+    String what = migration >= 0 ? "migration " + migration : "a transaction";
+    String sql = latest == null ? null : latest.excerpt();
+    return new Hindrance(
+        what, caller.session.source(), began, sql == null ? null : "last statement: " + sql);
   }
 
   /** Others are waiting. Gives the time at which it will have sat idle for too long. */
@@ -139,6 +146,7 @@ final class OpenTransaction {
     ForeignKeys.Mode keysBefore = db.foreignKeys.mode;
     boolean guarded = job.writes && !job.savepoints;
     running = call;
+    latest = job;
     return Promise.attempt(
             () -> {
               if (guarded) {

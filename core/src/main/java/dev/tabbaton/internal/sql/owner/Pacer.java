@@ -2,6 +2,7 @@ package dev.tabbaton.internal.sql.owner;
 
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.internal.owner.OwnerContext;
+import dev.tabbaton.internal.sql.text.Statement;
 import dev.tabbaton.platform.Clock;
 import dev.tabbaton.platform.SqlConnection;
 import java.util.function.Supplier;
@@ -29,6 +30,12 @@ final class Pacer {
   private double flushAt = NEVER;
   private double spent;
   private boolean running;
+  private @Nullable Job job;
+
+  /** The statement that other tabs were told is keeping the worker. */
+  private @Nullable Statement announced;
+
+  private double announceAt = NEVER;
 
   /** The library's own statements are not to be stopped. */
   private boolean stoppable;
@@ -42,16 +49,19 @@ final class Pacer {
   /**
    * Runs {@code work}, which has the connection until it ends.
    *
+   * @param of the job that it is for, unless it is the library's own
    * @param mayPause if not, it has ended when this returns
    */
   <T extends @Nullable Object> Promise<T> during(
-      double now, double deadline, boolean mayPause, Supplier<Promise<T>> work) {
+      @Nullable Job of, double now, double deadline, boolean mayPause, Supplier<Promise<T>> work) {
+    job = of;
     running = true;
     stopAt = deadline;
     spent = 0;
     sliceBegan = now;
     sliceEnd = mayPause ? now + SLICE : NEVER;
     flushAt = now + LONG;
+    announceAt = flushAt;
     Promise<T> result = Promise.attempt(work);
     if (!result.isSettled()) {
       return result.always(this::end);
@@ -61,6 +71,9 @@ final class Pacer {
   }
 
   private void end() {
+    announceEnd();
+    job = null;
+    announceAt = NEVER;
     running = false;
     stoppable = false;
     sliceEnd = NEVER;
@@ -104,7 +117,19 @@ final class Pacer {
       flushAt = NEVER;
       owner.flush();
     }
+    if (now > announceAt && job != null && job.latest != announced) {
+      announced = job.latest;
+      announceAt = now + LONG;
+      owner.sayBusy(job.call.session(), now - job.began, job.excerpt());
+    }
     return stoppable && now >= stopAt;
+  }
+
+  private void announceEnd() {
+    if (announced != null && job != null) {
+      announced = null;
+      owner.sayBusy(job.call.session(), 0, null);
+    }
   }
 
   /** It has settled, unless the slice is used up. If the term fails meanwhile, it never does. */
@@ -114,12 +139,14 @@ final class Pacer {
       return noPause;
     }
     spent += now - sliceBegan;
+    announceEnd();
     Promise<Void> over = new Promise<>();
     clock.nextTask(
         () -> {
           if (owner.isSound()) {
             sliceBegan = clock.now();
             sliceEnd = sliceBegan + SLICE;
+            announceAt = sliceBegan + LONG;
             over.resolve(null);
           }
         });

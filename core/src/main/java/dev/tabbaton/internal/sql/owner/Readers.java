@@ -5,6 +5,7 @@ import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.internal.owner.Call;
 import dev.tabbaton.internal.owner.OwnerContext;
+import dev.tabbaton.internal.sql.wire.Op;
 import dev.tabbaton.platform.Values;
 import java.util.ArrayList;
 import java.util.List;
@@ -76,6 +77,20 @@ final class Readers {
 
   boolean takesLongReads() {
     return running < MOST - 1;
+  }
+
+  /** The read that has run longest: of this client's own calls, if it has any running. */
+  @Nullable Job oldest(Caller caller) {
+    Job oldest = null;
+    for (Reader reader : readers) {
+      Job job = reader.job;
+      if (job != null
+          && (caller.reading == 0 || (job.caller == caller && job.operation != Op.WATCH))
+          && (oldest == null || job.began < oldest.began)) {
+        oldest = job;
+      }
+    }
+    return oldest;
   }
 
   /** A connection that is not in use. */

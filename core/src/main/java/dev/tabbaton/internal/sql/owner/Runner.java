@@ -32,6 +32,7 @@ class Runner {
   private final BooleanSupplier takeRow = this::takeRow;
   private Caller.Counters counters = Caller.Counters.ZERO;
   private int totalBefore;
+  private int allRows;
 
   // The statement that is running.
   private @Nullable Prepared prepared;
@@ -67,8 +68,13 @@ class Runner {
     }
     counters = job.caller.counters;
     packer.start();
+    job.began = now;
+    allRows = 0;
     Run run = new Run(job);
-    return pacer.during(now, stopAt, mayPause, run::start);
+    Promise<byte[]> results = pacer.during(job, now, stopAt, mayPause, run::start);
+    return job.call.session().isTimed()
+        ? results.always(() -> job.call.ran(pacer.spent(), allRows))
+        : results;
   }
 
   /** The results of a job whose work was done in another way. */
@@ -132,6 +138,7 @@ class Runner {
         return null;
       }
       current = parsed;
+      job.latest = parsed.text;
       next = statements.get();
       if (++index > 0 && pacer.isLate()) {
         throw SqlErrors.interrupted();
@@ -166,7 +173,10 @@ class Runner {
       }
       String which = job.count == 1 ? "" : " " + (index + 1) + " of " + job.count;
       return SqlErrors.reworded(
-          SqlErrors.of(error), "", " (in statement" + which + ": " + current.text.excerpt() + ")");
+              SqlErrors.of(error),
+              "",
+              " (in statement" + which + ": " + current.text.excerpt() + ")")
+          .in(job.count == 1 ? null : current.text.sql());
     }
   }
 
@@ -232,6 +242,7 @@ class Runner {
       long lastRowid = operation == Op.WATCH ? 0 : counters.lastRowid();
       packer.endResult(changes, lastRowid, columns, hasNames() ? columns : 0, rows);
     }
+    allRows += rows;
     release();
     after(done, changed != 0);
   }

@@ -58,7 +58,8 @@ final class SqlErrors {
   /** The same error with more words. */
   static BatonException reworded(BatonException error, String before, String after) {
     return new BatonException(
-        error.code(), before + error.getMessage() + after, error.applied(), error.sqliteCode());
+            error.code(), before + error.getMessage() + after, error.applied(), error.sqliteCode())
+        .in(error.sql());
   }
 
   static SqlException interrupted() {

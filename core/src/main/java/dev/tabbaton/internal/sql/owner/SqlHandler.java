@@ -10,11 +10,13 @@ import dev.tabbaton.internal.owner.OwnerContext;
 import dev.tabbaton.internal.owner.Session;
 import dev.tabbaton.internal.sql.wire.Op;
 import dev.tabbaton.internal.util.Alarm;
+import dev.tabbaton.internal.wire.Hindrance;
 import dev.tabbaton.platform.Clock;
 import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.Value;
 import dev.tabbaton.platform.Values;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -35,9 +37,6 @@ final class SqlHandler implements Handler {
   /** How long a VACUUM waits for other tabs to confirm the outcomes that it should erase. */
   private static final double CONFIRMATION = 100;
 
-  private static final String RUNNING = "A long write is running.";
-  private static final String COMMITTING = "A large commit is under way.";
-
   private final Clock clock;
   private final Values values;
   private final OwnerContext owner;
@@ -45,6 +44,7 @@ final class SqlHandler implements Handler {
   private final Backups backups;
   private final Alarm alarm;
   private final Runnable turn = this::turn;
+  private final Function<Call, @Nullable Hindrance> inTheWay = this::inTheWayOf;
   private OpenDatabase db;
   private GroupCommit group;
   private Upkeep upkeep;
@@ -53,7 +53,7 @@ final class SqlHandler implements Handler {
   /** Unsettled while the connection that writes is in the middle of something. */
   private Promise<Void> busy = Promise.done();
 
-  private String busyWith = "";
+  private Supplier<@Nullable Hindrance> busyWith = () -> null;
 
   /** The backup or VACUUM that it is busy with. */
   private @Nullable Call exclusive;
@@ -170,7 +170,7 @@ final class SqlHandler implements Handler {
     }
     if (isFree()) {
       // A group is left over only if its last call paused, which makes it long enough.
-      occupy(COMMITTING, group.commit());
+      commitGroup();
     }
     for (int done = 1; owner.isSound() && (stepWriter(now) || stepQueue(now, mayWrite)); done++) {
       if (done % OwnerContext.FLUSH_EVERY == 0) {
@@ -196,7 +196,7 @@ final class SqlHandler implements Handler {
 
   private void endTurn(double now) {
     if (isFree()) {
-      occupy(COMMITTING, group.commit());
+      commitGroup();
     }
     if (isFree()) {
       upkeep.plan();
@@ -218,7 +218,7 @@ final class SqlHandler implements Handler {
     } else if (queue.isEmpty()) {
       open.notHoldingUp();
     } else {
-      queue.holdFor(open.describe());
+      holdQueue();
       if (busy.isSettled() && !open.hasCalls()) {
         awaitIdleLimit(open, now);
       }
@@ -226,7 +226,16 @@ final class SqlHandler implements Handler {
   }
 
   private void holdQueue() {
-    queue.holdFor(isFree() ? "A long read is running." : busyWith);
+    queue.holdFor(inTheWay);
+  }
+
+  private @Nullable Hindrance inTheWayOf(Call call) {
+    OpenTransaction open = open();
+    if (open != null) {
+      return open.asHindrance();
+    }
+    Job read = db.readers.oldest(Caller.of(call.session()));
+    return !busy.isSettled() ? busyWith.get() : read == null ? null : read.asHindrance();
   }
 
   private boolean takesLongReads() {
@@ -276,10 +285,10 @@ final class SqlHandler implements Handler {
   private boolean stepWriter(double now) {
     OpenTransaction open = open();
     if (busy.isSettled() && open != null && open.hasCalls()) {
-      occupy(RUNNING, open.runNext(now));
+      occupy(open.runNext(now), open::asHindrance);
       return true;
     } else if (isFree() && group.isEmpty() && upkeep.isDue(now)) {
-      occupy("The owner is making room.", upkeep.run(now));
+      occupy(upkeep.run(now), () -> new Hindrance("making room", null, now, null));
       wantsLog |= !busy.isSettled();
       return true;
     }
@@ -367,7 +376,7 @@ final class SqlHandler implements Handler {
     job.awaitedRead = job.caller.lastUnstoredRead;
     boolean awaitsRead = job.writes && job.awaitedRead > job.call.session().confirmed();
     if (!group.isEmpty() && (awaitsRead || job.runsAlone() || job.operation == Op.WATCH)) {
-      occupy(COMMITTING, group.commit());
+      commitGroup();
     } else if (awaitsRead) {
       queue.parkUntilConfirmed(job.awaitedRead);
     } else if (job.maintenance != null) {
@@ -375,14 +384,14 @@ final class SqlHandler implements Handler {
         queue.passOver();
       } else {
         take(job);
-        runExclusive(job.call, "A VACUUM or checkpoint is running.", () -> upkeep.maintain(job));
+        runExclusive(job.call, "a VACUUM or checkpoint", () -> upkeep.maintain(job));
       }
     } else if (job.writes && !mayWrite && job.count == 1) {
       scheduleTurn();
       return false;
     } else {
       take(job);
-      occupy(RUNNING, group.run(job, now));
+      occupy(group.run(job, now), job::asHindrance);
     }
     return true;
   }
@@ -390,14 +399,14 @@ final class SqlHandler implements Handler {
   /** A call that takes the whole database: a transaction, an export or an import. */
   private void stepWhole(Call call, Caller caller, int operation) {
     if (!group.isEmpty()) {
-      occupy(COMMITTING, group.commit());
+      commitGroup();
     } else if (operation == Op.BEGIN) {
       queue.remove();
       int migration = call.request().at(3).asInt();
       if (migration >= 0 && migration < db.version()) {
         call.reply(values.bool(false));
       } else {
-        transaction = new OpenTransaction(db, call);
+        transaction = new OpenTransaction(db, call, clock.now());
       }
     } else if (operation >= Op.IMPORT && caller.lastUnstoredRead > call.session().confirmed()) {
       queue.parkUntilConfirmed(caller.lastUnstoredRead);
@@ -405,7 +414,8 @@ final class SqlHandler implements Handler {
       queue.passOver();
     } else {
       queue.remove();
-      runExclusive(call, "An import or export is running.", () -> backUp(call, operation));
+      runExclusive(
+          call, operation == Op.EXPORT ? "an export" : "an import", () -> backUp(call, operation));
     }
   }
 
@@ -428,10 +438,11 @@ final class SqlHandler implements Handler {
     return waits;
   }
 
-  private void runExclusive(Call call, String why, Supplier<Promise<Void>> work) {
+  private void runExclusive(Call call, String what, Supplier<Promise<Void>> work) {
     exclusive = call;
     wantsLog = true;
-    occupy(why, work.get().always(() -> exclusive = null));
+    Hindrance hindrance = new Hindrance(what, call.session().source(), clock.now(), null);
+    occupy(work.get().always(() -> exclusive = null), () -> hindrance);
     scheduleTurn();
   }
 
@@ -452,7 +463,14 @@ final class SqlHandler implements Handler {
             });
   }
 
-  private void occupy(String why, Promise<Void> work) {
+  private void commitGroup() {
+    if (!group.isEmpty()) {
+      double now = clock.now();
+      occupy(group.commit(), () -> new Hindrance("a large commit", null, now, null));
+    }
+  }
+
+  private void occupy(Promise<Void> work, Supplier<@Nullable Hindrance> why) {
     if (!work.isResolved()) {
       busyWith = why;
       busy = work;

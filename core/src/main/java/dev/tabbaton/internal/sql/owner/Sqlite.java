@@ -203,7 +203,8 @@ final class Sqlite {
   Promise<Void> commitSlowly() {
     SqlStatement commit = own("COMMIT");
     return pacer
-        .during(context.clock.now(), Double.POSITIVE_INFINITY, true, () -> commit.run(() -> true))
+        .during(
+            null, context.clock.now(), Double.POSITIVE_INFINITY, true, () -> commit.run(() -> true))
         .always(commit::reset)
         .then(
             committed -> {
@@ -320,7 +321,7 @@ final class Sqlite {
         };
     pacer.setStoppable(true);
     return pacer
-        .during(context.clock.now(), deadline, true, () -> statement.run(take))
+        .during(null, context.clock.now(), deadline, true, () -> statement.run(take))
         .always(statement::close);
   }
 

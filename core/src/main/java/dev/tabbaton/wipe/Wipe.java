@@ -1,0 +1,206 @@
+package dev.tabbaton.wipe;
+
+import dev.tabbaton.async.BatonException;
+import dev.tabbaton.async.BatonException.Applied;
+import dev.tabbaton.async.BatonException.Code;
+import dev.tabbaton.async.Promise;
+import dev.tabbaton.async.Signal;
+import dev.tabbaton.async.Subscription;
+import dev.tabbaton.async.Wait;
+import dev.tabbaton.internal.client.Removal;
+import dev.tabbaton.internal.coordination.Delays;
+import dev.tabbaton.internal.files.Ghosts;
+import dev.tabbaton.internal.files.Names;
+import dev.tabbaton.internal.files.StorageErrors;
+import dev.tabbaton.internal.sql.wire.Layout;
+import dev.tabbaton.internal.util.Failures;
+import dev.tabbaton.internal.util.Wipes;
+import dev.tabbaton.internal.wire.Topic;
+import dev.tabbaton.locks.Inspection;
+import dev.tabbaton.locks.LockOptions;
+import dev.tabbaton.locks.Locks;
+import dev.tabbaton.platform.FileSystem;
+import dev.tabbaton.platform.Platform;
+import dev.tabbaton.platform.PlatformException;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Closes every tab's handles, and removes every database, service, sync, upload and record. */
+public final class Wipe {
+  /** A holder that has not let go by now is in a tab that was stopped. It closes when it wakes. */
+  private static final double LET_GO_WITHIN = 2_000;
+
+  /** The locks under which handles write records. */
+  private static final List<String> WRITERS = List.of("leader:", "sync:", "upload:");
+
+  private final Locks locks;
+  private final Platform platform;
+  private final Wait wait;
+  private final double patience;
+  private final double began;
+  private final Signal stop = new Signal();
+
+  private Wipe(Locks locks, Wait wait, double patience) {
+    this.patience = patience;
+    this.locks = locks;
+    this.platform = locks.platform();
+    this.wait = wait;
+    began = platform.clock().now();
+  }
+
+  /** If any part cannot be removed, the rest still is, and it rejects with that part's error. */
+  public static Promise<Void> run(Locks locks, Wait wait) {
+    return run(locks, wait, LET_GO_WITHIN);
+  }
+
+  /**
+   * The same, taking away after {@code patience} ms the locks that handles have not let go of.
+   *
+   * @hidden It is public for the npm package.
+   */
+  public static Promise<Void> run(Locks locks, Wait wait, double patience) {
+    return new Wipe(locks, wait, patience).run();
+  }
+
+  private Promise<Void> run() {
+    Signal given = wait.signal();
+    Subscription onGiven = given == null ? Subscription.NONE : given.onAbort(stop::abort);
+    String late =
+        "Timed out after "
+            + (int) wait.timeout()
+            + " ms waiting to wipe: a suspended tab may still have files or"
+            + " IndexedDB open. Showing or closing that tab frees them.";
+    Subscription timer =
+        platform
+            .clock()
+            .after(
+                wait.timeout(),
+                () -> stop.abort(new BatonException(Code.TIMEOUT, late, Applied.UNKNOWN, null)));
+    Promise<Void> wiped = Promise.done();
+    if (!stop.isAborted()) {
+      Wipes.announce(platform);
+      wiped = locks.inspect().then(this::removeAll);
+    }
+    return Delays.unless(stop, wiped).always(timer::cancel).always(onGiven::cancel);
+  }
+
+  private Promise<Void> removeAll(Inspection inUse) {
+    Promise<Void> files =
+        allOf(
+            List.of(
+                removeHome(inUse, "db", Topic::database),
+                removeHome(inUse, "service", Topic::service),
+                remove(Layout.OLD_EXPORTS)));
+    // Erasing comes last, as a tab that takes a lock may open IndexedDB again. Files that stay busy
+    // must not keep the records from going.
+    Promise<Void> records =
+        outlastWriters(inUse)
+            .then(gone -> Delays.atMost(platform, LET_GO_WITHIN, files))
+            .then(gone -> erase())
+            .then(erased -> files.isSettled() ? files : files.then(gone -> erase()));
+    return allOf(List.of(records, files));
+  }
+
+  /** Once the caller has given up, the next user may be storing things. */
+  private Promise<Void> erase() {
+    boolean allAnswered = platform.clock().now() - began < LET_GO_WITHIN;
+    return stop.isAborted()
+        ? Promise.done()
+        : Failures.ofStorage("the wipe", platform.eraseRecords(allAnswered));
+  }
+
+  private Promise<Void> outlastWriters(Inspection inUse) {
+    List<Promise<Void>> gone = new ArrayList<>();
+    LockOptions patient = LockOptions.EXCLUSIVE.waiting(Wait.upTo(patience).with(stop));
+    LockOptions stealing = LockOptions.EXCLUSIVE.waiting(Wait.FOREVER.with(stop)).stealing();
+    for (Inspection.LockState lock : inUse.locks()) {
+      for (String writer : WRITERS) {
+        if (lock.name().startsWith(Locks.RESERVED + writer)) {
+          gone.add(
+              locks
+                  .withLock(lock.name(), patient, held -> Promise.done())
+                  .recover(late -> locks.withLock(lock.name(), stealing, held -> Promise.done())));
+        }
+      }
+    }
+    return Delays.settled(allOf(gone));
+  }
+
+  /** Removes the folder of all databases, or of all services. */
+  private Promise<Void> removeHome(Inspection inUse, String kind, Function<String, Topic> topics) {
+    FileSystem files = platform.files();
+    if (files == null || platform.locks() == null) {
+      return Promise.done();
+    }
+    String home = topics.apply(kind).home();
+    Set<String> names = new LinkedHashSet<>();
+    for (Inspection.Service each : inUse.services()) {
+      if (each.kind().equals(kind)) {
+        names.add(each.name());
+      }
+    }
+    return files
+        .list(home)
+        .then(
+            listed -> {
+              List<String> standIns = new ArrayList<>();
+              for (String name : listed) {
+                (name.startsWith(Names.RESERVED) ? standIns : names).add(name);
+              }
+              List<Promise<Void>> removed = new ArrayList<>();
+              for (String name : names) {
+                removed.add(
+                    Promise.attempt(
+                        () ->
+                            Removal.run(
+                                platform,
+                                topics.apply(name),
+                                Layout.MAIN,
+                                Wait.FOREVER.with(stop))));
+              }
+              return allOf(removed).then(gone -> removeUnused(home, standIns));
+            })
+        .then(gone -> files.list(home))
+        // What is there now was made after the wipe began.
+        .then(left -> left.isEmpty() ? Delays.settled(files.remove(home)) : Promise.done())
+        .recover(error -> isAbsent(error) ? Promise.done() : Promise.rejected(worded(error, home)));
+  }
+
+  /** A stand-in does not tell its name. Had a tab been using it, it would have gone by that. */
+  private Promise<Void> removeUnused(String home, List<String> standIns) {
+    List<Promise<Void>> removed = new ArrayList<>();
+    for (String name : standIns) {
+      String folder = home + "/" + name;
+      removed.add(remove(folder + "/" + Layout.MAIN).then(gone -> remove(folder)));
+    }
+    return allOf(removed);
+  }
+
+  private Promise<Void> remove(String path) {
+    FileSystem files = platform.files();
+    return files == null
+        ? Promise.done()
+        : Ghosts.outwait(platform.clock(), stop, () -> files.remove(path))
+            .recover(
+                error -> isAbsent(error) ? Promise.done() : Promise.rejected(worded(error, path)));
+  }
+
+  /** A private window refuses to give a file system, so nothing can be in it. */
+  private static boolean isAbsent(Throwable error) {
+    return PlatformException.is(error, "SecurityError");
+  }
+
+  private static Throwable worded(Throwable error, String path) {
+    return error instanceof PlatformException ? StorageErrors.of(error, "remove", path) : error;
+  }
+
+  /** Unlike {@link Promise#all}, it rejects only once all have settled. */
+  private static Promise<Void> allOf(List<Promise<Void>> parts) {
+    List<Promise<Void>> settled = new ArrayList<>();
+    parts.forEach(part -> settled.add(Delays.settled(part)));
+    return Promise.all(settled).then(over -> Promise.all(parts)).toVoid();
+  }
+}
