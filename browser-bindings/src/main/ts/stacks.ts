@@ -1,8 +1,9 @@
 // An error is made when its answer arrives, where the stack has only the library's frames. This gives it its caller's.
 import { BatonError } from './errors.js';
 
-/** Taking a stack costs a third of a pipelined call, so it is done for this many calls at once, and then one a millisecond. */
+/** Taking a stack costs more than a pipelined call. So it is done for this many calls at once, and then at a steady rate. */
 const BURST = 50;
+const PER_MILLISECOND = 0.1;
 
 let allowance = BURST;
 let refilledAt = 0;
@@ -21,7 +22,7 @@ function siteOf(callee: unknown): Site {
 function mayTakeStack(): boolean {
   if (allowance < 1) {
     const now = performance.now();
-    allowance = Math.min(BURST, allowance + now - refilledAt);
+    allowance = Math.min(BURST, allowance + (now - refilledAt) * PER_MILLISECOND);
     refilledAt = now;
   }
   return allowance >= 1 && allowance-- > 0;

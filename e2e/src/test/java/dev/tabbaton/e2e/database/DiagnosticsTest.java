@@ -45,7 +45,7 @@ class DiagnosticsTest {
 
     statements.forEach(
         (call, sql) -> {
-          browser.advance(Duration.ofMillis(5));
+          browser.advance(Duration.ofMillis(30));
           List<?> error =
               (List<?>)
                   tab.eval(
