@@ -145,6 +145,7 @@ public final class Transcript {
         message
             .toString()
             .replaceAll("\\w+=|\\.0\\b|\\[]$|tab-baton:|:db:db|[\\w.]+Exception: ", "")
+            .replace(", Source[tab, /], false", "")
             .replace(EPOCH, "E");
     note(port + ": " + text.replaceFirst("\\[(.*)]$", "($1)"));
   }
@@ -166,6 +167,8 @@ public final class Transcript {
                   Partial.of(Channels.class, (broadcast, name) -> channel((String) name[0]));
               case "parent" -> port("page", message -> note("page", WorkerMessage.read(message)));
               case "isPage" -> true;
+              case "contextId" -> "tab";
+              case "path" -> "/";
               case "randomId" -> "id" + ++ids;
               default ->
                   throw new AssertionError(
@@ -203,6 +206,9 @@ public final class Transcript {
     if (method.equals("listen")) {
       listeners.add((Consumer<Lifecycle.Event>) arguments[0]);
       return (Subscription) () -> listeners.remove(arguments[0]);
+    }
+    if (method.equals("isAnyTabOpen")) {
+      return Promise.resolved(true);
     }
     return method.equals("isVisible") ? visible : warnsOfFreezing;
   }
