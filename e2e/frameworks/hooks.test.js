@@ -3,12 +3,13 @@ import { act, cleanup, render, renderHook, waitFor } from '@testing-library/reac
 import { Component, createElement as h, StrictMode, Suspense } from 'react';
 import { get } from 'svelte/store';
 import { inspect, wipe } from 'tab-baton';
+import { createOutbox } from 'tab-baton/outbox';
 import * as react from 'tab-baton/react';
 import * as svelte from 'tab-baton/svelte';
 import { resetOrigin } from 'tab-baton/testing';
 import * as vue from 'tab-baton/vue';
 import { afterEach, expect, test, vi } from 'vitest';
-import { effectScope, nextTick, reactive, ref } from 'vue';
+import { createApp, effectScope, nextTick, reactive, ref } from 'vue';
 import { addIssue, openFor, search } from './data.js';
 
 afterEach(() => resetOrigin(cleanup()));
@@ -105,4 +106,49 @@ test("Svelte's stores lead and watch only while they have subscribers", async ()
   await vi.waitFor(() => expect([namesOf(get(found)), get(first), get(second)]).toEqual(['one', true, true]));
   for (const stop of stops) stop();
   await vi.waitFor(async () => expect((await inspect()).locks).toEqual([]));
+});
+
+test('rows that were kept outlast a new query that fails, and a remount after a wipe gets new handles', async () => {
+  const { $client: db } = await withIssues('a', 'one');
+  const hooks = ({ sql }) => [react.useLiveQuery(db, sql, [], { keepPrevious: true }), react.useLeader('e')];
+  const { result, rerender, unmount } = renderHook(hooks, { initialProps: { sql: 'SELECT name FROM issues' } });
+  await waitFor(() => expect([namesOf(result.current[0]), result.current[1]]).toEqual(['one', true]));
+  rerender({ sql: 'SELECT nothing' });
+  await waitFor(() => expect([namesOf(result.current[0]), result.current[0].error?.code]).toEqual(['one', 'SQL']));
+
+  await act(() => wipe());
+  unmount();
+  const again = renderHook(() => react.useLeader('e'));
+
+  await waitFor(() => expect(again.result.current).toBe(true));
+});
+
+test("a Vue scope that a component made, such as a store's, outlives that component", async () => {
+  const db = ref((await withIssues('a', 'mine')).$client);
+  let state;
+  const app = createApp({
+    setup() {
+      state = effectScope(true).run(() => vue.useLiveQuery(db, 'SELECT name FROM issues'));
+      return () => null;
+    },
+  });
+  app.mount(document.createElement('div'));
+  app.unmount();
+
+  db.value = (await withIssues('b', 'yours')).$client;
+
+  await vi.waitFor(() => expect(state.rows.value).toEqual([{ name: 'yours' }]));
+});
+
+test("each framework shows an outbox's state", async () => {
+  const { $client: db } = await withIssues('a');
+  const outbox = createOutbox(db, 'edits', { push: () => new Promise(() => {}) });
+  const { result } = renderHook(() => react.useOutbox(outbox));
+  const { pending } = vue.useOutbox(outbox);
+
+  await act(() => outbox.add(db, 1));
+
+  await waitFor(() =>
+    expect([result.current.pending, pending.value, get(svelte.outboxState(outbox)).pending]).toEqual([1, 1, 1]),
+  );
 });

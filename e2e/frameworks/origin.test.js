@@ -120,3 +120,14 @@ test('a reset frees a lock that is never let go', async () => {
 test('a service says why it cannot run', () => {
   expect(() => connect('s')).toThrow('Worker');
 });
+
+test('a wipe closes an outdated handle, and work that it overtook is not marked as done', async () => {
+  const old = open();
+  await old.ready;
+  await openDatabase('t', { migrations: ['', 'CREATE TABLE u (v)'] }).ready;
+  await vi.waitFor(() => expect(old.status).toBe('outdated'));
+
+  await once('a', () => wipe());
+
+  expect([old.status, await once('a', () => {})]).toEqual(['closed', 'ran']);
+});

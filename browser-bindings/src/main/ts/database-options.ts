@@ -1,6 +1,7 @@
 import { checkDuration, checkFunction, checkKeys, checkObject, mustBe } from './checks.js';
 import { checkConnectionOptions } from './connection.js';
 import type { JavaQueries, Queries } from './queries.js';
+import { placing } from './stacks.js';
 import { runWork } from './transaction-work.js';
 import { trusting } from './trusted-types.js';
 
@@ -40,7 +41,7 @@ function startWorker(): Worker {
 }
 
 function migration(step: Migration, index: number): (tx: JavaQueries) => Promise<void> {
-  if (typeof step === 'string') return (tx) => tx.exec(step);
+  if (typeof step === 'string') return (tx) => placing(tx.exec(step), undefined, step);
   if (typeof step === 'function') return (tx) => runWork(tx, step);
   throw mustBe(`Migration ${index}`, 'a string of SQL or a function', step);
 }

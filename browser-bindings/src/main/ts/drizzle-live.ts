@@ -27,11 +27,22 @@ interface Prepared {
   mapper?: MapRows;
 }
 
-/** Columns and expressions are the leaves of a selection. */
+interface Field {
+  /** An expression's column or function, which one with an alias has in its `sql`. */
+  decoder?: Field;
+  sql?: Field;
+  columnType?: string;
+  mode?: string;
+  mapFromDriverValue?: unknown;
+}
+
+/** The keys of a selection, and how the columns and expressions at its leaves are decoded. */
 function keysOf(fields: object | undefined): unknown[] {
-  return Object.entries(fields ?? {}).map(([key, field]) =>
-    field && Object.getPrototypeOf(field) === Object.prototype ? [key, keysOf(field)] : key,
-  );
+  return Object.entries(fields ?? {}).map(([key, field]: [string, Field]) => {
+    if (field && Object.getPrototypeOf(field) === Object.prototype) return [key, keysOf(field)];
+    const decoder = field?.decoder ?? field?.sql?.decoder;
+    return [key, decoder?.columnType ?? String(decoder?.mapFromDriverValue), decoder?.mode];
+  });
 }
 
 /** Drizzle maps each row by itself, so only those that are new need it. */

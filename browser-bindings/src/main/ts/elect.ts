@@ -12,6 +12,8 @@ export interface Term {
 
 export interface Election extends AsyncDisposable {
   readonly isLeader: boolean;
+  /** Whether `close` or a wipe has ended it. */
+  readonly isClosed: boolean;
   /** Called when `isLeader` changes. */
   subscribe(listener: () => void): Unsubscribe;
   /** Ends this tab's term, if it leads, and goes to the back of the queue. */
@@ -19,7 +21,13 @@ export interface Election extends AsyncDisposable {
   close(): Promise<void>;
 }
 
-const onServer = { isLeader: () => false, subscribe: () => () => {}, resign() {}, async close() {} };
+const onServer = {
+  isLeader: () => false,
+  isClosed: () => false,
+  subscribe: () => () => {},
+  resign() {},
+  async close() {},
+};
 
 /**
  * `lead` is called once at the start of each term. The term lasts until resign(), close() or the tab goes, or until
@@ -34,6 +42,9 @@ export function elect(name: string, lead: (term: Term) => void | Promise<void> =
   return disposable({
     get isLeader() {
       return election.isLeader();
+    },
+    get isClosed() {
+      return election.isClosed();
     },
     subscribe(listener: () => void) {
       checkFunction(listener, 'The listener');

@@ -1,4 +1,6 @@
 // What the bindings of React, Vue and Svelte show of a live query.
+import { mustBe } from './checks.js';
+import type { ErrorCode } from './errors.js';
 import type { LiveQuery } from './live-query.js';
 import { sameValue } from './same-value.js';
 import type { Unsubscribe } from './types.js';
@@ -21,7 +23,8 @@ export interface LiveOptions {
 export interface LiveState<Result> {
   /** Undefined until the first result. */
   rows: Result | undefined;
-  error?: Error;
+  /** Ours have a `code`. An ORM's own, from decoding a row, do not. */
+  error?: Error & { code?: ErrorCode };
   /** This query and these parameters have had neither a result nor an error yet. */
   loading: boolean;
 }
@@ -56,14 +59,19 @@ export function unanswered<Result>({ db, query }: Question, previous?: Result): 
 }
 
 /** An error keeps the last rows, unless the database was closed, as by a logout. */
-export function follow<Result>({ db, query, params }: Question, show: (state: LiveState<Result>) => void): Unsubscribe {
+export function follow<Result>(
+  { db, query, params }: Question,
+  show: (state: LiveState<Result>) => void,
+  previous?: Result,
+): Unsubscribe {
   if (!db || !query) return () => {};
-  let rows: Result | undefined;
+  if (!db.watch) throw mustBe('The database', "a result of openDatabase, such as Drizzle's $client", db);
+  let rows = previous;
   const onResult = (result: unknown) => {
     rows = result as Result;
     show({ rows, loading: false });
   };
-  const onError = (error: Error & { code?: string }) => {
+  const onError = (error: Error & { code?: ErrorCode }) => {
     if (error.code === 'CLOSED') rows = undefined;
     show({ rows, error, loading: false });
   };
@@ -89,8 +97,9 @@ export class Follower<Result> {
     if (last && sameQuestion(last, question)) return;
     this.stop();
     this.#question = question;
-    this.#show(unanswered(question, keepPrevious && last?.db === question.db ? this.#rows : undefined));
-    this.#stop = follow(question, this.#show);
+    const previous = keepPrevious && last?.db === question.db ? this.#rows : undefined;
+    this.#show(unanswered(question, previous));
+    this.#stop = follow(question, this.#show, previous);
   }
 
   stop(): void {

@@ -21,6 +21,8 @@ export interface RowOptions extends Wait {
 }
 
 export interface Queries {
+  /** The database's. */
+  readonly name: string;
   /** These three take one statement, which may read or write. */
   query<Row = Record<string, Value>>(sql: string, params?: Params, options?: RowOptions): Promise<Row[]>;
   values(sql: string, params?: Params, options?: RowOptions): Promise<Value[][]>;
@@ -34,7 +36,11 @@ export interface Queries {
 
 type One = (sql: string, params: unknown, options?: Wait) => Promise<never>;
 
+/** The key under which a database's handle has its Java side, for other entries. */
+export const JAVA: unique symbol = Symbol();
+
 export interface JavaQueries {
+  name(): string;
   query: One;
   values: One;
   run: One;
@@ -81,5 +87,5 @@ export function queries(java: JavaQueries, track = <T>(answer: Promise<T>) => an
     call(batch, statements?.length === 1 && statements[0]?.sql, options, () =>
       java.batch(flatten(statements), options?.rows === 'arrays', options),
     );
-  return { query: one('query'), values: one('values'), run: one('run'), exec, batch };
+  return { name: java.name(), query: one('query'), values: one('values'), run: one('run'), exec, batch };
 }

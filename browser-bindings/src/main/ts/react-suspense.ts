@@ -10,12 +10,23 @@ const KEPT_FOR = 30_000;
 /** An error is kept only until its boundary has it, so that trying again asks again. */
 const ERROR_KEPT_FOR = 500;
 
-/** A component that suspends keeps no state, so its watch is kept here. */
-const watches = /* @__PURE__ */ new Set<Watch>();
+/** A component that suspends keeps no state, so its watch is kept here. Equal questions have the same key. */
+const watches = /* @__PURE__ */ new Map<string, Set<Watch>>();
+
+function keyOf({ query, params }: Question): string {
+  const [sql, values] = typeof query === 'string' ? [query, params] : [query?.sql, query?.params];
+  return [
+    sql,
+    ...Object.values(values ?? [])
+      .map((value) => (Object(value) === value ? '' : String(value)))
+      .sort(),
+  ].join();
+}
 
 class Watch {
   readonly question: Question;
   readonly answered: Promise<void>;
+  readonly #key: string;
   #state: LiveState<unknown>;
   readonly #listeners = new Set<() => void>();
   #answer = () => {};
@@ -24,6 +35,7 @@ class Watch {
 
   constructor(question: Question) {
     this.question = question;
+    this.#key = keyOf(question);
     this.#state = unanswered(question);
     this.answered = new Promise((answer) => {
       this.#answer = answer;
@@ -52,7 +64,7 @@ class Watch {
       this.#answer();
       for (const listener of this.#listeners) listener();
     });
-    watches.add(this);
+    watches.set(this.#key, (watches.get(this.#key) ?? new Set<Watch>()).add(this));
   }
 
   #keepFor(time: number): void {
@@ -65,7 +77,8 @@ class Watch {
     clearTimeout(this.#expiry);
     this.#stop?.();
     this.#stop = undefined;
-    watches.delete(this);
+    const alike = watches.get(this.#key);
+    if (alike?.delete(this) && alike.size === 0) watches.delete(this.#key);
   }
 }
 
@@ -82,7 +95,9 @@ export function useSuspenseLiveQuery(db: Watchable, query: string | LiveQuery<un
     throw Object.assign(error, { digest: 'BAILOUT_TO_CLIENT_SIDE_RENDERING' });
   }
   const question = { db, query, params };
-  const watch = [...watches].find((each) => sameQuestion(each.question, question)) ?? new Watch(question);
+  const watch =
+    [...(watches.get(keyOf(question)) ?? [])].find((each) => sameQuestion(each.question, question)) ??
+    new Watch(question);
   const { rows, error, loading } = useSyncExternalStore(watch.subscribe, watch.current, watch.current);
   if (loading) throw watch.answered;
   if (error) throw error;

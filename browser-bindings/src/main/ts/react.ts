@@ -13,8 +13,10 @@ import {
   unanswered,
   type Watchable,
 } from './live-state.js';
+import type { Outbox, OutboxState } from './outbox.js';
 import type { Value } from './parameters.js';
 import {
+  EMPTY_OUTBOX,
   NO_UPLOADS,
   NOT_SYNCED,
   type Shared,
@@ -63,12 +65,13 @@ export function useLiveQuery(
   const asked = sameQuestion(last, question) ? last : question;
   if (asked !== last) setAsked(asked);
   const [answer, setAnswer] = useState<{ to: Question; state: LiveState<unknown> }>();
-  useEffect(() => follow(asked, (state) => setAnswer({ to: asked, state })), [asked]);
   // Rows that are no longer shown must not come back, nor stay in memory after a logout.
   const isStale = answer !== undefined && (answer.to.db !== db || !query);
   if (isStale) setAnswer(undefined);
   const previous = keepPrevious && !isStale ? answer?.state.rows : undefined;
   const waiting = useMemo(() => unanswered(asked, previous), [asked, previous]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: what was shown matters only as a question begins
+  useEffect(() => follow(asked, (state) => setAnswer({ to: asked, state }), previous), [asked]);
   return answer?.to === asked ? answer.state : waiting;
 }
 
@@ -117,6 +120,15 @@ export function useSync<T>(sync: Sync<T>): SyncState<T> & Pick<Sync<T>, 'run'> {
     () => NOT_SYNCED,
   );
   return useMemo(() => ({ ...state, run: sync.run }), [state, sync]);
+}
+
+/** An outbox's state. The outbox is yours to make, beside its database. */
+export function useOutbox<Mutation>(outbox: Outbox<Mutation>): OutboxState<Mutation> {
+  return useSyncExternalStore<OutboxState<Mutation>>(
+    outbox.subscribe,
+    () => outbox.state,
+    () => EMPTY_OUTBOX,
+  );
 }
 
 export interface UploadCoordinator extends UploadVerbs {

@@ -2,11 +2,13 @@
 import type { Connection, Status } from './connection.js';
 import { type Election, elect } from './elect.js';
 import { misuse } from './errors.js';
-import type { Sync, SyncState } from './sync.js';
+import type { OutboxState } from './outbox.js';
+import type { SyncState } from './sync.js';
 import type { Unsubscribe } from './types.js';
 import { createUploads, type Upload, type UploadOptions, type Uploads } from './upload.js';
 
 interface Handle {
+  readonly isClosed: boolean;
   subscribe(listener: () => void): Unsubscribe;
   close(): Promise<void>;
 }
@@ -34,8 +36,11 @@ export function statusOf(connection: Pick<Connection, 'status' | 'subscribe'> | 
 
 export const NOT_SYNCED: SyncState<never> = { snapshot: null, syncing: false };
 
-export function stateOf<T>(sync: Sync<T>): Shared<SyncState<T>> {
-  return viewOf(sync, () => sync.state);
+export const EMPTY_OUTBOX: OutboxState<never> = { pending: 0, failed: [], syncing: false };
+
+/** Of a sync or an outbox. */
+export function stateOf<T>(handle: Pick<Handle, 'subscribe'> & { readonly state: T }): Shared<T> {
+  return viewOf(handle, () => handle.state);
 }
 
 type Pool<H> = Map<string, { handle: H; users: number }>;
@@ -50,7 +55,8 @@ function share<H extends Handle, T>(
   let listening = false;
   return {
     subscribe(listener) {
-      const shared = pool.get(key) ?? { handle: make(), users: 0 };
+      const pooled = pool.get(key);
+      const shared = pooled && !pooled.handle.isClosed ? pooled : { handle: make(), users: 0 };
       pool.set(key, shared);
       shared.users++;
       const unsubscribe = shared.handle.subscribe(listener);

@@ -1,5 +1,5 @@
 import { type ExportOptions, exportFrom, type ImportOptions, type ImportSource, importInto } from './backups.js';
-import { checkFunction, checkName } from './checks.js';
+import { checkFunction, checkName, mustBe } from './checks.js';
 import { type Connection, connection, onServer, refuse } from './connection.js';
 import { type DatabaseOptions, readOptions } from './database-options.js';
 import { inBrowser, inMemory, unavailable } from './environment.js';
@@ -7,7 +7,7 @@ import type { BatonError } from './errors.js';
 import * as java from './java/sqlite.js';
 import type { LiveQuery } from './live-query.js';
 import { copyParams, type Params, type Value } from './parameters.js';
-import { checked, checkSql, type Queries, queries } from './queries.js';
+import { checked, checkSql, JAVA, type Queries, queries } from './queries.js';
 import { callSite, place, placing, traced } from './stacks.js';
 import { startBroker } from './start-broker.js';
 import { runWork } from './transaction-work.js';
@@ -31,7 +31,6 @@ type Listener<Row> = (rows: Row[]) => void;
 type OnError = (error: Error) => void;
 
 export interface Database extends Queries, Connection {
-  readonly name: string;
   /** Commits when `work` resolves, and rolls back when it rejects. Inside it, use `tx` and not the database. */
   transaction<T>(work: (tx: Queries) => Promise<T>, options?: TransactionOptions): Promise<T>;
   /**
@@ -56,7 +55,7 @@ export interface Database extends Queries, Connection {
 
 const serverDatabase: java.Database = {
   connection: () => onServer,
-  queries: () => ({ query: refuse, values: refuse, run: refuse, exec: refuse, batch: refuse }),
+  queries: () => ({ name: () => '', query: refuse, values: refuse, run: refuse, exec: refuse, batch: refuse }),
   transaction: refuse,
   watch(_sql, _params, _arrays, _listener, onError) {
     let stopped = false;
@@ -96,6 +95,8 @@ export function openDatabase(name: string, options: DatabaseOptions = {}): Datab
         fail(error);
       });
     const live = query as Partial<LiveQuery<unknown>> | undefined;
+    if (typeof query === 'object' && !live?.follow)
+      throw mustBe('What is watched', "SQL, or live() of an ORM's query", query);
     return live?.follow
       ? live.follow(start, listener as () => void, onError as OnError)
       : start(query as string, params, false, listener, onError as OnError);
@@ -104,6 +105,7 @@ export function openDatabase(name: string, options: DatabaseOptions = {}): Datab
     close,
     ...queries(db.queries()),
     name,
+    [JAVA]: db,
     watch,
     transaction: traced(<T>(work: (tx: Queries) => Promise<T>, wait?: TransactionOptions) =>
       checked(wait, () => {

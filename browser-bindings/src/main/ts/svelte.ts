@@ -11,8 +11,10 @@ import {
   unanswered,
   type Watchable,
 } from './live-state.js';
+import type { Outbox, OutboxState } from './outbox.js';
 import type { Value } from './parameters.js';
 import {
+  EMPTY_OUTBOX,
   NO_UPLOADS,
   NOT_SYNCED,
   type Shared,
@@ -34,9 +36,14 @@ type Maybe<T> = Source<T | null | undefined>;
 
 const read = <T>(source: Source<T>): T => (typeof source === 'function' ? (source as () => T)() : source);
 
+/** `toStore` belongs to the component that calls it, so each first subscriber makes its own. */
+function follows<T>(source: () => T): Readable<T> {
+  return readable<T>(undefined, (set) => toStore(source).subscribe(set));
+}
+
 function storeOf<T>(source: () => Shared<T>, closed: () => T): Readable<T> {
   if (!inBrowser()) return toStore(closed);
-  return derived(toStore(source), (shared, set) => shared.subscribe(() => set(shared.current())));
+  return derived(follows(source), (shared, set) => shared.subscribe(() => set(shared.current())));
 }
 
 /** A query's result, renewed when a commit in any tab changes it. With no database or no query, it watches nothing. */
@@ -57,7 +64,7 @@ export function liveQuery(
   third?: object,
   fourth?: object,
 ): Readable<LiveState<unknown>> {
-  const asked = toStore((): [Question, LiveOptions] => {
+  const asked = follows((): [Question, LiveOptions] => {
     const query = read(source);
     const [params, options] = readArguments(query, read(third), fourth);
     // Copying reads each parameter, so that a change of any is noticed.
@@ -96,6 +103,14 @@ export function syncState<T>(sync: Source<Sync<T>>): Readable<SyncState<T>> {
   return storeOf<SyncState<T>>(
     () => stateOf(read(sync)),
     () => NOT_SYNCED,
+  );
+}
+
+/** An outbox's state. The outbox is yours to make, beside its database. */
+export function outboxState<Mutation>(outbox: Source<Outbox<Mutation>>): Readable<OutboxState<Mutation>> {
+  return storeOf<OutboxState<Mutation>>(
+    () => stateOf(read(outbox)),
+    () => EMPTY_OUTBOX,
   );
 }
 

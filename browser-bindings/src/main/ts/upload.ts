@@ -55,6 +55,8 @@ export interface Uploads extends AsyncDisposable {
   /** Takes an upload off the list. An unfinished one is also abandoned on the server. */
   cancel(id: string): Promise<void>;
   close(): Promise<void>;
+  /** Whether `close` or a wipe has ended it. */
+  readonly isClosed: boolean;
 }
 
 const NONE: readonly Upload[] = [];
@@ -104,6 +106,9 @@ export function createUploads(name: string, options: UploadOptions): Uploads {
     subscribe(listener: () => void) {
       checkFunction(listener, 'The listener');
       return handle?.subscribe(listener) ?? (() => {});
+    },
+    get isClosed() {
+      return handle?.isClosed() ?? false;
     },
     pause: control('pause'),
     resume: control('resume'),

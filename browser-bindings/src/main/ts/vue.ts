@@ -23,8 +23,10 @@ import {
   unanswered,
   type Watchable,
 } from './live-state.js';
+import type { Outbox, OutboxError, OutboxState } from './outbox.js';
 import type { Value } from './parameters.js';
 import {
+  EMPTY_OUTBOX,
   NO_UPLOADS,
   NOT_SYNCED,
   type Shared,
@@ -45,7 +47,7 @@ export type { LiveOptions, Watchable } from './live-state.js';
 type Source<T> = MaybeRefOrGetter<T | null | undefined>;
 type Refs<T> = { [K in keyof T]-?: Readonly<Ref<T[K]>> };
 
-export type LiveRefs<Result> = Refs<{ rows: Result | undefined; error: Error | undefined; loading: boolean }>;
+export type LiveRefs<Result> = Refs<{ rows: Result | undefined; error: LiveState<Result>['error']; loading: boolean }>;
 
 /**
  * Runs `effect` with each value of `source`. In a component it starts once that is mounted, so that hydration finds what
@@ -56,7 +58,9 @@ function eachInBrowser<T>(source: () => T, effect: (value: T) => Unsubscribe | u
   const instance = getCurrentInstance();
   const start = () =>
     watch(source, (value, _, onCleanup) => onCleanup(effect(value) ?? (() => {})), { immediate: true });
-  if (instance && !instance.isMounted) onMounted(start);
+  // The scope may outlive the component, as that of a Pinia store does.
+  const scope = getCurrentScope();
+  if (instance && !instance.isMounted) onMounted(() => scope?.active && scope.run(start));
   else start();
 }
 
@@ -130,6 +134,19 @@ export function useSync<T>(
     syncing: computed(() => state.value.syncing),
     error: computed(() => state.value.error),
     run: (options) => toValue(sync).run(options),
+  };
+}
+
+/** An outbox's state. The outbox is yours to make, beside its database. */
+export function useOutbox<Mutation>(
+  outbox: MaybeRefOrGetter<Outbox<Mutation>>,
+): Refs<Omit<OutboxState<Mutation>, 'error'> & { error: OutboxError | undefined }> {
+  const state = refOf<OutboxState<Mutation>>(() => stateOf(toValue(outbox)), EMPTY_OUTBOX);
+  return {
+    pending: computed(() => state.value.pending),
+    failed: computed(() => state.value.failed),
+    syncing: computed(() => state.value.syncing),
+    error: computed(() => state.value.error),
   };
 }
 

@@ -14,7 +14,13 @@ export function once(name: string, work: Work<void>, options?: Wait): Promise<'r
 export function elect(
   name: string,
   lead: (term: Term) => void | Promise<void>,
-): { isLeader(): boolean; subscribe(listener: () => void): Unsubscribe; resign(): void; close(): Promise<void> };
+): {
+  isLeader(): boolean;
+  isClosed(): boolean;
+  subscribe(listener: () => void): Unsubscribe;
+  resign(): void;
+  close(): Promise<void>;
+};
 export function capabilities(): Promise<Capabilities>;
 export function inspect(): Promise<Inspection>;
 export function wipe(options?: Wait): Promise<void>;

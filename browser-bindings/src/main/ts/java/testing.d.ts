@@ -1,5 +1,6 @@
 import type { Collation, Definition } from '../functions.js';
 import type * as index from './index.js';
+import type * as outbox from './outbox.js';
 import type * as sqlite from './sqlite.js';
 import type * as sync from './sync.js';
 import type * as upload from './upload.js';
@@ -16,6 +17,7 @@ export interface Origin extends Omit<typeof index, 'connect'> {
   openDatabase(name: string, options: object): sqlite.Database;
   remove: typeof sqlite.remove;
   openSync: typeof sync.open;
+  openOutbox: typeof outbox.open;
   openUploads: typeof upload.open;
   crashOwner(database: string): void;
   end(): Promise<void>;

@@ -12,6 +12,7 @@ export interface UploadsHandle {
   pause(id: string): Promise<void>;
   resume(id: string): Promise<void>;
   cancel(id: string): Promise<void>;
+  isClosed(): boolean;
   close(): Promise<void>;
 }
 

@@ -46,6 +46,11 @@ final class BrowserLifecycle implements Lifecycle {
   }
 
   @Override
+  public Subscription onOnline(Runnable listener) {
+    return Js.listen(window(), "online", event -> listener.run());
+  }
+
+  @Override
   public boolean warnsOfFreezing() {
     return isPage() && hasFreezeEvent();
   }

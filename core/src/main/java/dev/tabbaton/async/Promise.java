@@ -55,21 +55,22 @@ public final class Promise<T extends @Nullable Object> {
   }
 
   /** The values in the promises' order, or else the first error. The others go on either way. */
-  public static <T extends @Nullable Object> Promise<List<T>> all(List<Promise<T>> promises) {
+  public static <T extends @Nullable Object> Promise<List<T>> all(
+      List<? extends Promise<? extends T>> promises) {
     Promise<List<T>> all = new Promise<>();
     List<T> values = new ArrayList<>();
-    List<Promise<T>> parts = new ArrayList<>(promises);
+    List<Promise<? extends T>> parts = new ArrayList<>(promises);
     int[] left = {parts.size() + 1};
     Runnable countDown =
         () -> {
           if (--left[0] == 0) {
-            for (Promise<T> part : parts) {
+            for (Promise<? extends T> part : parts) {
               part.observe(values::add, all::reject);
             }
             all.resolve(values);
           }
         };
-    for (Promise<T> part : parts) {
+    for (Promise<? extends T> part : parts) {
       part.observe(value -> countDown.run(), all::reject);
     }
     countDown.run();

@@ -27,6 +27,9 @@ public record Wait(double timeout, @Nullable Signal signal) {
    * @hidden It is public for the other packages.
    */
   public static double millis(Duration time) {
+    if (time.getSeconds() < 0) {
+      throw new BatonException(BatonException.Code.MISUSE, "A duration cannot be negative.");
+    }
     return (double) time.getSeconds() * 1000 + time.getNano() / 1e6;
   }
 

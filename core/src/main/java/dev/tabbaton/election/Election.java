@@ -62,13 +62,19 @@ public final class Election {
   public static Election join(Locks locks, String name, Function<Term, Promise<Void>> lead) {
     Election election = new Election(locks, name, lead);
     Subscription wipes =
-        Wipes.listen(locks.platform(), "the election \"" + name + "\"", election.closing::abort);
+        Wipes.listen(
+            locks.platform(), "the election \"" + name + "\"", election.closing::abort, why -> {});
     Promise.loop(election::stand).always(wipes::cancel).forwardTo(election.closed);
     return election;
   }
 
   public boolean isLeader() {
     return term != null;
+  }
+
+  /** Whether {@link #close} or a wipe has ended it. */
+  public boolean isClosed() {
+    return closing.isAborted();
   }
 
   /** Calls {@code listener} whenever {@link #isLeader} changes. */

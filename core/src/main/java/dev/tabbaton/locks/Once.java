@@ -2,8 +2,10 @@ package dev.tabbaton.locks;
 
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Signal;
+import dev.tabbaton.async.Subscription;
 import dev.tabbaton.async.Wait;
 import dev.tabbaton.internal.util.Failures;
+import dev.tabbaton.internal.util.Wipes;
 import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.Value;
 import java.util.List;
@@ -50,7 +52,16 @@ final class Once {
     if (lock.signal().isAborted()) {
       return Promise.resolved(false);
     }
-    return work.apply(lock).then(nothing -> Failures.ofStorage(subject, markDone(lock)));
+    // After a wipe, the mark would make the next user skip work that was done for the last.
+    Signal wiped = new Signal();
+    Subscription wipes = Wipes.listen(platform, subject, wiped::abort, why -> {});
+    return Promise.attempt(() -> work.apply(lock))
+        .always(wipes::cancel)
+        .then(
+            nothing ->
+                wiped.isAborted()
+                    ? Promise.resolved(true)
+                    : Failures.ofStorage(subject, markDone(lock)));
   }
 
   private Promise<Boolean> markDone(Lock lock) {

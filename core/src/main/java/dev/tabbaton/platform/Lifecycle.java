@@ -22,6 +22,11 @@ public interface Lifecycle {
 
   boolean isVisible();
 
+  /** Hears that the device has a network again, as far as the browser can tell. */
+  default Subscription onOnline(Runnable listener) {
+    return Subscription.NONE;
+  }
+
   /**
    * Whether the browser has the {@code FREEZE} event. One without it may stop a hidden page
    * unannounced.

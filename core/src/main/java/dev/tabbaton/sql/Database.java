@@ -80,7 +80,7 @@ public final class Database extends ClientConnection implements Queries {
             values.list().add(options.engineUrl()).add(pragmas),
             options.timeout());
     client = new Client(platform, setup, new SqlProtocol());
-    transactions = new Transactions(platform, client);
+    transactions = new Transactions(platform, client, name);
     downloads = new Downloads(values, client);
     imports = new ImportCalls(values, client);
     watches = new Watches(platform, client, usual);
@@ -147,6 +147,11 @@ public final class Database extends ClientConnection implements Queries {
                 Objects.requireNonNull(platform.files())
                     .remove(Layout.OLD_EXPORTS)
                     .recover(busy -> Promise.done()));
+  }
+
+  @Override
+  public String name() {
+    return topic.name();
   }
 
   /** Commits when {@code work} resolves, and rolls back when it rejects. */

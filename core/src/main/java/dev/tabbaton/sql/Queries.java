@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs SQL, on a database or within one of its transactions. */
 public interface Queries {
+  /** The database's name. */
+  String name();
+
   /**
    * @hidden It is public for the npm package.
    */

@@ -37,7 +37,10 @@ public record Result(
     return mapped;
   }
 
-  static List<Result> unpack(Values values, byte[] packed) {
+  /**
+   * @hidden It is public for the outbox.
+   */
+  public static List<Result> unpack(Values values, byte[] packed) {
     List<Result> results = new ArrayList<>();
     Unpacker from = new Unpacker(values, packed);
     while (from.nextResult()) {

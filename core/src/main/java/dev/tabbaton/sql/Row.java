@@ -71,15 +71,17 @@ public final class Row {
     return (int) whole;
   }
 
-  /** It takes an integer too. */
+  /** It takes an integer too, if a double can hold that exactly. */
   public double getDouble(String column) {
     Object value = get(column);
     if (value instanceof Double real) {
       return real;
-    } else if (value instanceof Long whole) {
+    } else if (value instanceof Long whole
+        && whole != Long.MAX_VALUE
+        && (long) (double) (long) whole == whole) {
       return (double) (long) whole;
     }
-    throw mismatch(column, "a number");
+    throw mismatch(column, value instanceof Long ? "a number that a double can hold" : "a number");
   }
 
   /** As in SQL, any number but zero is true. */

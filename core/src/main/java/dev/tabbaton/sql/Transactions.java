@@ -22,10 +22,12 @@ final class Transactions {
   private final Values values;
   private final Clock clock;
   private final Client client;
+  private final String database;
   private @Nullable Transaction current;
   private int lastId;
 
-  Transactions(Platform platform, Client client) {
+  Transactions(Platform platform, Client client, String database) {
+    this.database = database;
     this.values = platform.values();
     this.clock = platform.clock();
     this.client = client;
@@ -185,6 +187,11 @@ final class Transactions {
         // A task later, so that whatever follows on from the last statement shows itself.
         clock.nextTask(() -> answered.resolve(null));
       }
+    }
+
+    @Override
+    public String name() {
+      return database;
     }
 
     @Override

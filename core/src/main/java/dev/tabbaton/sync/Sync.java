@@ -72,13 +72,14 @@ public final class Sync {
     this.options = options;
     store = new SyncStore(locks.platform(), name, options.store());
     view = new SyncView(locks, name, store, closed);
-    Subscription wipes = Wipes.listen(locks.platform(), "sync \"" + name + "\"", this::wiped);
+    Subscription wipes =
+        Wipes.listen(locks.platform(), "sync \"" + name + "\"", this::stopForWipe, view::showWiped);
     closed.onAbort(reason -> wipes.cancel());
   }
 
-  private void wiped(Throwable why) {
+  private void stopForWipe(Throwable why) {
+    view.wiped = true;
     closed.abort(why);
-    view.wiped(why);
   }
 
   public Promise<Result> run() {

@@ -34,7 +34,7 @@ final class SyncView {
   private boolean elsewhere;
   private boolean watching;
   private boolean watchAgain;
-  private boolean wiped;
+  boolean wiped;
 
   SyncView(Locks locks, String name, SyncStore store, Signal closed) {
     this.locks = locks;
@@ -75,8 +75,7 @@ final class SyncView {
   }
 
   /** The last thing that listeners hear. */
-  void wiped(Throwable why) {
-    wiped = true;
+  void showWiped(Throwable why) {
     snapshot = null;
     state = new Sync.State(null, Sync.Where.NOWHERE, why);
     listeners.emit(state, locks.platform()::report);

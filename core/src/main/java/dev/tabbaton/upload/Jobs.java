@@ -56,10 +56,8 @@ final class Jobs {
     return list;
   }
 
-  /** Closes for a wipe. An empty list is the last thing that listeners hear. */
-  void wipe(Throwable why) {
-    wiped.abort(why);
-    closed.abort(why);
+  /** After a wipe, an empty list is the last thing that listeners hear. */
+  void showWiped() {
     list = List.of();
     listeners.emit(this, platform::report);
   }

@@ -49,12 +49,21 @@ public interface Transport {
       this.retryAfter = retryAfter > 0 ? Math.min(retryAfter, LONGEST_WAIT) : 0;
     }
 
+    public int status() {
+      return status;
+    }
+
+    /** In milliseconds, or 0. */
+    public double retryAfter() {
+      return retryAfter;
+    }
+
     boolean isGone() {
       return status == 404 || status == 410;
     }
 
-    /** A 401 is among these because each request asks for its headers anew. */
-    boolean mayPass() {
+    /** Whether trying again may help. So with a 401, as each request asks for its headers anew. */
+    public boolean mayPass() {
       return status < 400
           || (status >= 500 && status != 501 && status != 505)
           || List.of(401, 408, 409, 423, 425, 429).contains(status);

@@ -31,9 +31,11 @@ public final class Uploads {
             locks.platform(),
             "the " + subject,
             why -> {
-              jobs.wipe(why);
+              jobs.wiped.abort(why);
+              jobs.closed.abort(why);
               close();
-            });
+            },
+            why -> jobs.showWiped());
     jobs.closed.onAbort(reason -> wipes.cancel());
   }
 
@@ -54,6 +56,11 @@ public final class Uploads {
    */
   public List<Upload> list() {
     return jobs.list();
+  }
+
+  /** Whether {@link #close} or a wipe has ended it. */
+  public boolean isClosed() {
+    return jobs.closed.isAborted();
   }
 
   public Subscription subscribe(Runnable listener) {

@@ -27,6 +27,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Closes every tab's handles, and removes every database, service, sync, upload and record. */
 public final class Wipe {
@@ -79,12 +80,28 @@ public final class Wipe {
             .after(
                 wait.timeout(),
                 () -> stop.abort(new BatonException(Code.TIMEOUT, late, Applied.UNKNOWN, null)));
-    Promise<Void> wiped = Promise.done();
-    if (!stop.isAborted()) {
-      Wipes.announce(platform);
-      wiped = locks.inspect().then(this::removeAll);
-    }
-    return Delays.unless(stop, wiped).always(timer::cancel).always(onGiven::cancel);
+    Throwable early = stop.reason();
+    Promise<Void> wiped =
+        early != null
+            ? Promise.rejected(early)
+            : announced(() -> Delays.unless(stop, locks.inspect().then(this::removeAll)));
+    return wiped.always(timer::cancel).always(onGiven::cancel);
+  }
+
+  /** Settles as {@code work} does, once this tab's own handles have told their listeners. */
+  private Promise<Void> announced(Supplier<Promise<Void>> work) {
+    Promise<Void> told = new Promise<>();
+    Wipes.announce(platform, false);
+    Promise<Void> done = Promise.attempt(work);
+    return Delays.settled(done)
+        .then(
+            settled -> {
+              // The channels of one context hear in the order in which they were made.
+              Wipes.listen(platform, "the wipe", why -> {}, why -> told.resolve(null));
+              Wipes.announce(platform, true);
+              return Delays.atMost(platform, LET_GO_WITHIN, told);
+            })
+        .then(heard -> done);
   }
 
   private Promise<Void> removeAll(Inspection inUse) {
@@ -94,22 +111,24 @@ public final class Wipe {
                 removeHome(inUse, "db", Topic::database),
                 removeHome(inUse, "service", Topic::service),
                 remove(Layout.OLD_EXPORTS)));
-    // Erasing comes last, as a tab that takes a lock may open IndexedDB again. Files that stay busy
-    // must not keep the records from going.
+    // The records go at once, before a page that loads now can read them. Their databases go last,
+    // as
+    // a tab that takes a lock may open one again.
     Promise<Void> records =
         outlastWriters(inUse)
+            .then(gone -> erase(false))
             .then(gone -> Delays.atMost(platform, LET_GO_WITHIN, files))
-            .then(gone -> erase())
-            .then(erased -> files.isSettled() ? files : files.then(gone -> erase()));
+            .then(gone -> erase(true))
+            .then(erased -> files.isSettled() ? files : files.then(gone -> erase(true)));
     return allOf(List.of(records, files));
   }
 
   /** Once the caller has given up, the next user may be storing things. */
-  private Promise<Void> erase() {
+  private Promise<Void> erase(boolean isLast) {
     boolean allAnswered = platform.clock().now() - began < LET_GO_WITHIN;
     return stop.isAborted()
         ? Promise.done()
-        : Failures.ofStorage("the wipe", platform.eraseRecords(allAnswered));
+        : Failures.ofStorage("the wipe", platform.eraseRecords(isLast && allAnswered));
   }
 
   private Promise<Void> outlastWriters(Inspection inUse) {

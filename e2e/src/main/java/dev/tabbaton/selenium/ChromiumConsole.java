@@ -29,6 +29,10 @@ final class ChromiumConsole {
   private final String session;
   private final Queue<Line> lines = new ConcurrentLinkedQueue<>();
 
+  // The times of the last line, and of the last before the page last changed.
+  private double heardUntil;
+  private double heardBefore;
+
   ChromiumConsole(Wire wire, String session) {
     this.wire = wire;
     this.session = session;
@@ -36,6 +40,9 @@ final class ChromiumConsole {
 
   void hear(Message event) {
     Message params = event.object("params");
+    if (isRepeated(event.text("method"), params)) {
+      return;
+    }
     switch (event.text("method")) {
       case "Runtime.consoleAPICalled" ->
           lines.add(
@@ -56,6 +63,17 @@ final class ChromiumConsole {
       }
       default -> {}
     }
+  }
+
+  /** A page that returns from the back/forward cache says its earlier lines again. */
+  private boolean isRepeated(String method, Message params) {
+    if (method.equals("Runtime.executionContextsCleared")) {
+      heardBefore = heardUntil;
+    } else if (method.startsWith("Runtime.") && params.get("timestamp") instanceof Number time) {
+      heardUntil = Math.max(heardUntil, time.doubleValue());
+      return time.doubleValue() <= heardBefore;
+    }
+    return false;
   }
 
   List<String> lines() {

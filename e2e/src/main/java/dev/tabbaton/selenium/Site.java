@@ -49,7 +49,9 @@ public final class Site {
         Map.of(),
         Map.of(),
         InetAddress.getLoopbackAddress(),
-        given.getPath().isEmpty() ? given.resolve("/") : given);
+        given.getRawPath().matches("(.*/)?[^/.]*(?<!/)")
+            ? given.resolve(given.getRawPath() + "/")
+            : given);
   }
 
   /** Serves another folder under a path such as {@code /vendor/}. */

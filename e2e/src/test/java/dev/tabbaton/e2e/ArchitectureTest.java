@@ -42,6 +42,7 @@ class ArchitectureTest {
           "internal.coordination",
           "sync",
           "upload",
+          "outbox",
           "wipe",
           "internal.memory");
 

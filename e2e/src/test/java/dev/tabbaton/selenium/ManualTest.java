@@ -56,7 +56,7 @@ class ManualTest {
   void aSuiteBringsItsOwnOptionsOrDriver(SeleniumBrowser server) throws Exception {
     String address = server.address().toString();
 
-    ChromeOptions options = new ChromeOptions().addArguments("--headless", "--lang=de");
+    ChromeOptions options = new ChromeOptions().addArguments("--headless", "--accept-lang=de");
     try (SeleniumBrowser browser = SeleniumBrowser.chromium(Site.at(address), options)) {
       browser.open("index.html").type("#name", "Zoë");
     }

@@ -5,13 +5,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** Plays a server for {@code fetch}, {@code import} and workers' scripts. */
 @FunctionalInterface
 public interface FetchHandler {
-  /** Header names are in lower case. */
+  /** Header names are in lower case, and can be looked up in any. */
   @SuppressWarnings("ArrayRecordComponent")
   record Request(String method, String url, Map<String, String> headers, byte[] body) {
+    public Request {
+      Map<String, String> anyCase = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+      anyCase.putAll(headers);
+      headers = anyCase;
+    }
+
     public String text() {
       return new String(body, UTF_8);
     }

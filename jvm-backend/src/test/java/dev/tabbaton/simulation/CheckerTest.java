@@ -17,15 +17,17 @@ class CheckerTest {
   @TempDir Path scratch;
 
   private void assertCaught(Mutant mutant, String... verdicts) throws Exception {
+    Simulation kind =
+        mutant.source().startsWith("outbox/") ? new Simulation.OfOutbox() : new Simulation();
     mutant.compile(scratch);
-    Simulator simulator = Mutant.simulator(scratch);
+    Simulator simulator = Mutant.simulator(scratch, kind);
     Set<String> others = new TreeSet<>();
     for (int seed = 0; seed < MOST_SEEDS; seed++) {
       Throwable error = simulator.run(seed).error();
       if (error != null) {
         String verdict = String.valueOf(error.getMessage()).lines().findFirst().orElse("");
         if (List.of(verdicts).contains(verdict)) {
-          assertThat(Simulation.onAllProfiles(new Simulation()).run(seed).error()).isNull();
+          assertThat(Simulation.onAllProfiles(kind).run(seed).error()).isNull();
           return;
         }
         others.add(verdict);

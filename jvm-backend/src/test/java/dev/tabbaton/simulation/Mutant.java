@@ -28,7 +28,7 @@ import javax.tools.ToolProvider;
  */
 record Mutant(String source, String from, String to) {
   /** A simulator whose scenario runs on the classes in {@code scratch}, where there are any. */
-  static Simulator simulator(Path scratch) throws Exception {
+  static Simulator simulator(Path scratch, Simulation kind) throws Exception {
     URL[] path = {scratch.toUri().toURL(), home(Promise.class), home(Simulation.class)};
     ClassLoader loader =
         new URLClassLoader(path, Mutant.class.getClassLoader()) {
@@ -43,7 +43,7 @@ record Mutant(String source, String from, String to) {
             return loaded != null ? loaded : findClass(name);
           }
         };
-    Object scenario = loader.loadClass(Simulation.class.getName()).getConstructor().newInstance();
+    Object scenario = loader.loadClass(kind.getClass().getName()).getConstructor().newInstance();
     return Simulation.onAllProfiles((Scenario) scenario);
   }
 

@@ -17,12 +17,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * The library under random calls and faults: at least 3 tabs, 50 calls and 2 faults a seed. A quiet
  * phase follows, in which every call must settle and new ones must succeed.
  */
-public final class Simulation implements Scenario {
+public class Simulation implements Scenario {
   /** How long anything may take once the faults are over. */
   static final double QUIET = 180_000;
 
@@ -52,7 +53,15 @@ public final class Simulation implements Scenario {
 
   @Override
   public void run(Origin origin) {
-    new Round(origin).play();
+    new Round(origin).play(null);
+  }
+
+  /** The same faults on one workload, which has a database and a server to itself. */
+  public static final class OfOutbox extends Simulation {
+    @Override
+    public void run(Origin origin) {
+      new Round(origin).play(OutboxWorkload::new);
+    }
   }
 
   private static final class Round {
@@ -70,8 +79,13 @@ public final class Simulation implements Scenario {
       calls = 50 + random.nextInt(15);
     }
 
-    void play() {
-      pickWorkloads();
+    void play(Function<Referee, Workload<?>> only) {
+      if (only == null) {
+        pickWorkloads();
+      } else {
+        workloads.add(only.apply(referee));
+        needsFiles = true;
+      }
       if (!needsFiles && random.nextInt(3) == 0) {
         origin.faults().inject(1, 0, Fault.NO_WEB_LOCKS);
       }

@@ -5,6 +5,7 @@ import dev.tabbaton.emulator.Run;
 import dev.tabbaton.emulator.Simulator;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -55,7 +56,7 @@ public final class Sweep {
   }
 
   /** Explains the first seed of each kind of failure, and lists some others of that kind. */
-  String report(Simulator simulator) {
+  String report(Simulator simulator, String... flags) {
     Map<String, List<Run>> kinds = new LinkedHashMap<>();
     for (Run run : failures.values()) {
       String first = String.valueOf(run.error()).lines().findFirst().orElse("");
@@ -68,6 +69,7 @@ public final class Sweep {
       Path page = failure.writeTimeline(Path.of("target/simulation/seed-" + seed + ".html"));
       text.append(failure.describe());
       text.append("\nReplay:   scripts/simulate --seeds 1 --from ").append(seed);
+      List.of(flags).forEach(flag -> text.append(" ").append(flag));
       text.append("\nTimeline: ").append(page.toAbsolutePath().toUri());
       text.append("\nFailed in this way: ").append(runs.size()).append(", first ");
       text.append(runs.stream().limit(10).map(Run::seed).toList()).append("\n\n");
@@ -77,12 +79,15 @@ public final class Sweep {
 
   public static void main(String[] arguments) throws InterruptedException {
     long seeds = Long.parseLong(arguments[0]);
-    Simulator simulator = Simulation.onAllProfiles(new Simulation());
+    Simulator simulator =
+        Simulation.onAllProfiles(
+            arguments.length > 2 ? new Simulation.OfOutbox() : new Simulation());
     long start = System.nanoTime();
     Sweep sweep = of(simulator, Long.parseLong(arguments[1]), seeds);
     double seconds = (System.nanoTime() - start) / 1e9;
     sweep.counters.forEach((path, count) -> System.out.printf("%10d  %s%n", count, path));
-    System.out.print("\n" + sweep.report(simulator));
+    System.out.print(
+        "\n" + sweep.report(simulator, Arrays.copyOfRange(arguments, 2, arguments.length)));
     System.out.printf(
         Locale.ROOT,
         "%d seeds, %d failed, %.0f seeds/s%n",

@@ -7,7 +7,6 @@ import dev.tabbaton.browser.Js;
 import dev.tabbaton.browser.JsValue;
 import dev.tabbaton.browser.Signals;
 import dev.tabbaton.platform.Blob;
-import dev.tabbaton.platform.Thrown;
 import dev.tabbaton.platform.Value;
 import dev.tabbaton.platform.Values;
 import dev.tabbaton.upload.Transport;
@@ -80,33 +79,12 @@ final class JsTransport implements Transport {
   }
 
   private Promise<Value> call(String method, Value request) {
-    return Callbacks.call(
-            Js.get(options, "call"), JsValue.unwrap(values.string(method)), JsValue.unwrap(request))
-        .recover(error -> Promise.rejected(asRefusal(error)));
+    return Refusals.sort(
+        Callbacks.call(
+            Js.get(options, "call"),
+            JsValue.unwrap(values.string(method)),
+            JsValue.unwrap(request)));
   }
-
-  private static Throwable asRefusal(Throwable error) {
-    if (!(error instanceof Thrown thrown)) {
-      return error;
-    }
-    JSObject value = JsValue.unwrap(thrown.value());
-    int status = statusOf(value);
-    double now = BrowserPlatform.get().clock().wallTime();
-    return status == 0 ? error : new Refusal(status, error, retryAfterOf(value, now));
-  }
-
-  /** In milliseconds, from a number of seconds or a date. */
-  @JSBody(
-      params = {"error", "now"},
-      script =
-          "var after = String(error.retryAfter);"
-              + "return (isNaN(after) ? Date.parse(after) - now : after * 1000) || 0;")
-  private static native double retryAfterOf(JSObject error, double now);
-
-  @JSBody(
-      params = "error",
-      script = "return error != null && Number.isInteger(error.status) ? error.status : 0;")
-  private static native int statusOf(JSObject error);
 
   @JSBody(
       params = "handler",

@@ -55,6 +55,7 @@ final class LockViews {
   static JSObject election(Election election) {
     return newElection(
         () -> JsValue.unwrap(values().bool(election.isLeader())),
+        () -> JsValue.unwrap(values().bool(election.isClosed())),
         listener -> Callbacks.unsubscribe(election.subscribe(() -> Callbacks.notify(listener))),
         election::resign,
         () -> Promises.toJs(election::close));
@@ -137,8 +138,9 @@ final class LockViews {
   private static native JSObject newLock(String name, String mode, double token, Getter makeSignal);
 
   @JSBody(
-      params = {"isLeader", "subscribe", "resign", "close"},
-      script = "return {isLeader: isLeader, subscribe: subscribe, resign: resign, close: close};")
+      params = {"isLeader", "isClosed", "subscribe", "resign", "close"},
+      script =
+          "return {isLeader: isLeader, isClosed: isClosed, subscribe: subscribe, resign: resign, close: close};")
   private static native JSObject newElection(
-      Getter isLeader, Subscribe subscribe, Js.Task resign, Getter close);
+      Getter isLeader, Getter isClosed, Subscribe subscribe, Js.Task resign, Getter close);
 }

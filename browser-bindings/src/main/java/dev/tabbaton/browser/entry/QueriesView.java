@@ -14,6 +14,8 @@ import org.teavm.jso.JSObject;
 final class QueriesView {
   /** The methods that JavaScript sees. */
   interface Methods extends JSObject {
+    String name();
+
     JSObject query(JSObject sql, JSObject parameters, JSObject options);
 
     JSObject values(JSObject sql, JSObject parameters, JSObject options);
@@ -30,6 +32,11 @@ final class QueriesView {
 
   static Methods of(Queries queries) {
     return new Methods() {
+      @Override
+      public String name() {
+        return queries.name();
+      }
+
       @Override
       public JSObject query(JSObject sql, JSObject parameters, JSObject options) {
         return send(

@@ -56,6 +56,15 @@ public final class SqliteEntry {
     JSObject importPool(String folder, String path, JSObject options);
   }
 
+  /** Lets another entry reach the database behind a handle. */
+  abstract static class View implements Methods {
+    final Database database;
+
+    View(Database database) {
+      this.database = database;
+    }
+  }
+
   private SqliteEntry() {}
 
   @JSExport
@@ -141,7 +150,7 @@ public final class SqliteEntry {
 
   private static Methods view(Database db) {
     Wait backup = Wait.upTo(Math.max(BACKUP_TIMEOUT, db.usualWait().timeout()));
-    return new Methods() {
+    return new View(db) {
       @Override
       public ConnectionView.Methods connection() {
         return ConnectionView.of(db);

@@ -35,6 +35,12 @@ public final class SyncHandle {
             .put("syncedAt", snapshot.syncedAt());
   }
 
+  static Value toValue(Sync.Where where) {
+    return where == Sync.Where.NOWHERE
+        ? values().bool(false)
+        : values().string(where == Sync.Where.HERE ? "here" : "elsewhere");
+  }
+
   @JSExport
   public JSObject run(JSObject options, boolean skipIfBusy, boolean force) {
     return Promises.toJs(
@@ -66,11 +72,7 @@ public final class SyncHandle {
           values()
               .object()
               .put("snapshot", sameSnapshot ? state.get("snapshot") : toValue(now.snapshot()))
-              .put(
-                  "syncing",
-                  now.syncing() == Sync.Where.NOWHERE
-                      ? values().bool(false)
-                      : values().string(now.syncing() == Sync.Where.HERE ? "here" : "elsewhere"));
+              .put("syncing", toValue(now.syncing()));
       state =
           now.error() == null ? next : next.put("error", JsValue.wrap(Errors.toJs(now.error())));
       converted = now;

@@ -62,6 +62,8 @@ public final class TestingEntry {
 
     UploadsHandle openUploads(String name, JSObject options);
 
+    OutboxHandle openOutbox(JSObject database, String name, JSObject calls);
+
     JSObject crashOwner(String database);
 
     /** Closes every handle, and then stops all that is still going on. */
@@ -153,6 +155,11 @@ public final class TestingEntry {
       @Override
       public UploadsHandle openUploads(String name, JSObject options) {
         return UploadEntry.open(locks, name, options, page::records);
+      }
+
+      @Override
+      public OutboxHandle openOutbox(JSObject database, String name, JSObject calls) {
+        return OutboxEntry.open(locks, database, name, calls);
       }
 
       @Override

@@ -85,6 +85,11 @@ public final class UploadsHandle {
   }
 
   @JSExport
+  public boolean isClosed() {
+    return uploads.isClosed();
+  }
+
+  @JSExport
   public JSObject close() {
     return Promises.toJs(uploads::close);
   }

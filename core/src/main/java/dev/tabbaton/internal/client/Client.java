@@ -150,6 +150,9 @@ public final class Client implements Connection {
   private Status shown = Status.CONNECTING;
   private boolean flushScheduled;
 
+  /** A wipe has ended it, and its status says so once the wipe is over. */
+  private boolean wiping;
+
   /** All that other tabs can see of a client. */
   private static final class Seat {
     final LockManager locks;
@@ -256,7 +259,7 @@ public final class Client implements Connection {
           if (state == State.NEW) {
             readiness.runClock(clock.now());
             lifecycle = platform.lifecycle().listen(event -> events.take(() -> onLifecycle(event)));
-            wipes = Wipes.listen(platform, topic.label(), this::fail);
+            wipes = Wipes.listen(platform, topic.label(), this::stopForWipe, this::showWiped);
             join();
           }
         });
@@ -324,15 +327,29 @@ public final class Client implements Connection {
     events.take(() -> leave(why));
   }
 
+  private void stopForWipe(Throwable why) {
+    wiping = true;
+    fail(why);
+  }
+
+  private void showWiped(Throwable why) {
+    wiping = false;
+    refusal = why;
+    events.take(() -> {});
+  }
+
   @Override
   public Promise<Void> close() {
+    wipes.cancel();
     finish(new BatonException(Code.CLOSED, "The connection to " + topic.label() + " is closed."));
     return ended;
   }
 
   @Override
   public Status status() {
-    if (refusal != null) {
+    if (wiping) {
+      return shown;
+    } else if (refusal != null) {
       return BatonException.is(refusal, Code.CLOSED)
           ? Status.CLOSED
           : BatonException.is(refusal, Code.OUTDATED) ? Status.OUTDATED : Status.FAILED;
@@ -349,7 +366,7 @@ public final class Client implements Connection {
 
   @Override
   public @Nullable Throwable error() {
-    return status() == Status.CLOSED ? null : refusal;
+    return BatonException.is(refusal, Code.CLOSED) ? null : refusal;
   }
 
   @Override
@@ -965,7 +982,9 @@ public final class Client implements Connection {
   private void end(Throwable why, boolean connected) {
     state = State.ENDED;
     lifecycle.cancel();
-    wipes.cancel();
+    if (BatonException.is(why, Code.CLOSED)) {
+      wipes.cancel(); // One that is outdated or has failed may still have rows on the screen.
+    }
     for (Session each : new Session[] {session, former}) {
       if (each != null) {
         each.close();

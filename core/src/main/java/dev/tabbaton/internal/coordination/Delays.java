@@ -22,8 +22,13 @@ public final class Delays {
 
   /** Sleeps twice as long after each failure, with jitter so that tabs do not retry in step. */
   public static Promise<Void> backOff(Platform platform, int earlierFailures, Signal signal) {
+    return sleep(platform, afterFailures(platform, earlierFailures), signal);
+  }
+
+  /** How long {@link #backOff} sleeps. */
+  public static double afterFailures(Platform platform, int earlierFailures) {
     double longest = Math.min(SLOWEST_RETRY, FIRST_RETRY * (1 << Math.min(earlierFailures, 16)));
-    return sleep(platform, longest * (1 + platform.random()) / 2, signal);
+    return longest * (1 + platform.random()) / 2;
   }
 
   /** Settles as {@code work} does, unless {@code signal} aborts first. */

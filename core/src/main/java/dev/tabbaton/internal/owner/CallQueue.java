@@ -63,8 +63,8 @@ public final class CallQueue {
     while (!paused && suspect == null && !turns.isEmpty()) {
       Call call = turns.getFirst().queued.getFirst();
       if (call.deadline() <= now) {
-        remove();
         timeOut(call);
+        remove();
       } else if (call.suspect) {
         suspect = call;
         suspectIsNew = true;

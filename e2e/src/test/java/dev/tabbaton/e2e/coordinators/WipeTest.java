@@ -94,7 +94,7 @@ class WipeTest extends TusFixture {
     owner.resume();
 
     assertThat(tab.eval("wipe().then(stored)")).isEqualTo(List.of());
-    assertThat(owner.eval("db.status")).isEqualTo("closed");
+    browser.waitFor(owner, "db.status === 'closed'");
   }
 
   @Scenario
@@ -139,5 +139,25 @@ class WipeTest extends TusFixture {
     suspended.resume();
     browser.waitFor(suspended, "heard.watch === 'CLOSED'");
     assertThat(tab.eval("(await db.query('SELECT * FROM notes')).length")).isEqualTo(1L);
+  }
+
+  @Scenario
+  void tabsThatLeaveOrOpenAgainAsSoonAsTheyAreToldFindNothingOld(SeleniumBrowser browser) {
+    Tab leaving = signedIn(browser.open(PAGE));
+    Tab reopening = signedIn(browser.open(PAGE));
+    startUpload(browser, leaving);
+    leaving.eval("void db.subscribe(() => db.status === 'closed' && location.reload())");
+    reopening.start(
+        """
+        globalThis.again = new Promise((closed) => db.subscribe(() => db.status === 'closed' && closed()))
+          .then(() => signIn('%s'))"""
+            .formatted(server.endpoint));
+
+    leaving.start("wipe()");
+
+    assertThat(
+            reopening.eval(
+                "[await again, (await db.query('SELECT * FROM notes')).length, uploads.list().length]"))
+        .isEqualTo(List.of("ran", 1L, 0L));
   }
 }
