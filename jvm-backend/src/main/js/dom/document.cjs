@@ -11,7 +11,7 @@ document[PropertySymbol.defaultView] = window;
 
 /** Runs none of the scripts. */
 function parse(html) {
-  new (require('happy-dom/lib/html-parser/HTMLParser.js').default)(window).parse(html, document);
+  new (require('./parser.cjs').default)(window).parse(html, document);
   const base = document.querySelector('base[href]');
   if (base) host.setBase(base.getAttribute('href'));
 }

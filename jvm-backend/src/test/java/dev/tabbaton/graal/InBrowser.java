@@ -36,6 +36,10 @@ abstract class InBrowser {
     }
   }
 
+  ScriptTab page(String html) {
+    return browser.open(write("index.html", "<!doctype html>" + html));
+  }
+
   ScriptTab blank() {
     return browser.open("blank.js");
   }
