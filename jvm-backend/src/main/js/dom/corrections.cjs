@@ -1,5 +1,6 @@
 // Where happy-dom differs from browsers in what ordinary apps do.
 const { window } = require('./window.cjs');
+require('./selectors.cjs');
 
 /** These take any value as its text, where happy-dom takes 0 for nothing or fails on a number. */
 for (const [type, name] of [
