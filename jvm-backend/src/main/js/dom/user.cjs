@@ -9,7 +9,9 @@ const { window } = require('./window.cjs');
 const FOCUSABLE = 'a[href], button, input, select, textarea, summary, [tabindex], [contenteditable]';
 const TEXT_FIELD =
   'textarea, input:not([type=button], [type=checkbox], [type=file], [type=radio], [type=reset], [type=submit])';
-const KEYS = { '\n': ['Enter', 13], '\b': ['Backspace', 8] };
+/** Browsers have controls of their own for these, in which keys do not spell the value. */
+const PICKED = ['color', 'date', 'datetime-local', 'file', 'month', 'range', 'time', 'week'];
+const KEYS = { '\n': ['Enter', 13], '\b': ['Backspace', 8], '\t': ['Tab', 9] };
 
 /** The field whose text the user has changed since its last `change` event. */
 let edited = null;
@@ -21,6 +23,7 @@ let typed = null;
 /** False if a listener prevented the default. */
 function send(target, Type, type, init) {
   const event = new Type(type, { bubbles: true, cancelable: true, composed: true, view: globalThis, ...init });
+  if ('charCode' in init) event.charCode = init.charCode;
   stateOf(event).isTheUsers = true;
   return target.dispatchEvent(event) && !event.defaultPrevented;
 }
@@ -45,7 +48,8 @@ function setValue(field, value) {
 function edit(field, key) {
   const inputType = { '\b': 'deleteContentBackward', '\n': 'insertLineBreak' }[key] ?? 'insertText';
   const init = { inputType, data: key in KEYS ? null : key };
-  if (field.readOnly || !send(field, window.InputEvent, 'beforeinput', init)) return;
+  if (field.type === 'number' && /[^\d.eE+\b-]/.test(key)) return;
+  if (field.matches(':read-only') || !send(field, window.InputEvent, 'beforeinput', init)) return;
   // A number field shows "1." or "-" while its value is still empty.
   const shown =
     field === selected ? '' : typed?.field === field && typed.value === field.value ? typed.text : field.value;
@@ -62,6 +66,15 @@ function pressEnter(target) {
   const button = target.form?.querySelector('button:not([type]), [type=submit]');
   if (button) button.click();
   else target.form?.requestSubmit();
+}
+
+function pressTab(target) {
+  const rank = (element) => Number(element.getAttribute('tabindex')) || Number.MAX_SAFE_INTEGER;
+  const isStop = (element) => rank(element) > 0 && !element.matches(':disabled, [type=hidden]') && isShown(element);
+  const stops = [...document.querySelectorAll(FOCUSABLE)].filter((each) => each === target || isStop(each));
+  stops.sort((a, b) => rank(a) - rank(b));
+  selected = stops[stops.indexOf(target) + 1];
+  moveFocus(selected);
 }
 
 function steps(list, done) {
@@ -98,16 +111,19 @@ const onElement = (act) => (selector, found, done, failed) => {
 
 module.exports = {
   click: onElement((element) => {
+    if (element.localName === 'option') throw notEmulated('Clicking an option of a select');
     const mouse = (Type, type, buttons) =>
       send(element, Type, type, { button: 0, buttons, detail: 1, pointerId: 1, pointerType: 'mouse', isPrimary: true });
+    const button = (Type, type, buttons) =>
+      !element.closest('button, input, select, textarea')?.matches(':disabled') && mouse(Type, type, buttons);
     return [
       () => mouse(window.PointerEvent, 'pointerover', 0),
       () => mouse(window.MouseEvent, 'mouseover', 0),
       () => mouse(window.PointerEvent, 'pointerdown', 1),
-      () => mouse(window.MouseEvent, 'mousedown', 1) && moveFocus(element.closest(FOCUSABLE)),
+      () => button(window.MouseEvent, 'mousedown', 1) && moveFocus(element.closest(FOCUSABLE)),
       () => mouse(window.PointerEvent, 'pointerup', 0),
-      () => mouse(window.MouseEvent, 'mouseup', 0),
-      () => mouse(window.PointerEvent, 'click', 0),
+      () => button(window.MouseEvent, 'mouseup', 0),
+      () => button(window.PointerEvent, 'click', 0),
     ];
   }),
 
@@ -115,6 +131,8 @@ module.exports = {
   select: onElement((element) => {
     if (element.matches('[contenteditable], select'))
       throw notEmulated(`Typing in ${element.localName === 'select' ? 'a select' : 'a contenteditable element'}`);
+    if (element.localName === 'input' && PICKED.includes(element.type))
+      throw notEmulated(`Typing in an input of type ${element.type}`);
     selected = element;
     return [() => moveFocus(element)];
   }),
@@ -122,14 +140,19 @@ module.exports = {
   /** Presses one key, on whatever has the focus. */
   press(key, done) {
     const target = document.activeElement;
-    const [name, keyCode] = KEYS[key] ?? [key, key.toUpperCase().codePointAt(0)];
-    const keyboard = (type, on = target) =>
-      send(on, window.KeyboardEvent, type, { key: name, code: KEYS[key]?.[0], keyCode });
+    const [name, keyCode] = KEYS[key] ?? [key, /[a-z\d ]/i.test(key) ? key.toUpperCase().codePointAt(0) : 0];
+    const character = key in KEYS ? keyCode : key.codePointAt(0);
+    const keyboard = (type, on = target) => {
+      const charCode = type === 'keypress' ? character : 0;
+      const init = { key: name, code: KEYS[key]?.[0], keyCode: charCode || keyCode, charCode };
+      return send(on, window.KeyboardEvent, type, init);
+    };
     const act = () => {
-      if (key === '\n' && target.localName !== 'textarea') pressEnter(target);
+      if (key === '\t') pressTab(target);
+      else if (key === '\n' && target.localName !== 'textarea') pressEnter(target);
       else if (target.matches(TEXT_FIELD)) edit(target, key);
     };
-    const down = () => keyboard('keydown') && (key === '\b' || keyboard('keypress')) && act();
+    const down = () => keyboard('keydown') && ('\b\t'.includes(key) || keyboard('keypress')) && act();
     steps([down, () => keyboard('keyup', document.activeElement)], done);
   },
 };
