@@ -22,6 +22,7 @@ const STAND_INS = {
   [`${HAPPY_DOM}file/Blob.js`]: 'dom/blob.cjs',
   [`${HAPPY_DOM}file/File.js`]: 'dom/file.cjs',
   [`${HAPPY_DOM}html-parser/HTMLParser.js`]: 'dom/parser.cjs',
+  [`${HAPPY_DOM}nodes/element/ElementEventAttributeUtility.js`]: 'dom/handlers.cjs',
   [`${HAPPY_DOM}window/WindowBrowserContext.js`]: 'dom/settings.cjs',
   entities: 'dom/entities.cjs',
   tr46: 'domain-names.cjs',

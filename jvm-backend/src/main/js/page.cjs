@@ -81,7 +81,10 @@ module.exports = {
     const { runScripts } = require('./dom/scripts.cjs');
     parse(html);
     isHtml = true;
-    const finish = () => finishLoading(() => done(null));
+    const finish = () => {
+      if (document.activeElement === document.body) document.querySelector('[autofocus]')?.focus();
+      finishLoading(() => done(null));
+    };
     runScripts((then) => reach('interactive', then), finish);
   },
   BEFORE_UNLOAD: () => announce(globalThis, 'beforeunload', { cancelable: true }),

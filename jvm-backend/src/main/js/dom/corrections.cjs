@@ -17,3 +17,5 @@ for (const [type, name] of [
     },
   });
 }
+
+require('./handlers.cjs').complete(window.HTMLElement, ['close', 'keypress', 'load', 'reset', 'submit', 'toggle']);

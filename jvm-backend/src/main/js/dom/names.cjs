@@ -7,8 +7,10 @@ const classes = require('build:dom').files;
 const MEMBERS = `customElements devicePixelRatio focus getComputedStyle getSelection innerHeight innerWidth matchMedia
   name outerHeight outerWidth pageXOffset pageYOffset screen scroll scrollBy scrollTo scrollX scrollY`.split(/\s+/);
 const EVENTS =
-  `blur change click focus hashchange input keydown keyup message mousedown mousemove mouseup offline online
-  pointerdown pointerup popstate resize scroll submit`.split(/\s+/);
+  `beforeinput blur change click contextmenu dblclick focus hashchange input keydown keypress keyup message mousedown
+  mousemove mouseover mouseup offline online pointerdown pointerover pointerup popstate reset resize scroll submit`.split(
+    /\s+/,
+  );
 
 /** Whether `name` is one of them. */
 function adopt(name) {

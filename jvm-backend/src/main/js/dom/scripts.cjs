@@ -45,6 +45,15 @@ function run(script) {
   if (!isInline) realm.afterJobs(() => announce(script, 'load'));
 }
 
+/** Runs a `javascript:` URL. */
+function runAddress(url) {
+  try {
+    host.runInline(url.slice(url.indexOf(':') + 1).replace(/(%[\da-f]{2})+/gi, decodeURIComponent));
+  } catch (error) {
+    report(error);
+  }
+}
+
 function adapt(HTMLScriptElement) {
   whenConnected(HTMLScriptElement, (script) => {
     const isExternal = script.hasAttribute('src');
@@ -74,4 +83,4 @@ function runScripts(parsed, done) {
   runInOrder(blocking, () => parsed(() => runInOrder(scripts.filter(waits), done)));
 }
 
-module.exports = { adapt, runScripts };
+module.exports = { adapt, runAddress, runScripts };

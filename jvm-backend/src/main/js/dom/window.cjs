@@ -55,6 +55,7 @@ const members = {
   open(url, target) {
     if (!/^_(self|top|parent)$/.test(target)) throw notEmulated('Opening a link in a new tab');
     if (/^https?:/.test(url)) require('../history.cjs').navigate(url);
+    else if (url.startsWith('javascript:')) realm.task(() => require('./scripts.cjs').runAddress(url));
   },
   [PropertySymbol.mutationObservers]: [],
   [PropertySymbol.querySelectorCache]: new Map(),
