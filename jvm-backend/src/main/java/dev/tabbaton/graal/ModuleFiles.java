@@ -135,6 +135,6 @@ final class ModuleFiles implements org.graalvm.polyglot.io.FileSystem {
               + url
               + "\": no import map has it. Start it with \"/\", \"./\" or \"../\", or bundle it.");
     }
-    return read(url);
+    return Encodings.withoutMark(read(url));
   }
 }

@@ -55,8 +55,7 @@ final class Pages {
       realm.log("error", error);
       load.fail(error);
     } else if (Server.header(response.headers(), "content-type").startsWith("text/html")) {
-      String html =
-          new String(response.body(), UTF_8).replaceFirst("^\ufeff", "").replaceAll("\r\n?", "\n");
+      String html = Encodings.decode(response).replaceAll("\r\n?", "\n");
       realm.call("page.cjs", "runHtml", html, load.onError());
     } else {
       realm.modules.provide(url, response.body());
