@@ -57,6 +57,10 @@ final class Server {
       throw new IllegalArgumentException(
           "There is no folder " + folder.toAbsolutePath() + " to serve.", e);
     }
+    if (!Files.isDirectory(folder)) {
+      throw new IllegalArgumentException(
+          folder.toAbsolutePath() + " is a file. Serve its folder, and open the file by its name.");
+    }
   }
 
   void route(String prefix, FetchHandler handler) {

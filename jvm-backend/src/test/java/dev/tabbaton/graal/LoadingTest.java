@@ -100,6 +100,13 @@ class LoadingTest extends InBrowser {
   }
 
   @Test
+  void aFileIsNotServedAsAFolder() {
+    assertThatThrownBy(() -> EmulatedBrowser.serving(folder.resolve("blank.js"), 1))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("blank.js is a file");
+  }
+
+  @Test
   void anAbsentFolderIsNamed() {
     assertThatThrownBy(() -> EmulatedBrowser.serving(folder.resolve("absent"), 1))
         .isInstanceOf(IllegalArgumentException.class)
