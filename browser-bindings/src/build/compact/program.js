@@ -28,7 +28,7 @@ export function readProgram(code) {
     } else if (isCall(call, '$rt_metadata')) {
       while (table.length) readClass(program, table, packages);
     } else if (isCall(call, '$rt_stringPool')) {
-      program.strings = table.map(({ value }) => value);
+      program.strings = table.map(joined);
     } else if (call?.callee?.type === 'ArrowFunctionExpression') {
       readExportedMethods(program, call.callee.body.body);
     } else if (isCall(assignmentIn(statement)?.right, '$rt_s')) {
@@ -41,6 +41,9 @@ export function readProgram(code) {
   if (program.entries.has('main')) program.entries = new Map([['main', program.entries.get('main')]]);
   return program;
 }
+
+/** TeaVM writes a long constant as a sum of pieces. */
+const joined = ({ value, left, right }) => (left ? joined(left) + joined(right) : value);
 
 /** These set up what `runtime.js` replaces, describe objects to a debugger, or give a name to an exported class. */
 const NEEDLESS =

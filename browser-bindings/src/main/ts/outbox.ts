@@ -22,14 +22,17 @@ export interface Entry<Mutation> {
   error?: OutboxError;
 }
 
+export interface Fetched<Page> {
+  page: Page;
+  cursor: string;
+  more?: boolean;
+}
+
 export interface OutboxOptions<Mutation, Page> {
   /** Resolve once the server has applied it. Throw an error with a `status`, or give the `Response` that is not ok. */
   push(entry: Entry<Mutation> & { signal: AbortSignal }): Promise<unknown>;
   pull?: {
-    fetch(request: {
-      cursor: string | null;
-      signal: AbortSignal;
-    }): Promise<{ page: Page; cursor: string; more?: boolean }>;
+    fetch(request: { cursor: string | null; signal: AbortSignal }): Promise<Fetched<Page> | Response>;
     /** Commits together with the cursor, and only if no local edit is unsent or was made since the fetch began. */
     apply(tx: Queries, page: Page): Promise<unknown>;
   };
@@ -86,7 +89,7 @@ function callsOf<Mutation, Page>(options: OutboxOptions<Mutation, Page>): java.C
     async fetch(from, signal) {
       const fetched = await pull.fetch({ cursor: from, signal });
       await throwIfRefused(fetched);
-      const { page, cursor, more } = fetched ?? {};
+      const { page, cursor, more } = (fetched ?? {}) as Fetched<Page>;
       if (typeof cursor !== 'string')
         throw mustBe('The "cursor" that pull.fetch gives beside its "page"', 'a string', cursor);
       return { cursor, more: Boolean(more), apply: (tx) => runWork(tx, (queries) => pull.apply(queries, page)) };

@@ -56,6 +56,7 @@ export interface Database extends Queries, Connection {
 const serverDatabase: java.Database = {
   connection: () => onServer,
   queries: () => ({ name: () => '', query: refuse, values: refuse, run: refuse, exec: refuse, batch: refuse }),
+  token: () => ({}),
   transaction: refuse,
   watch(_sql, _params, _arrays, _listener, onError) {
     let stopped = false;
@@ -105,7 +106,7 @@ export function openDatabase(name: string, options: DatabaseOptions = {}): Datab
     close,
     ...queries(db.queries()),
     name,
-    [JAVA]: db,
+    [JAVA]: db.token(),
     watch,
     transaction: traced(<T>(work: (tx: Queries) => Promise<T>, wait?: TransactionOptions) =>
       checked(wait, () => {

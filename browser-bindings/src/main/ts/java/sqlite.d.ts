@@ -6,6 +6,7 @@ import type { Unsubscribe, Wait } from '../types.js';
 export interface Database extends JavaBackups {
   connection(): JavaConnection;
   queries(): JavaQueries;
+  token(): object;
   transaction<T>(work: (tx: JavaQueries) => Promise<T>, rebuild: boolean, options?: Wait): Promise<T>;
   watch(sql: string, params: unknown, arrays: boolean, listener: unknown, onError: (error: Error) => void): Unsubscribe;
   importPool(folder: string, path: string, options?: Wait): Promise<void>;

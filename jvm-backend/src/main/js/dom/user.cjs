@@ -60,6 +60,17 @@ function edit(field, key) {
   send(field, window.InputEvent, 'input', { ...init, cancelable: false });
 }
 
+/** Picks the first option whose label starts with all that has been typed. */
+function choose(select, key) {
+  const text = (select !== selected && typed?.field === select ? typed.text : '') + key.toLowerCase();
+  [selected, typed] = [null, { field: select, text }];
+  const matches = (option) => !option.disabled && option.textContent.trim().toLowerCase().startsWith(text);
+  const index = [...select.options].findIndex(matches);
+  if (index < 0 || index === select.selectedIndex) return;
+  select.selectedIndex = index;
+  for (const type of ['input', 'change']) send(select, Event, type, { cancelable: false });
+}
+
 function pressEnter(target) {
   if (target.matches('a[href], button, summary')) return target.click();
   commitEdit();
@@ -129,8 +140,7 @@ module.exports = {
 
   /** Focuses a field and selects its text. */
   select: onElement((element) => {
-    if (element.matches('[contenteditable], select'))
-      throw notEmulated(`Typing in ${element.localName === 'select' ? 'a select' : 'a contenteditable element'}`);
+    if (element.matches('[contenteditable]')) throw notEmulated('Typing in a contenteditable element');
     if (element.localName === 'input' && PICKED.includes(element.type))
       throw notEmulated(`Typing in an input of type ${element.type}`);
     selected = element;
@@ -150,6 +160,7 @@ module.exports = {
     const act = () => {
       if (key === '\t') pressTab(target);
       else if (key === '\n' && target.localName !== 'textarea') pressEnter(target);
+      else if (target.localName === 'select') choose(target, key);
       else if (target.matches(TEXT_FIELD)) edit(target, key);
     };
     const down = () => keyboard('keydown') && ('\b\t'.includes(key) || keyboard('keypress')) && act();

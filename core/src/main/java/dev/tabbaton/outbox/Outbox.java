@@ -7,7 +7,6 @@ import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Signal;
 import dev.tabbaton.async.Subscription;
 import dev.tabbaton.async.Wait;
-import dev.tabbaton.connection.Status;
 import dev.tabbaton.internal.coordination.Delays;
 import dev.tabbaton.internal.util.Listeners;
 import dev.tabbaton.locks.Locks;
@@ -207,9 +206,7 @@ public final class Outbox {
   }
 
   private void failedToRead(Throwable error) {
-    boolean isFinal =
-        List.of(Status.CLOSED, Status.FAILED, Status.OUTDATED).contains(db.status())
-            || BatonException.is(error, Code.OUTDATED);
+    boolean isFinal = db.status().isFinal() || BatonException.is(error, Code.OUTDATED);
     if (isFinal && !closed.isAborted()) {
       closed.abort(error);
       // After a logout, nothing of the user's may stay on the screen.

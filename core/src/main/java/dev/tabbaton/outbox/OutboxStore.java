@@ -59,7 +59,10 @@ final class OutboxStore {
   private static final String SUCCEEDED =
       "stamp = ?2, failures = 0, back_off = 0, retry_after = 0, error = NULL";
 
-  /** The own row, and then the first ?3 entries whose {@code refused} is ?2, up to about 4 MB. */
+  /**
+   * The own row, and then the first ?3 entries whose {@code refused} is ?2. A large mutation that
+   * is pending is read only at the front, so that the result stays small.
+   */
   private static final String READ =
       "SELECT format, cursor, stamp, asked, done, tried, wanted, failures, failed_at, back_off, retry_after, error,"
           + " coalesce("
@@ -69,13 +72,11 @@ final class OutboxStore {
           + ", 0) FROM "
           + HEADS
           + OWN
-          + " UNION ALL SELECT * FROM (SELECT NULL, key, mutation, attempts, error, 0, 0, 0, 0, 0, 0, 0, 0 FROM "
+          + " UNION ALL SELECT * FROM (SELECT NULL, key, iif(?2 OR octet_length(mutation) < 50000 OR place = "
+          + FRONT
+          + ", mutation, NULL), attempts, error, 0, 0, 0, 0, 0, 0, 0, 0 FROM "
           + ENTRIES
-          + " WHERE outbox = ?1 AND refused = ?2 AND place <= (SELECT max(place) FROM"
-          + " (SELECT place, sum(size) OVER (ORDER BY place) - size AS earlier FROM"
-          + " (SELECT place, octet_length(mutation) AS size FROM "
-          + ENTRIES
-          + " WHERE outbox = ?1 AND refused = ?2 ORDER BY place LIMIT ?3)) WHERE earlier < 4000000) ORDER BY place LIMIT ?3)";
+          + " WHERE outbox = ?1 AND refused = ?2 ORDER BY place LIMIT ?3)";
 
   private static final int MOST_REFUSED = 1_000;
 
@@ -176,7 +177,7 @@ final class OutboxStore {
               + "\" was written by a newer release of Tab Baton. Reload this tab.");
     }
     List<QueuedEdit> entries = new ArrayList<>();
-    for (int i = 1; i < rows.size(); i++) {
+    for (int i = 1; i < rows.size() && rows.get(i).get(2) != null; i++) {
       List<@Nullable Object> entry = rows.get(i);
       entries.add(
           new QueuedEdit(
@@ -243,8 +244,8 @@ final class OutboxStore {
   }
 
   /**
-   * Notes that a try which began at {@code head} has failed. A call of {@code sync} since then
-   * still gets a try of its own.
+   * Notes that a try which began at {@code head} has failed, unless a later one has. A call of
+   * {@code sync} since then still gets a try of its own.
    *
    * @param entry null for a pull
    * @param again false if only another edit or {@code sync} should lead to another try
@@ -269,7 +270,8 @@ final class OutboxStore {
                 SET
                     + "tried = max(tried, ?2), failures = failures + 1, error = ?3, failed_at = ?4,"
                     + " back_off = iif(asked > ?2, 0, ?5), retry_after = ?6, wanted = ?7 OR asked > ?2"
-                    + OWN)
+                    + OWN
+                    + " AND failed_at = ?8")
             .add(
                 own()
                     .add(head.asked())
@@ -277,7 +279,8 @@ final class OutboxStore {
                     .add(Math.floor(platform.clock().wallTime()))
                     .add(Math.ceil(backOff))
                     .add(Math.ceil(retryAfter))
-                    .add(again ? 1 : 0)));
+                    .add(again ? 1 : 0)
+                    .add(head.failedAt())));
   }
 
   /**
@@ -285,17 +288,20 @@ final class OutboxStore {
    * since.
    */
   Promise<Void> commit(Head head, OutboxOptions.Page page) {
-    return db.transaction(
-        tx ->
-            advance(tx, head, page.cursor(), page.more())
-                .then(
-                    result ->
-                        result.changes() == 0 ? Promise.done() : page.apply().apply(tx).toVoid()));
+    return unlessGone(
+        db.transaction(
+            tx ->
+                advance(tx, head, page.cursor(), page.more())
+                    .then(
+                        result ->
+                            result.changes() == 0
+                                ? Promise.done()
+                                : page.apply().apply(tx).toVoid())));
   }
 
   /** Ends a run that has nothing to pull. */
   Promise<Void> finish(Head head) {
-    return advance(db, head, head.cursor(), false).toVoid();
+    return unlessGone(advance(db, head, head.cursor(), false).toVoid());
   }
 
   private Promise<Result> advance(Queries on, Head head, @Nullable String cursor, boolean more) {
@@ -327,21 +333,23 @@ final class OutboxStore {
             + " SET refused = 0, place = "
             + BACK
             + " WHERE outbox = ?1 AND refused = 1 AND key = ?2";
-    return run(db, sql, own().add(key)).toVoid();
+    return unlessGone(run(db, sql, own().add(key)).toVoid());
   }
 
   Promise<Void> discard(String key, BiFunction<Queries, String, Promise<?>> undo) {
-    return db.transaction(
-        tx ->
-            run(tx, "DELETE" + REFUSED + " AND key = ?2 RETURNING mutation", own().add(key))
-                .then(
-                    deleted ->
-                        deleted.rows().isEmpty()
-                            ? refuseIfPending(tx, key)
-                            : run(tx, SET + "stamp = ?2" + OWN, own().add(platform.randomId()))
-                                .then(
-                                    stamped ->
-                                        undo.apply(tx, text(deleted.rows().get(0), 0)).toVoid())));
+    return unlessGone(
+        db.transaction(
+            tx ->
+                run(tx, "DELETE" + REFUSED + " AND key = ?2 RETURNING mutation", own().add(key))
+                    .then(
+                        deleted ->
+                            deleted.rows().isEmpty()
+                                ? refuseIfPending(tx, key)
+                                : run(tx, SET + "stamp = ?2" + OWN, own().add(platform.randomId()))
+                                    .then(
+                                        stamped ->
+                                            undo.apply(tx, text(deleted.rows().get(0), 0))
+                                                .toVoid()))));
   }
 
   private Promise<Void> refuseIfPending(Queries tx, String key) {
@@ -370,7 +378,12 @@ final class OutboxStore {
   }
 
   private Promise<Void> batch(Value statements) {
-    return db.send(Op.BATCH, statements, values.nothing(), db.usualWait()).toVoid();
+    return unlessGone(db.send(Op.BATCH, statements, values.nothing(), db.usualWait()).toVoid());
+  }
+
+  /** An import has taken away what the work was about, so there is nothing left to do. */
+  private static Promise<Void> unlessGone(Promise<Void> work) {
+    return work.recover(error -> isMissing(error) ? Promise.done() : Promise.rejected(error));
   }
 
   private static <T> Promise<T> withTables(Writer on, Supplier<Promise<T>> work) {
@@ -387,7 +400,7 @@ final class OutboxStore {
   }
 
   private static String text(List<@Nullable Object> row, int column) {
-    return String.valueOf(row.get(column));
+    return (String) Objects.requireNonNull(row.get(column));
   }
 
   private static double time(List<@Nullable Object> row, int column) {

@@ -5,6 +5,7 @@ import dev.tabbaton.internal.sql.wire.Unpacker;
 import dev.tabbaton.platform.Values;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +47,7 @@ public record Result(
     while (from.nextResult()) {
       List<String> columns = new ArrayList<>();
       for (int i = from.names(); i > 0; i--) {
-        columns.add(String.valueOf(cell(from)));
+        columns.add((String) Objects.requireNonNull(cell(from)));
       }
       List<List<@Nullable Object>> rows = new ArrayList<>();
       for (int i = from.rows(); i > 0; i--) {

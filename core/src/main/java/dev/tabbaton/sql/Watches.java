@@ -163,9 +163,13 @@ final class Watches {
       } else {
         shown = null;
         tell(() -> onError.accept(error));
-        if (code == Code.WORKER_FAILED) {
+        // A worker that would not start gives that code too, to a call that has waited in vain.
+        boolean waited =
+            code == Code.WORKER_FAILED
+                && ((BatonException) error).getMessage().startsWith(Client.TIMED_OUT);
+        if (code == Code.WORKER_FAILED && !waited) {
           stop(); // It would bring down every later owner too.
-        } else if (code == Code.TIMEOUT || code == Code.FILE_BUSY) {
+        } else if (waited || code == Code.TIMEOUT || code == Code.FILE_BUSY) {
           // Unless SQLite stopped it, it never ran, so no owner will say when to ask again.
           stale |= ((BatonException) error).sqliteCode() == null && wait.timeout() > 0;
         } else if (code == Code.STORAGE_UNAVAILABLE && !stopped && client.refusal() == null) {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.openqa.selenium.WebDriver;
 import org.openqa.selenium.WrapsDriver;
@@ -106,7 +107,7 @@ public final class SeleniumBrowser implements Browser {
   /** {@code path} may also be the full address of an app that is served elsewhere. */
   @Override
   public SeleniumTab open(String path) {
-    return open(address().resolve(path));
+    return open(address().resolve(escaped(path)));
   }
 
   @Override
@@ -115,7 +116,7 @@ public final class SeleniumBrowser implements Browser {
       throw new UnsupportedOperationException(
           "An insecure origin needs a folder that the kit serves, in a browser that it started.");
     }
-    return open(server.root(SiteServer.INSECURE_HOST).resolve(path));
+    return open(server.root(SiteServer.INSECURE_HOST).resolve(escaped(path)));
   }
 
   /** Where the site is served, such as {@code http://localhost:41234/}. */
@@ -208,6 +209,13 @@ public final class SeleniumBrowser implements Browser {
             .toString()
             .replaceFirst("^[^?#]*\\.m?js(?=$|[?#])", "$0" + FolderHandler.PAGE_SUFFIX));
     return tab;
+  }
+
+  /** As an address bar does with what a URI may not hold, such as a space. */
+  private static String escaped(String path) {
+    return Pattern.compile("[ \"<>^`{|}]|%(?!\\p{XDigit}{2})")
+        .matcher(path)
+        .replaceAll(found -> "%%%02X".formatted((int) found.group().charAt(0)));
   }
 
   private void closeOwnTabs() {

@@ -52,4 +52,19 @@ class ConsoleTest {
     browser.waitUntil("all is logged", () -> tab.console().size() == count);
     return tab.console();
   }
+
+  @Scenario
+  void aLineShowsOnceThoughItsPageComesBackFromTheCache(SeleniumBrowser browser) {
+    SeleniumTab tab = browser.open("kit/page.js?a name=50%");
+    tab.eval("console.log('once')");
+
+    tab.navigateAway();
+    tab.back();
+    tab.eval("console.log('later')");
+
+    browser.waitUntil("it has logged", () -> tab.console().contains("log: later"));
+    assertThat(tab.console())
+        .filteredOn(line -> line.startsWith("log"))
+        .containsExactly("log: once", "log: later");
+  }
 }

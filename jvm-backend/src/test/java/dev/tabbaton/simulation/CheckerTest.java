@@ -188,4 +188,97 @@ class CheckerTest {
         new Mutant("internal/sql/owner/SqlHandler", "caller\\.writing == 0", "true"),
         "A connection's calls took effect out of order.");
   }
+
+  @Test
+  void itCatchesAnEntryThatCommitsApartFromItsEdit() throws Exception {
+    assertCaught(
+        new Mutant(
+            "outbox/Outbox",
+            "store\\.writerOf\\(tx\\)::write",
+            "(sql, given) -> { store.writerOf(db).write(sql, given); return Promise.done(); }"),
+        "An edit was sent that never committed.");
+  }
+
+  @Test
+  void itCatchesAKeyThatChangesBetweenTries() throws Exception {
+    assertCaught(
+        new Mutant(
+            "outbox/OutboxRun",
+            "\\.push\\(entry, signal\\)",
+            ".push(new QueuedEdit(platform.randomId(), entry.mutation(), 0, null), signal)"),
+        "An edit was applied twice.");
+  }
+
+  @Test
+  void itCatchesKeysThatARestoredBackupCountsAgain() throws Exception {
+    assertCaught(
+        new Mutant(
+            "outbox/OutboxStore",
+            "\", \\?2, 0, NULL, \\?3\\)\"",
+            "\", (SELECT max(place) || substr(?2, 1, 0) FROM log), 0, NULL, ?3)\""),
+        "A key was used for two edits.");
+  }
+
+  @Test
+  void itCatchesEntriesThatGoOutOfOrder() throws Exception {
+    assertCaught(
+        new Mutant(
+            "outbox/OutboxRun",
+            "head\\.entries\\(\\)\\.get\\(at\\[0\\]\\+\\+\\)",
+            "head.entries().get(head.entries().size() - ++at[0])"),
+        "Edits reached the server out of order.");
+  }
+
+  @Test
+  void itCatchesAnEntryThatIsDroppedWhenItsTryFails() throws Exception {
+    assertCaught(
+        new Mutant("outbox/OutboxRun", "entry != null && !mayPass", "entry != null"),
+        "An edit never reached the server.",
+        "A sync resolved too early.");
+  }
+
+  @Test
+  void itCatchesTwoTabsThatPushAtOnce() throws Exception {
+    assertCaught(
+        new Mutant("outbox/Dispatcher", "LockOptions\\.EXCLUSIVE", "LockOptions.SHARED"),
+        "Two requests were under way at once.");
+  }
+
+  @Test
+  void itCatchesAnIgnoredRetryAfter() throws Exception {
+    assertCaught(
+        new Mutant("outbox/OutboxRun", "refusal\\.retryAfter\\(\\)", "0"),
+        "A request came before its Retry-After.");
+  }
+
+  @Test
+  void itCatchesAPushWithNoDeadline() throws Exception {
+    assertCaught(
+        new Mutant("outbox/OutboxRun", "after\\(\\s*options\\.timeout\\(\\),", "after(1e9,"),
+        "A request outlived its deadline.");
+  }
+
+  @Test
+  void itCatchesAPageThatIsAppliedOverAnUnsentEdit() throws Exception {
+    assertCaught(
+        new Mutant("outbox/OutboxStore", "\" IS NULL\"", "\" IS NOT 0\""), "A pull undid an edit.");
+  }
+
+  @Test
+  void itCatchesACursorThatCommitsApartFromItsPage() throws Exception {
+    assertCaught(
+        new Mutant(
+            "outbox/OutboxStore",
+            "page\\.apply\\(\\)\\.apply\\(tx\\)\\.toVoid\\(\\)",
+            "Promise.done().always(() -> db.transaction(own -> page.apply().apply(own).toVoid()))"),
+        "A page and its cursor came apart.",
+        "A sync resolved too early.");
+  }
+
+  @Test
+  void itCatchesAnOutboxThatWaitsToBeAsked() throws Exception {
+    assertCaught(
+        new Mutant("outbox/Head", "pending > 0 \\|\\| wanted", "wanted"),
+        "An edit was not pushed by itself.");
+  }
 }

@@ -56,6 +56,11 @@ final class OutboxWorkload extends Workload<OutboxWorkload.Tab> {
   /** What the server has asked for, once a tab has seen that stored. */
   private double leftAloneUntil;
 
+  /** A tab may have read before then, if the failure was stored by one that had lost its lock. */
+  private double seenAt;
+
+  private String lastBusy;
+
   OutboxWorkload(Referee referee) {
     super(referee);
     server = new OutboxServer(referee);
@@ -187,7 +192,11 @@ final class OutboxWorkload extends Workload<OutboxWorkload.Tab> {
       outbox = opened;
       opened.subscribe(
           () -> {
-            if (opened.state().error() instanceof Refusal busy && busy.status() == 503) {
+            if (opened.state().error() instanceof Refusal busy
+                && busy.status() == 503
+                && !busy.getMessage().equals(lastBusy)) {
+              lastBusy = busy.getMessage();
+              seenAt = referee.origin.now();
               leftAloneUntil =
                   Math.max(
                       leftAloneUntil,
@@ -212,8 +221,9 @@ final class OutboxWorkload extends Workload<OutboxWorkload.Tab> {
       require(requests.isEmpty() || mayStall(), "Two requests were under way at once.");
       require(
           referee.origin.now() >= leftAloneUntil - 2
+              || referee.origin.now() < seenAt + 200
               || mayStall()
-              || referee.struck(Fault.CLOCK_JUMP),
+              || referee.struck(Fault.CLOCK_JUMP, Fault.BACK_FORWARD_CACHE),
           "A request came before its Retry-After.",
           leftAloneUntil);
       requests.put(signal, page);
@@ -375,7 +385,7 @@ final class OutboxWorkload extends Workload<OutboxWorkload.Tab> {
               : outbox.discard(
                   entry.key(),
                   (tx, mutation) -> tx.run("DELETE FROM doc WHERE row = ?", edit.row())),
-          call -> excused(call) || (forgets() && call.code() != null));
+          call -> excused(call));
     }
 
     private void backUp() {

@@ -139,6 +139,7 @@ final class ServiceWorkload extends Workload<ServiceWorkload.Tab> {
 
     private Promise<?> call(String method, Wait wait) {
       if (service.status().isFinal()) {
+        service.close();
         connect();
       }
       Call call = referee.begin(page, method, wait.timeout());

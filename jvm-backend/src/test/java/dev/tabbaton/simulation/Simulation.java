@@ -69,7 +69,7 @@ public class Simulation implements Scenario {
     private final Referee referee;
     private final SplittableRandom random;
     private final List<Workload<?>> workloads = new ArrayList<>();
-    private final int calls;
+    private int calls;
     private boolean needsFiles;
 
     Round(Origin origin) {
@@ -85,6 +85,7 @@ public class Simulation implements Scenario {
       } else {
         workloads.add(only.apply(referee));
         needsFiles = true;
+        calls -= 30; // Each of its calls leads to many of the database's.
       }
       if (!needsFiles && random.nextInt(3) == 0) {
         origin.faults().inject(1, 0, Fault.NO_WEB_LOCKS);

@@ -93,4 +93,21 @@ class SimulationTest {
       assertThat(first.counters()).isEqualTo(SIMULATOR.run(seed).counters());
     }
   }
+
+  @Test
+  void theOutboxKeepsItsPromisesOnEverySeed() throws InterruptedException {
+    Simulator simulator = Simulation.onAllProfiles(new Simulation.OfOutbox());
+
+    Sweep sweep = Sweep.of(simulator, 0, 300);
+
+    assertThat(sweep.failures).withFailMessage(() -> sweep.report(simulator, "--outbox")).isEmpty();
+    assertThat(sweep.counters)
+        .containsKeys(
+            "a reply is lost",
+            "a request hangs",
+            "an edit is repeated with its key",
+            "a refused edit is retried",
+            "a refused edit is discarded",
+            "a backup of an outbox is restored");
+  }
 }

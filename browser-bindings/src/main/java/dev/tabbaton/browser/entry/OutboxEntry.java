@@ -27,14 +27,14 @@ public final class OutboxEntry {
    * {@code more} and {@code apply}.
    */
   @JSExport
-  public static OutboxHandle open(JSObject database, String name, JSObject calls) {
+  public static OutboxHandle open(SqliteEntry.Token token, String name, JSObject calls) {
     if (locks == null) {
       locks = new Locks(BrowserPlatform.get());
     }
-    return open(locks, database, name, calls);
+    return open(locks, token, name, calls);
   }
 
-  static OutboxHandle open(Locks locks, JSObject database, String name, JSObject calls) {
+  static OutboxHandle open(Locks locks, SqliteEntry.Token token, String name, JSObject calls) {
     OutboxOptions options =
         OutboxOptions.pushing(
             (entry, signal) ->
@@ -49,8 +49,7 @@ public final class OutboxEntry {
     if (!Js.isAbsent(Js.get(calls, "timeout"))) {
       options = options.withTimeout(Js.number(calls, "timeout"));
     }
-    return new OutboxHandle(
-        new Outbox(locks, ((SqliteEntry.View) database).database, name, options));
+    return new OutboxHandle(new Outbox(locks, token.database, name, options));
   }
 
   private static Promise<OutboxOptions.Page> fetch(

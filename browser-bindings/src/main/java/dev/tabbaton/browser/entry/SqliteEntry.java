@@ -41,6 +41,8 @@ public final class SqliteEntry {
 
     QueriesView.Methods queries();
 
+    Token token();
+
     JSObject transaction(JSObject work, boolean rebuild, JSObject options);
 
     JSObject watch(
@@ -56,11 +58,11 @@ public final class SqliteEntry {
     JSObject importPool(String folder, String path, JSObject options);
   }
 
-  /** Lets another entry reach the database behind a handle. */
-  abstract static class View implements Methods {
+  /** Carries a database through JavaScript, to another entry. */
+  static final class Token implements JSObject {
     final Database database;
 
-    View(Database database) {
+    Token(Database database) {
       this.database = database;
     }
   }
@@ -150,7 +152,12 @@ public final class SqliteEntry {
 
   private static Methods view(Database db) {
     Wait backup = Wait.upTo(Math.max(BACKUP_TIMEOUT, db.usualWait().timeout()));
-    return new View(db) {
+    return new Methods() {
+      @Override
+      public Token token() {
+        return new Token(db);
+      }
+
       @Override
       public ConnectionView.Methods connection() {
         return ConnectionView.of(db);

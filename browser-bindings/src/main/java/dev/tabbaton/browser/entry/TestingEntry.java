@@ -62,7 +62,7 @@ public final class TestingEntry {
 
     UploadsHandle openUploads(String name, JSObject options);
 
-    OutboxHandle openOutbox(JSObject database, String name, JSObject calls);
+    OutboxHandle openOutbox(SqliteEntry.Token token, String name, JSObject calls);
 
     JSObject crashOwner(String database);
 
@@ -158,8 +158,8 @@ public final class TestingEntry {
       }
 
       @Override
-      public OutboxHandle openOutbox(JSObject database, String name, JSObject calls) {
-        return OutboxEntry.open(locks, database, name, calls);
+      public OutboxHandle openOutbox(SqliteEntry.Token token, String name, JSObject calls) {
+        return OutboxEntry.open(locks, token, name, calls);
       }
 
       @Override

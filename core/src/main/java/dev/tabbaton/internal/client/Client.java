@@ -96,6 +96,9 @@ public final class Client implements Connection {
     ENDED
   }
 
+  /** Starts the message of a call that no owner answered in time, whatever its code. */
+  public static final String TIMED_OUT = "Timed out after ";
+
   private static final double CHECK_EVERY = 1_000;
 
   /** A tab that calls only once or twice is not worth a direct port. */
@@ -531,8 +534,7 @@ public final class Client implements Connection {
                   ? "This tab's worker is still loading, is stuck, never called serve(), or is from an older release."
                   : "No tab has answered as its owner; one may be suspended with it open.";
     }
-    String message =
-        "Timed out after " + (int) timeout + " ms waiting for " + topic.label() + ". " + why;
+    String message = TIMED_OUT + (int) timeout + " ms waiting for " + topic.label() + ". " + why;
     return new BatonException(
         code, message, null, code == Code.SQL && obstacle != null ? obstacle.sqliteCode() : null);
   }

@@ -202,4 +202,18 @@ class PagesTest {
                 "new Promise((done) => { onmessage = (e) => done(e.data); postMessage([1], '*'); })"))
         .isEqualTo(List.of(1L));
   }
+
+  @Scenario
+  void typingALabelChoosesItsOption(Browser browser) {
+    Tab tab = browser.open("emulation/page.html");
+    tab.eval(
+        """
+        document.body.insertAdjacentHTML('afterbegin',
+          '<select id=size onchange="globalThis.chosen = this.value"><option>Small<option>Medium<option value=m2>Meta</select>')""");
+
+    tab.type("#size", "Met");
+
+    assertThat(tab.eval("[chosen, document.querySelector('#size').value]"))
+        .isEqualTo(List.of("m2", "m2"));
+  }
 }
