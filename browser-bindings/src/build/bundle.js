@@ -22,7 +22,8 @@ const bridge = {
     bundler.onLoad({ filter: /\.wat$/ }, async ({ path }) => {
       const module = (await wabt()).parseWat(path, readFileSync(path, 'utf8'));
       module.validate();
-      return { contents: module.toBinary({}).buffer, loader: 'binary' };
+      // The binary loader's decoder would land in the chunk that every entry imports.
+      return { contents: `export default Uint8Array.of(${module.toBinary({}).buffer});` };
     });
   },
 };

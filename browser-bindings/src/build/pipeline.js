@@ -26,9 +26,9 @@ export async function ship({ plugins = [], ...options }) {
 }
 
 /** The modules of one of TeaVM's programs, by name, each with a source map that leads back to the Java. */
-async function modulesOf(path) {
+async function modulesOf(path, only) {
   const modules = new Map();
-  const compacted = compact(readFileSync(path, 'utf8'), readFileSync(`${path}.map`, 'utf8'));
+  const compacted = compact(readFileSync(path, 'utf8'), readFileSync(`${path}.map`, 'utf8'), only);
   // Java's fields and methods all start with a dollar. They get short names, the same in every module.
   const short = { mangleProps: /^\$/, mangleCache: {} };
   const whole = [...compacted.values()].map(({ code }) => `{${code.replaceAll(/^(im|ex)port .*/gm, '')}}`);
@@ -53,7 +53,7 @@ const java = {
     bundler.onResolve({ filter: /\/java\/[\w-]+\.js$/ }, ({ path }) => ({ path: resolve(TEAVM, basename(path)) }));
     let page;
     bundler.onLoad({ filter: /[\\/]teavm[\\/][\w-]+\.js$/ }, async ({ path }) => {
-      if (existsSync(path)) return { contents: (await modulesOf(path)).get('main'), resolveDir: FACADE };
+      if (existsSync(path)) return { contents: (await modulesOf(path, 'main')).get('main'), resolveDir: FACADE };
       page ??= modulesOf(resolve(TEAVM, 'page.js'));
       return { contents: (await page).get(basename(path, '.js')), resolveDir: FACADE };
     });

@@ -13,10 +13,13 @@ import { unwrapObjects } from './objects.js';
 import { dropUnreachable, readProgram } from './program.js';
 import { simplifyStatics } from './statics.js';
 import { unwrapStrings } from './strings.js';
+import { inlineTemporaries } from './temporaries.js';
 
 /** Takes the program and its source map as text, and gives its modules by name, each with a map to the same Java. */
-export function compact(code, sourceMap) {
+export function compact(code, sourceMap, only) {
   const program = readProgram(code);
+  // TeaVM also exports the entries whose methods a program only calls.
+  if (only) program.entries = new Map([[only, program.entries.get(only)]]);
   unwrapObjects(program);
   joinConstructors(program);
   unwrapStrings(program);
@@ -26,6 +29,7 @@ export function compact(code, sourceMap) {
   dispatchCalls(program, unwrapLambdas(program));
   numberFields(program);
   declareClasses(program);
+  inlineTemporaries(program);
   const { sourceRoot, ...rootless } = JSON.parse(sourceMap);
   const toJava = new TraceMap(rootless);
   return new Map([...splitModules(program)].map(([name, body]) => [name, print(body, toJava, sourceRoot)]));

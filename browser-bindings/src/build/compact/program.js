@@ -37,8 +37,6 @@ export function readProgram(code) {
       expect(NEEDLESS.test(generate(statement)), 'only known statements outside functions');
     }
   }
-  // TeaVM also exports the entries whose methods a program only calls.
-  if (program.entries.has('main')) program.entries = new Map([['main', program.entries.get('main')]]);
   return program;
 }
 

@@ -13,6 +13,7 @@ export const declare = (name, init) => ({
 });
 export const identifier = (name) => ({ type: 'Identifier', name });
 export const isCall = (node, name) => node?.type === 'CallExpression' && node.callee.name === name;
+export const isFunction = (node) => node.type.includes('Function');
 export const isMember = (node, name) =>
   node?.type === 'MemberExpression' && !node.computed && node.property.name === name;
 

@@ -56,6 +56,6 @@ export function checkWait(options: Wait | undefined): void {
   }
 }
 
-export function checkDatabase(db: { transaction?: unknown } | undefined): void {
-  if (typeof db?.transaction !== 'function') throw mustBe('The database', 'a result of openDatabase', db);
+export function checkDatabase(db: { exec?: unknown } | undefined): void {
+  if (typeof db?.exec !== 'function') throw mustBe('The database', 'a result of openDatabase', db);
 }

@@ -76,8 +76,12 @@ export class BatonDatabase<S extends Schema = NoSchema> extends DatabaseBase<S> 
 }
 
 /** `config` is that of the installed Drizzle: it has `schema` in 0.45, and `relations` in 1.0. */
-export function drizzle<S extends Schema = NoSchema>(db: Database, config: Config<S> = {}): BatonDatabase<S> {
+export function drizzle<S extends Schema = NoSchema>(db: Database, config?: Config<S>): BatonDatabase<S>;
+/** On a transaction that is open already, such as that of an outbox's `apply`. */
+export function drizzle<S extends Schema = NoSchema>(tx: Queries, config?: Config<S>): BatonTransaction<S>;
+export function drizzle<S extends Schema>(db: Database | Queries, config: Config<S> = {}): object {
   checkDatabase(db);
+  if (!('transaction' in db)) return new BatonTransaction<S>(db, setUp(config));
   const orm = new BatonDatabase<S>(db, setUp(config));
   if (config.cache) orm.$cache = { invalidate: config.cache.onMutate.bind(config.cache) };
   return orm;

@@ -9,12 +9,12 @@ export const suppliedRows: WeakMap<object, object[]> = new WeakMap();
 
 /** Kysely gets one of these for each query or transaction, so no query strays into another's transaction. */
 export class BatonConnection implements DatabaseConnection {
-  readonly #db: Database;
+  readonly #db: Database | Queries;
   /** Outermost first. */
   readonly #open: HeldTransaction[] = [];
   #migrating = false;
 
-  constructor(db: Database) {
+  constructor(db: Database | Queries) {
     this.#db = db;
   }
 
@@ -36,12 +36,13 @@ export class BatonConnection implements DatabaseConnection {
   }
 
   async begin(): Promise<void> {
-    this.#open.push(await (this.#open.length > 0 ? holdSavepoint(this.queries) : holdTransaction(this.#db)));
+    const on = this.queries;
+    this.#open.push(await ('transaction' in on ? holdTransaction(on as Database) : holdSavepoint(on)));
   }
 
   /** A deadline here would lock a user with much data out for good. */
   async beginMigration(): Promise<void> {
-    if (this.#open.length > 0) {
+    if (this.#open.length > 0 || !('transaction' in this.#db)) {
       throw misuse('Give the Migrator a Kysely, not a transaction, in which dropping a table would delete other rows.');
     }
     this.#open.push(await holdTransaction(this.#db, { rebuild: true, timeout: Number.POSITIVE_INFINITY }));

@@ -11,7 +11,7 @@ import {
 } from 'kysely';
 import { checkDatabase } from './checks.js';
 import { BatonConnection } from './kysely-connection.js';
-import type { Database } from './sqlite.js';
+import type { Database, Queries } from './sqlite.js';
 
 export { live } from './kysely-live.js';
 
@@ -46,9 +46,10 @@ function savepointCommand(verb: string) {
 /** `new Kysely({ dialect: new BatonDialect(db) })`. Destroying the Kysely closes `db`. */
 export class BatonDialect implements Dialect {
   /** Not a `#` field, which cannot be read through a proxy such as Vue's. */
-  private readonly db: Database;
+  private readonly db: Database | Queries;
 
-  constructor(db: Database) {
+  /** It also takes a transaction that is open already, such as that of an outbox's `apply`. */
+  constructor(db: Database | Queries) {
     checkDatabase(db);
     this.db = db;
   }
@@ -64,7 +65,7 @@ export class BatonDialect implements Dialect {
       savepoint: savepointCommand('SAVEPOINT'),
       rollbackToSavepoint: savepointCommand('ROLLBACK TO'),
       releaseSavepoint: savepointCommand('RELEASE'),
-      destroy: () => this.db.close(),
+      destroy: async () => (this.db as Partial<Database>).close?.(),
     };
   }
 

@@ -1,5 +1,6 @@
 import { checkDuration, checkFunction, checkKeys, checkName, checkObject, checkWait, mustBe } from './checks.js';
 import { disposable, inBrowser, inMemory, unavailable } from './environment.js';
+import { misuse } from './errors.js';
 import * as java from './java/outbox.js';
 import { toJson } from './mutations.js';
 import { JAVA, type Queries } from './queries.js';
@@ -32,6 +33,7 @@ export interface OutboxOptions<Mutation, Page> {
   /** Resolve once the server has applied it. Throw an error with a `status`, or give the `Response` that is not ok. */
   push(entry: Entry<Mutation> & { signal: AbortSignal }): Promise<unknown>;
   pull?: {
+    /** A `Response` that is ok has the same as JSON. */
     fetch(request: { cursor: string | null; signal: AbortSignal }): Promise<Fetched<Page> | Response>;
     /** Commits together with the cursor, and only if no local edit is unsent or was made since the fetch began. */
     apply(tx: Queries, page: Page): Promise<unknown>;
@@ -43,7 +45,7 @@ export interface OutboxOptions<Mutation, Page> {
 export interface OutboxState<Mutation> {
   pending: number;
   /** What the server refused for good, oldest first. */
-  failed: readonly Entry<Mutation>[];
+  failed: readonly Required<Entry<Mutation>>[];
   syncing: 'here' | 'elsewhere' | false;
   /** Why the last try failed, until one succeeds. */
   error?: OutboxError;
@@ -70,28 +72,42 @@ export interface Outbox<Mutation> extends AsyncDisposable {
 const EMPTY: OutboxState<never> = { pending: 0, failed: [], syncing: false };
 
 /** `fetch` resolves whatever the status, and taking that for success would drop the edit. */
-async function throwIfRefused(answer: unknown): Promise<void> {
-  const response = answer as Partial<Response> | undefined;
-  if (response?.ok !== false || typeof response.status !== 'number') return;
-  const said = await response.text?.().catch(() => '');
-  const error = new Error(`The server answered ${response.status}${said ? `: ${said}` : '.'}`);
-  throw Object.assign(error, { status: response.status, retryAfter: response.headers?.get('Retry-After') });
+async function settle<T>(request: () => T): Promise<Awaited<T>> {
+  let answer: unknown;
+  try {
+    const given = await request();
+    if ((given as Partial<Response> | undefined)?.ok !== false) return given;
+    answer = given;
+  } catch (thrown) {
+    // A Response, or a client's own object, may also be thrown.
+    if (thrown instanceof Error || !(thrown as Partial<Response> | undefined)?.status) throw thrown;
+    answer = thrown;
+  }
+  const { status, headers, text, message, retryAfter } = answer as Record<string, unknown>;
+  const said = typeof text === 'function' ? await text.call(answer).catch(() => '') : (message ?? text);
+  throw Object.assign(new Error(`The server answered ${status ?? 'that it is not ok'}${said ? `: ${said}` : '.'}`), {
+    status: Number(status),
+    retryAfter: retryAfter ?? (headers as Partial<Headers> | undefined)?.get?.('Retry-After'),
+  });
+}
+
+/** SQLite would store half of a surrogate pair as another character. */
+function checkStorable(text: unknown, what: string): asserts text is string {
+  if (typeof text !== 'string' || /\p{Cs}/u.test(text)) throw mustBe(what, 'a well-formed string', text);
 }
 
 function callsOf<Mutation, Page>(options: OutboxOptions<Mutation, Page>): java.Calls<Mutation> {
   const { pull, timeout } = options;
-  const push = async (entry: Entry<Mutation>, signal: AbortSignal) =>
-    throwIfRefused(await options.push({ ...entry, signal }));
+  const push = (entry: Entry<Mutation>, signal: AbortSignal) => settle(() => options.push({ ...entry, signal }));
   if (!pull) return { push, timeout };
   return {
     push,
     timeout,
     async fetch(from, signal) {
-      const fetched = await pull.fetch({ cursor: from, signal });
-      await throwIfRefused(fetched);
-      const { page, cursor, more } = (fetched ?? {}) as Fetched<Page>;
-      if (typeof cursor !== 'string')
-        throw mustBe('The "cursor" that pull.fetch gives beside its "page"', 'a string', cursor);
+      const answer = await settle(() => pull.fetch({ cursor: from, signal }));
+      const { page, cursor, more } = (await ((answer as Partial<Response>)?.json?.() ?? answer)) ?? {};
+      checkStorable(cursor, 'The "cursor" of the { page, cursor, more } that pull.fetch gives');
+      if (page === undefined) throw misuse('pull.fetch must give { page, cursor, more }, but it gave no "page".');
       return { cursor, more: Boolean(more), apply: (tx) => runWork(tx, (queries) => pull.apply(queries, page)) };
     },
   };
@@ -113,6 +129,7 @@ export function createOutbox<Mutation, Page = unknown>(
   const database = (db as { [JAVA]?: object } | undefined)?.[JAVA];
   if (!database) throw mustBe('The database', 'a result of openDatabase', db);
   checkName(name, "An outbox's name");
+  checkStorable(name, "An outbox's name");
   checkObject(options, 'The options');
   checkKeys(options, ['push', 'pull', 'timeout']);
   checkFunction(options.push, '"push"');
@@ -133,7 +150,7 @@ export function createOutbox<Mutation, Page = unknown>(
     if (tx?.getExecutor) return tx.getExecutor().provideConnection(async (connection) => addJson(connection, json));
     const on = tx?.queries ?? tx?.$client ?? (tx as Queries);
     if (typeof on?.exec !== 'function') throw mustBe('The first argument of add', 'a transaction', tx);
-    return opened().add(on.name, (sql, params) => (params ? on.run(sql, params) : on.exec(sql)), json);
+    return opened().add(on.name, on.run, json);
   }
 
   return disposable({

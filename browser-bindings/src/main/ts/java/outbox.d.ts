@@ -3,7 +3,7 @@ import type { JavaQueries } from '../queries.js';
 import type { Unsubscribe, Wait } from '../types.js';
 
 export interface OutboxHandle<Mutation> {
-  add(database: string, write: (sql: string, params: object | null) => Promise<unknown>, json: string): Promise<string>;
+  add(database: string, write: (sql: string, params: object) => Promise<unknown>, json: string): Promise<string>;
   sync(options?: Wait): Promise<void>;
   retry(key: string): Promise<void>;
   discard(key: string, undo: (tx: JavaQueries, mutation: Mutation) => unknown): Promise<void>;
@@ -13,7 +13,7 @@ export interface OutboxHandle<Mutation> {
 }
 
 export interface Calls<Mutation> {
-  push(entry: Entry<Mutation>, signal: AbortSignal): Promise<void>;
+  push(entry: Entry<Mutation>, signal: AbortSignal): Promise<unknown>;
   fetch?(
     cursor: string | null,
     signal: AbortSignal,

@@ -57,8 +57,8 @@ final class Dispatcher {
   /** The watch has told of a change since the run last read, and may know better than that read. */
   private boolean told;
 
-  // The last failure on the wall clock, and on this tab's own, which nobody can set.
-  private double failedAt;
+  // When the last failure of that head was on this tab's own clock, which nobody can set.
+  private @Nullable Head dated;
   private double failedHere;
 
   // After errors of the database, which cannot be stored.
@@ -125,9 +125,9 @@ final class Dispatcher {
   private double dueAt() {
     if (head == null || !head.hasWork() || closed.isAborted()) {
       return Double.POSITIVE_INFINITY;
-    } else if (head.failedAt() != failedAt) {
-      failedAt = head.failedAt();
-      failedHere = clock.now() - Math.max(0, clock.wallTime() - failedAt);
+    } else if (dated == null || head.differsFrom(dated)) {
+      dated = head;
+      failedHere = clock.now() - Math.max(0, clock.wallTime() - head.failedAt());
     }
     return Math.max(restsUntil, failedHere + Math.max(head.backOff(), head.retryAfter()));
   }

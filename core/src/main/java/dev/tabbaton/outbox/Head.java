@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An outbox's own row at one moment, with some of its entries.
  *
+ * @param era changes with each import
  * @param stamp changes whenever an entry leaves the queue or is discarded, and with each page
  * @param asked counts the calls of {@code sync}
  * @param done the last of those that a whole run has followed
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param failedAt on the wall clock. The two delays after it count from then.
  */
 record Head(
+    String era,
     @Nullable String cursor,
     String stamp,
     int asked,
@@ -35,6 +37,6 @@ record Head(
 
   /** Whether some tab has got further, or has at least tried, between the two. */
   boolean differsFrom(Head other) {
-    return !stamp.equals(other.stamp) || failedAt != other.failedAt;
+    return !stamp.equals(other.stamp) || failedAt != other.failedAt || failures != other.failures;
   }
 }

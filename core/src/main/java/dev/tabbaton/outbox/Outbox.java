@@ -76,16 +76,16 @@ public final class Outbox {
    * #close} too.
    */
   public Promise<String> add(Queries tx, String mutation) {
-    return add(tx.name(), store.writerOf(tx)::write, mutation);
+    return add(tx.name(), (sql, parameters) -> store.run(tx, sql, parameters), mutation);
   }
 
   /**
-   * The same, by way of a function that runs a statement, or with no parameters a script.
+   * The same, by way of a function that runs a statement.
    *
    * @hidden It is public for the npm package.
    */
   public Promise<String> add(
-      String database, BiFunction<String, @Nullable Value, Promise<?>> tx, String mutation) {
+      String database, BiFunction<String, Value, Promise<?>> tx, String mutation) {
     if (!database.equals(db.name())) {
       String message =
           "The outbox \""
@@ -97,7 +97,7 @@ public final class Outbox {
               + "\".";
       throw new BatonException(Code.MISUSE, message, Applied.NO, null);
     }
-    return store.add(tx::apply, mutation);
+    return store.add(tx, mutation);
   }
 
   /**
@@ -128,22 +128,26 @@ public final class Outbox {
   private Promise<Void> ask(Signal over) {
     return over.isAborted()
         ? Promise.done()
-        : store.wake(true).then(number -> Promise.loop(() -> awaitRun(number, over)));
+        : store.wake(true).then(asked -> Promise.loop(() -> awaitRun(asked, over)));
   }
 
   /** Gives whether to look again. */
-  private Promise<Boolean> awaitRun(int number, Signal over) {
+  private Promise<Boolean> awaitRun(OutboxStore.Ask asked, Signal over) {
     Head now = head;
-    if (over.isAborted() || (now != null && now.done() >= number)) {
-      return Promise.resolved(false);
-    } else if (now != null && now.tried() >= number && storedError != null) {
-      return Promise.rejected(storedError);
-    }
     Promise<Boolean> later = news.map(told -> true);
-    // Either the watch is behind, or an import has taken the call away.
-    return now != null && now.asked() >= number
-        ? later
-        : store.read(0).then(read -> read.asked() >= number ? later : ask(over).map(done -> false));
+    if (over.isAborted()) {
+      return Promise.resolved(false);
+    } else if (now == null || !now.era().equals(asked.era())) {
+      // Either the watch is behind, or an import has taken the call away.
+      return store
+          .read(0)
+          .then(read -> read.era().equals(asked.era()) ? later : ask(over).map(done -> false));
+    } else if (now.done() >= asked.number()) {
+      return Promise.resolved(false);
+    }
+    return now.tried() >= asked.number() && storedError != null
+        ? Promise.rejected(storedError)
+        : later;
   }
 
   /**
@@ -175,6 +179,7 @@ public final class Outbox {
   /** Aborts this tab's request. Other tabs, or the next handle, go on from there. */
   public Promise<Void> close() {
     closed.abort(new BatonException(Code.CLOSED, "The outbox \"" + name + "\" is closed."));
+    state = new State(state.pending(), state.failed(), Sync.Where.NOWHERE, state.error());
     return dispatcher.over();
   }
 
@@ -195,12 +200,11 @@ public final class Outbox {
     takeNews().resolve(null);
   }
 
+  @SuppressWarnings("ReferenceEquality") // The store reads each once.
   private static boolean areSame(List<QueuedEdit> old, List<QueuedEdit> now) {
     boolean same = old.size() == now.size();
     for (int i = 0; same && i < old.size(); i++) {
-      same =
-          old.get(i).key().equals(now.get(i).key())
-              && old.get(i).attempts() == now.get(i).attempts();
+      same = old.get(i) == now.get(i);
     }
     return same;
   }

@@ -69,22 +69,34 @@ final class OutboxRun {
     return Promise.loop(
             () -> {
               QueuedEdit entry = head.entries().get(at[0]++);
-              return request("push", signal -> options.push().push(entry, signal).toVoid())
+              return push(head, entry, at[0] > 1)
                   .map(
-                      done -> {
-                        accepted.add(entry);
-                        return at[0] < head.entries().size()
-                            && clock.now() - began < FRESH_FOR
-                            && !stop.isAborted();
-                      })
-                  .recover(
-                      error ->
-                          acknowledge()
-                              .then(done -> failed(head, entry, error, at[0] > 1))
-                              .map(noted -> false));
+                      goesOn ->
+                          goesOn
+                              && at[0] < head.entries().size()
+                              && clock.now() - began < FRESH_FOR
+                              && !stop.isAborted());
             })
         .always(timer::cancel)
         .then(done -> acknowledge());
+  }
+
+  /** Gives whether the entry has left the queue, or is about to. */
+  private Promise<Boolean> push(Head head, QueuedEdit entry, boolean afterProgress) {
+    return request("push", signal -> options.push().push(entry, signal).toVoid())
+        .map(done -> accepted.add(entry))
+        .recover(
+            error ->
+                acknowledge()
+                    .then(done -> failed(head, entry, error, afterProgress))
+                    .map(noted -> !mayPass(error)));
+  }
+
+  /**
+   * A conflict is about the edit here. It passes only in an upload, where it is about an offset.
+   */
+  private static boolean mayPass(Throwable error) {
+    return !(error instanceof Refusal refusal) || (refusal.mayPass() && refusal.status() != 409);
   }
 
   private Promise<Void> acknowledge() {
@@ -147,8 +159,7 @@ final class OutboxRun {
       return Promise.done();
     }
     Refusal refusal = error instanceof Refusal given ? given : null;
-    // A conflict is about the edit here. It passes only in an upload, where it is about an offset.
-    boolean mayPass = refusal == null || (refusal.mayPass() && refusal.status() != 409);
+    boolean mayPass = mayPass(error);
     if (entry != null && !mayPass) {
       return store.setAside(entry, error);
     }

@@ -6,6 +6,7 @@ import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Subscription;
 import dev.tabbaton.internal.sql.wire.Op;
+import dev.tabbaton.internal.sql.wire.OutboxTables;
 import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.Value;
 import dev.tabbaton.platform.Values;
@@ -13,11 +14,12 @@ import dev.tabbaton.sql.Database;
 import dev.tabbaton.sql.Queries;
 import dev.tabbaton.sql.Result;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,27 +27,10 @@ import org.jspecify.annotations.Nullable;
  * entries join only at the back and leave only at the front. So counting them takes no scan.
  */
 final class OutboxStore {
-  /** Runs a statement, or with no parameters a script. */
-  @FunctionalInterface
-  interface Writer {
-    Promise<?> write(String sql, @Nullable Value parameters);
-  }
-
   private static final int FORMAT = 1;
 
-  // SQLite and every ORM leave tables with this prefix out of their lists, and none can drop them.
-  private static final String HEADS = "sqlite_baton_outboxes";
-  private static final String ENTRIES = "sqlite_baton_outbox_entries";
-
-  private static final String CREATE =
-      "PRAGMA writable_schema = ON; CREATE TABLE IF NOT EXISTS "
-          + HEADS
-          + " (name TEXT PRIMARY KEY, format, cursor, stamp, asked DEFAULT 0, done DEFAULT 0, tried DEFAULT 0,"
-          + " wanted DEFAULT 1, failures DEFAULT 0, failed_at DEFAULT 0, back_off DEFAULT 0, retry_after DEFAULT 0,"
-          + " error) WITHOUT ROWID; CREATE TABLE IF NOT EXISTS "
-          + ENTRIES
-          + " (outbox, refused, place, key, attempts, error, mutation, UNIQUE (outbox, refused, place));"
-          + " PRAGMA writable_schema = OFF";
+  private static final String HEADS = OutboxTables.HEADS;
+  private static final String ENTRIES = OutboxTables.ENTRIES;
 
   // The first parameter of every statement is the outbox's name.
   private static final String PENDING = " FROM " + ENTRIES + " WHERE outbox = ?1 AND refused = 0";
@@ -59,26 +44,36 @@ final class OutboxStore {
   private static final String SUCCEEDED =
       "stamp = ?2, failures = 0, back_off = 0, retry_after = 0, error = NULL";
 
-  /**
-   * The own row, and then the first ?3 entries whose {@code refused} is ?2. A large mutation that
-   * is pending is read only at the front, so that the result stays small.
-   */
-  private static final String READ =
-      "SELECT format, cursor, stamp, asked, done, tried, wanted, failures, failed_at, back_off, retry_after, error,"
+  private static final String HEAD =
+      "SELECT format, cursor, stamp, asked, done, tried, wanted, failures, failed_at,"
+          // A pull that keeps failing must not hold up a new edit.
+          + " iif(failed_push OR "
+          + FRONT
+          + " IS NULL, back_off, 0), retry_after, error,"
           + " coalesce("
           + BACK
           + " - "
           + FRONT
-          + ", 0) FROM "
+          + ", 0), era FROM "
           + HEADS
           + OWN
-          + " UNION ALL SELECT * FROM (SELECT NULL, key, iif(?2 OR octet_length(mutation) < 50000 OR place = "
-          + FRONT
-          + ", mutation, NULL), attempts, error, 0, 0, 0, 0, 0, 0, 0, 0 FROM "
-          + ENTRIES
-          + " WHERE outbox = ?1 AND refused = ?2 ORDER BY place LIMIT ?3)";
+          + " UNION ALL SELECT *, 0, 0, 0, 0, 0, 0, 0, 0, 0 FROM (SELECT NULL, key, ";
 
-  private static final int MOST_REFUSED = 1_000;
+  /**
+   * The own row, and then the first ?2 pending entries. A large mutation is read only at the front,
+   * so that the result stays small.
+   */
+  private static final String READ =
+      HEAD
+          + "attempts, iif(octet_length(mutation) < 50000 OR place = "
+          + FRONT
+          + ", mutation, NULL), error"
+          + PENDING
+          + " ORDER BY place LIMIT ?2)";
+
+  /** The same with refused entries, each with only its place. It runs again at every change. */
+  private static final String WATCH =
+      HEAD + "attempts, place, 0" + REFUSED + " ORDER BY place LIMIT 1000)";
 
   private final Platform platform;
   private final Values values;
@@ -93,82 +88,134 @@ final class OutboxStore {
   }
 
   /** The tables are missing at first, and after the import of a file that never had them. */
-  static boolean isMissing(Throwable error) {
+  private static boolean isMissing(Throwable error) {
     return String.valueOf(error.getMessage()).startsWith("no such table: sqlite_baton_outbox");
   }
 
-  Promise<String> add(Writer tx, String mutation) {
+  Promise<String> add(BiFunction<String, Value, Promise<?>> tx, String mutation) {
     String key = platform.randomId();
     String sql = "INSERT INTO " + ENTRIES + " VALUES (?1, 0, " + BACK + ", ?2, 0, NULL, ?3)";
-    return withTables(tx, () -> tx.write(sql, own().add(key).add(mutation)).map(stored -> key));
+    return tx.apply(sql, own().add(key).add(mutation)).map(stored -> key);
   }
 
-  /**
-   * Wants a run, with no more back-off. Gives the number of this call of {@code sync}, if it is
-   * one.
-   */
-  Promise<Integer> wake(boolean isSync) {
+  /** One call of {@code sync}. Its number means nothing in another era. */
+  record Ask(String era, int number) {}
+
+  /** Wants a run, with no more back-off. */
+  Promise<Ask> wake(boolean isSync) {
     String sql =
         "INSERT INTO "
             + HEADS
-            + " (name, format, stamp, asked) VALUES (?1, "
+            + " (name, format, era, stamp, asked) VALUES (?1, "
             + FORMAT
-            + ", ?2, ?3)"
-            + " ON CONFLICT DO UPDATE SET asked = asked + ?3, wanted = 1, back_off = 0 RETURNING asked";
-    return withTables(
-            writerOf(db), () -> run(db, sql, own().add(platform.randomId()).add(isSync ? 1 : 0)))
-        .map(result -> number(result.rows().get(0), 0));
+            + ", ?2, ?2, ?3)"
+            + " ON CONFLICT DO UPDATE SET asked = asked + ?3, wanted = 1, back_off = 0 RETURNING era, asked";
+    return run(db, sql, own().add(platform.randomId()).add(isSync ? 1 : 0))
+        .map(result -> new Ask(text(result.rows().get(0), 0), number(result.rows().get(0), 1)));
   }
 
   /** With up to so many pending entries. */
-  Promise<Head> read(int entries) {
-    return run(db, READ, own().add(0).add(entries))
-        .recover(
-            error ->
-                isMissing(error)
-                    ? Promise.resolved(new Result(List.of(), List.of(), 0, 0))
-                    : Promise.rejected(error))
+  Promise<Head> read(int most) {
+    return rows(READ, own().add(most))
         .then(
-            result -> {
-              Head head = headOf(result);
-              return head != null
-                  ? Promise.resolved(head)
-                  : wake(false).then(made -> read(entries));
+            rows -> {
+              if (!hasHead(rows)) {
+                return wake(false).then(made -> read(most));
+              }
+              List<QueuedEdit> entries = new ArrayList<>();
+              for (int i = 1; i < rows.size() && rows.get(i).get(3) != null; i++) {
+                entries.add(entryOf(rows.get(i)));
+              }
+              return Promise.resolved(headOf(rows.get(0), entries));
             });
   }
 
-  /** With the refused entries. It makes the outbox's row whenever there is none. */
+  /** With the oldest 1,000 refused entries. It makes the outbox's row whenever there is none. */
   Subscription watch(Consumer<Head> listener, Consumer<Throwable> onError) {
-    Runnable make = () -> wake(false).listen(made -> {}, onError);
+    Watcher watcher = new Watcher(listener, onError);
     return db.watchPacked(
-        READ,
-        own().add(1).add(MOST_REFUSED),
-        packed ->
-            Promise.attempt(() -> Promise.ofNullable(headOf(Result.unpack(values, packed).get(0))))
-                .listen(
-                    head -> {
-                      if (head == null) {
-                        make.run();
-                      } else {
-                        listener.accept(head);
-                      }
-                    },
-                    onError),
+        WATCH,
+        own(),
+        packed -> watcher.take(Result.unpack(values, packed).get(0).rows()),
         error -> {
           if (isMissing(error)) {
-            make.run();
+            watcher.take(List.of());
           } else {
             onError.accept(error);
           }
         });
   }
 
-  private @Nullable Head headOf(Result result) {
-    List<List<@Nullable Object>> rows = result.rows();
-    if (rows.isEmpty() || rows.get(0).get(0) == null) {
-      return null;
+  /**
+   * Reads each refused entry once, and shows a result of the watch when it has all of that one's.
+   */
+  private final class Watcher {
+    private final Consumer<Head> listener;
+    private final Consumer<Throwable> onError;
+    private Map<String, QueuedEdit> known = new HashMap<>();
+    private List<List<@Nullable Object>> latest = List.of();
+    private boolean reading;
+
+    Watcher(Consumer<Head> listener, Consumer<Throwable> onError) {
+      this.listener = listener;
+      this.onError = onError;
     }
-    List<@Nullable Object> row = rows.get(0);
+
+    void take(List<List<@Nullable Object>> rows) {
+      latest = rows;
+      if (!reading) {
+        Promise.attempt(() -> show(true)).listen(shown -> {}, onError);
+      }
+    }
+
+    private Promise<Void> show(boolean mayRead) {
+      List<List<@Nullable Object>> rows = latest;
+      if (!hasHead(rows)) {
+        return wake(false).toVoid();
+      }
+      List<QueuedEdit> entries = new ArrayList<>();
+      for (int i = 1; i < rows.size(); i++) {
+        QueuedEdit entry = known.get(text(rows.get(i), 1));
+        if (entry == null || entry.attempts() != number(rows.get(i), 2)) {
+          // If a read has not found it, it has gone, and the watch will say so.
+          return mayRead
+              ? readFrom(number(rows.get(i), 3), rows.size() - i).then(read -> show(latest != rows))
+              : Promise.done();
+        }
+        entries.add(entry);
+      }
+      known = new HashMap<>();
+      entries.forEach(entry -> known.put(entry.key(), entry));
+      listener.accept(headOf(rows.get(0), entries));
+      return Promise.done();
+    }
+
+    private Promise<Void> readFrom(int place, int count) {
+      reading = true;
+      String sql =
+          "SELECT NULL, key, attempts, mutation, error"
+              + REFUSED
+              + " AND place >= ?2 ORDER BY place LIMIT ?3";
+      return rows(sql, own().add(place).add(count))
+          .always(() -> reading = false)
+          .then(
+              found -> {
+                found.forEach(row -> known.put(text(row, 1), entryOf(row)));
+                return Promise.done();
+              });
+    }
+  }
+
+  private static boolean hasHead(List<List<@Nullable Object>> rows) {
+    return !rows.isEmpty() && rows.get(0).get(0) != null;
+  }
+
+  private static QueuedEdit entryOf(List<@Nullable Object> row) {
+    return new QueuedEdit(
+        text(row, 1), text(row, 3), number(row, 2), StoredErrors.decode((String) row.get(4)));
+  }
+
+  private Head headOf(List<@Nullable Object> row, List<QueuedEdit> entries) {
     if (number(row, 0) > FORMAT) {
       throw new BatonException(
           Code.OUTDATED,
@@ -176,17 +223,8 @@ final class OutboxStore {
               + name
               + "\" was written by a newer release of Tab Baton. Reload this tab.");
     }
-    List<QueuedEdit> entries = new ArrayList<>();
-    for (int i = 1; i < rows.size() && rows.get(i).get(2) != null; i++) {
-      List<@Nullable Object> entry = rows.get(i);
-      entries.add(
-          new QueuedEdit(
-              text(entry, 1),
-              text(entry, 2),
-              number(entry, 3),
-              StoredErrors.decode((String) entry.get(4))));
-    }
     return new Head(
+        text(row, 13),
         (String) row.get(1),
         text(row, 2),
         number(row, 3),
@@ -268,10 +306,10 @@ final class OutboxStore {
         statements
             .add(
                 SET
-                    + "tried = max(tried, ?2), failures = failures + 1, error = ?3, failed_at = ?4,"
+                    + "tried = max(tried, ?2), failures = failures + 1, error = ?3, failed_at = ?4, failed_push = ?9,"
                     + " back_off = iif(asked > ?2, 0, ?5), retry_after = ?6, wanted = ?7 OR asked > ?2"
                     + OWN
-                    + " AND failed_at = ?8")
+                    + " AND failed_at = ?8 AND era = ?10")
             .add(
                 own()
                     .add(head.asked())
@@ -280,7 +318,9 @@ final class OutboxStore {
                     .add(Math.ceil(backOff))
                     .add(Math.ceil(retryAfter))
                     .add(again ? 1 : 0)
-                    .add(head.failedAt())));
+                    .add(head.failedAt())
+                    .add(entry == null ? 0 : 1)
+                    .add(head.era())));
   }
 
   /**
@@ -365,16 +405,15 @@ final class OutboxStore {
 
   // These keep to Queries.send, which is all that the npm package ships of that interface.
 
-  Writer writerOf(Queries on) {
-    return (sql, parameters) ->
-        parameters == null
-            ? on.send(Op.EXEC, values.string(sql), values.nothing(), on.usualWait())
-            : run(on, sql, parameters);
-  }
-
-  private Promise<Result> run(Queries on, String sql, Value parameters) {
+  Promise<Result> run(Queries on, String sql, Value parameters) {
     return on.send(Op.VALUES, values.string(sql), parameters, on.usualWait())
         .map(packed -> Result.unpack(values, packed.asBytes()).get(0));
+  }
+
+  private Promise<List<List<@Nullable Object>>> rows(String sql, Value parameters) {
+    return run(db, sql, parameters)
+        .map(Result::rows)
+        .recover(error -> isMissing(error) ? Promise.resolved(List.of()) : Promise.rejected(error));
   }
 
   private Promise<Void> batch(Value statements) {
@@ -384,15 +423,6 @@ final class OutboxStore {
   /** An import has taken away what the work was about, so there is nothing left to do. */
   private static Promise<Void> unlessGone(Promise<Void> work) {
     return work.recover(error -> isMissing(error) ? Promise.done() : Promise.rejected(error));
-  }
-
-  private static <T> Promise<T> withTables(Writer on, Supplier<Promise<T>> work) {
-    return work.get()
-        .recover(
-            error ->
-                isMissing(error)
-                    ? on.write(CREATE, null).then(made -> withTables(on, work))
-                    : Promise.rejected(error));
   }
 
   private Values.ListValue own() {

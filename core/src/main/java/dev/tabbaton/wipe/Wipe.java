@@ -34,9 +34,6 @@ public final class Wipe {
   /** A holder that has not let go by now is in a tab that was stopped. It closes when it wakes. */
   private static final double LET_GO_WITHIN = 2_000;
 
-  /** The locks under which handles write records. */
-  private static final List<String> WRITERS = List.of("leader:", "sync:", "upload:");
-
   private final Locks locks;
   private final Platform platform;
   private final Wait wait;
@@ -131,12 +128,13 @@ public final class Wipe {
         : Failures.ofStorage("the wipe", platform.eraseRecords(isLast && allAnswered));
   }
 
+  /** Waits for the locks under which handles write records. */
   private Promise<Void> outlastWriters(Inspection inUse) {
     List<Promise<Void>> gone = new ArrayList<>();
     LockOptions patient = LockOptions.EXCLUSIVE.waiting(Wait.upTo(patience).with(stop));
     LockOptions stealing = LockOptions.EXCLUSIVE.waiting(Wait.FOREVER.with(stop)).stealing();
     for (Inspection.LockState lock : inUse.locks()) {
-      for (String writer : WRITERS) {
+      for (String writer : List.of("leader:", "sync:", "upload:")) {
         if (lock.name().startsWith(Locks.RESERVED + writer)) {
           gone.add(
               locks

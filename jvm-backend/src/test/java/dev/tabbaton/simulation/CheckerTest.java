@@ -194,8 +194,8 @@ class CheckerTest {
     assertCaught(
         new Mutant(
             "outbox/Outbox",
-            "store\\.writerOf\\(tx\\)::write",
-            "(sql, given) -> { store.writerOf(db).write(sql, given); return Promise.done(); }"),
+            "store\\.run\\(tx, sql, parameters\\)",
+            "Promise.done().always(() -> store.run(db, sql, parameters))"),
         "An edit was sent that never committed.");
   }
 

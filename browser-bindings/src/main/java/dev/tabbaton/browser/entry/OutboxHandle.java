@@ -45,9 +45,7 @@ public final class OutboxHandle {
     return JsValue.wrap(error instanceof Refusal refusal ? withStatus(js, refusal.status()) : js);
   }
 
-  /**
-   * {@code write} runs a statement of the transaction, or with null for its parameters a script.
-   */
+  /** {@code write} runs a statement of the transaction. */
   @JSExport
   public JSObject add(String database, JSObject write, String mutation) {
     return Errors.guard(
@@ -57,9 +55,7 @@ public final class OutboxHandle {
                   database,
                   (sql, parameters) ->
                       Callbacks.call(
-                          write,
-                          JsValue.unwrap(values().string(sql)),
-                          JsValue.unwrap(parameters == null ? values().nothing() : parameters)),
+                          write, JsValue.unwrap(values().string(sql)), JsValue.unwrap(parameters)),
                   mutation);
           return JsValue.wrap(Promises.toJs(() -> added, values()::string));
         });

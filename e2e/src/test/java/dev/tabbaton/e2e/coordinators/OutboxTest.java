@@ -234,4 +234,51 @@ class OutboxTest {
     assertThat(printed.lines())
         .containsExactly(DocExamples.promisedBy(client).get(0), "[ [ 'Buy milk' ] ] [ 'a' ]");
   }
+
+  @Test
+  void theFirstAddsKeepTheirPlacesAndARestoreIsFollowedByAWholeRun() {
+    String printed =
+        Scripts.inNode(
+            """
+            import { resetOrigin } from 'tab-baton/testing';
+            import { Kysely, sql } from 'kysely';
+            import { drizzle } from 'tab-baton/drizzle';
+            import { BatonDialect } from 'tab-baton/kysely';
+            import { createOutbox } from 'tab-baton/outbox';
+            import { openDatabase } from 'tab-baton/sqlite';
+            const db = openDatabase('app', { migrations: ['CREATE TABLE notes (text)'] });
+            const log = [];
+            const outbox = createOutbox(db, 'edits', {
+              async push({ mutation }) {
+                if (mutation === 'bad') throw new Response('no', { status: 403 });
+                log.push(mutation);
+              },
+              pull: {
+                fetch: async () => (log.push('pull'), Response.json({ page: [], cursor: '1' })),
+                apply: (tx) => drizzle(tx).run('SELECT 1').then(() => sql`SELECT 1`.execute(new Kysely({ dialect: new BatonDialect(tx) }))),
+              },
+            });
+            const [, rowid] = await Promise.all([
+              outbox.add(db, 1),
+              db.transaction(async (tx) => {
+                await tx.run('INSERT INTO notes (rowid) VALUES (77)');
+                await Promise.all([tx.run('SAVEPOINT s'), outbox.add(tx, 'undone'), tx.run('ROLLBACK TO s'), outbox.add(tx, 2)]);
+                return tx.values('SELECT last_insert_rowid()');
+              }),
+              outbox.add(db, 'bad'),
+              outbox.add(db, 3),
+            ]);
+            await outbox.sync();
+            console.log(log.filter(Number).join(), log.includes('undone'), rowid.join(), outbox.state.failed[0].error.message);
+            const backup = await db.export();
+            for (let i = 0; i < 3; i++) await outbox.sync();
+            log.length = 0;
+            await db.import(backup);
+            await outbox.sync();
+            console.log(log[0]);
+            await resetOrigin();""");
+
+    assertThat(printed.lines())
+        .containsExactly("1,2,3 false 77 The server answered 403: no", "pull");
+  }
 }

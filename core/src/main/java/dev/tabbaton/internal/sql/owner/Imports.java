@@ -41,7 +41,7 @@ final class Imports {
             converted -> {
               Sqlite staged = opener.open(store, db.values.list());
               return Promise.attempt(() -> Soundness.check(staged, call.deadline()))
-                  .map(sound -> adopt(staged, call, db))
+                  .map(sound -> adopt(staged, call, db, platform.randomId()))
                   .always(staged.connection::close);
             })
         .map(adopted -> store.main().size())
@@ -54,7 +54,7 @@ final class Imports {
                         : error));
   }
 
-  private static boolean adopt(Sqlite staged, Call call, OpenDatabase db) {
+  private static boolean adopt(Sqlite staged, Call call, OpenDatabase db, String era) {
     Caller importer = Caller.of(call.session());
     if (importer.migrations != Op.NONE && staged.version() > importer.migrations) {
       throw new BatonException(
@@ -69,6 +69,7 @@ final class Imports {
     requoteStrings(staged);
     Receipts receipts = new Receipts(staged, db.values, db.clock);
     staged.begin();
+    Outboxes.restart(staged, era);
     db.receipts.copyTo(receipts);
     receipts.store(importer, List.of(new Outcome(call.sequence(), Outcome.NOTHING, null)), true);
     staged.commit();

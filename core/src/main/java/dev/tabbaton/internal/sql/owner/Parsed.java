@@ -1,6 +1,7 @@
 package dev.tabbaton.internal.sql.owner;
 
 import dev.tabbaton.internal.sql.text.Statement;
+import dev.tabbaton.internal.sql.wire.OutboxTables;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -19,10 +20,14 @@ final class Parsed {
   /** Whether it is a read that took no time to speak of, when it last ran by itself. */
   boolean wasQuick;
 
+  /** Whether it is the library's own, and adds to an outbox. */
+  final boolean isOutbox;
+
   private final List<Prepared> prepared = new ArrayList<>(1);
 
   Parsed(Statement text) {
     this.text = text;
+    isOutbox = text.sql().startsWith(OutboxTables.INSERT);
     checksIntegrity = text.kind() == Statement.Kind.READ && text.checksIntegrity();
     adds =
         (text.kind() == Statement.Kind.WRITE || text.kind() == Statement.Kind.SCHEMA)

@@ -130,7 +130,10 @@ class Runner {
     /** Ends the statement that has run, or else begins the next. Null when there is none. */
     private @Nullable Promise<Void> advance() {
       if (prepared != null) {
+        Caller.Counters before = counters;
         endStatement(prepared);
+        // An entry must not show in the app's last_insert_rowid() or changes().
+        counters = Objects.requireNonNull(current).isOutbox ? before : counters;
         return next == null ? null : pacer.pause();
       }
       Parsed parsed = next;

@@ -19,6 +19,7 @@ final class WriteRunner extends Runner {
 
   final LostTriggers lostTriggers;
 
+  private final Outboxes outboxes;
   private final Changes changes;
   private final ForeignKeys foreignKeys;
 
@@ -26,6 +27,7 @@ final class WriteRunner extends Runner {
       Sqlite sqlite, Values values, OwnerContext owner, Changes changes, ForeignKeys foreignKeys) {
     super(sqlite, values, owner);
     lostTriggers = new LostTriggers(sqlite, values);
+    outboxes = new Outboxes(sqlite);
     this.changes = changes;
     this.foreignKeys = foreignKeys;
   }
@@ -47,6 +49,9 @@ final class WriteRunner extends Runner {
         && kind != Kind.WRITE
         && (job.passedOver.contains(index) || standIn(current.text))) {
       return false;
+    }
+    if (current.isOutbox && outboxes.ensureTables()) {
+      changes.anything();
     }
     foreignKeys.before(current.text, next == null ? null : next.text);
     hasAdded |= current.adds;

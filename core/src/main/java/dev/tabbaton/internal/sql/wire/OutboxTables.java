@@ -1,0 +1,15 @@
+package dev.tabbaton.internal.sql.wire;
+
+/**
+ * The outbox's tables. SQLite and every ORM leave names with their prefix out of lists, and none
+ * can drop them.
+ */
+public final class OutboxTables {
+  public static final String HEADS = "sqlite_baton_outboxes";
+  public static final String ENTRIES = "sqlite_baton_outbox_entries";
+
+  /** Before a statement that starts like this, the owner makes the tables if they are missing. */
+  public static final String INSERT = "INSERT INTO sqlite_baton_outbox";
+
+  private OutboxTables() {}
+}
