@@ -66,11 +66,14 @@ public final class Bank implements Scenario {
     browser.tabs().forEach(tab -> browser.waitFor(tab, "!isWorking"));
 
     boolean mayReject = !Collections.disjoint(origin.faults().struck(), IN_THE_WAY);
+    // Such a worker cannot be told from one that loads slowly, so its tab keeps the baton a while.
+    boolean diedLoading =
+        workerDied && browser.console().stream().anyMatch(l -> l.contains("is still loading"));
     assertThat(browser.console())
         .as("problems")
         .filteredOn(line -> line.startsWith("error: "))
         .filteredOn(line -> !(mayReject && line.matches("(?s).* was rejected: [A-Z_]+\\b.*")))
-        .filteredOn(line -> !(workerDied && line.contains("worker is still loading")))
+        .filteredOn(line -> !(diedLoading && line.contains(" was rejected: TIMEOUT")))
         .isEmpty();
     String told =
         browser.console().stream()
