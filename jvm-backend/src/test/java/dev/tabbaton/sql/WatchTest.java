@@ -6,6 +6,7 @@ import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Subscription;
 import dev.tabbaton.async.Wait;
+import dev.tabbaton.emulator.EmulatedTab;
 import dev.tabbaton.emulator.Origin;
 import dev.tabbaton.emulator.junit.Simulate;
 import dev.tabbaton.emulator.model.Point;
@@ -314,6 +315,20 @@ class WatchTest {
     assertThat(costly).hasSizeBetween(2, 6);
     assertThat(cheap).hasSizeGreaterThan((int) beside / 4);
     origin.runUntil(() -> costly.contains(List.of(alone + beside)), 2_000);
+  }
+
+  @Simulate(seeds = 2)
+  void aWatchThatWaitedInVainForAWorkerGetsItsRowsOnceThereIsAnOwner(Origin origin) {
+    EmulatedTab tab = origin.open();
+    DatabaseOptions options = DatabaseOptions.of(Origin.missingWorker(tab.platform()));
+    App workerless = new App(origin, tab, Database.open(tab.platform(), "notes", options));
+    List<Object> seen = watch(workerless, COUNTER);
+    origin.runUntil(() -> !seen.isEmpty());
+    assertThat(seen.get(0)).asString().contains("did not load");
+
+    App.open(origin);
+
+    assertThat(seen).last().isEqualTo(List.of(0L));
   }
 
   private static long writesIn(App app, double time) {

@@ -110,6 +110,7 @@ final class Pacer {
     return clock.now() >= stopAt;
   }
 
+  @SuppressWarnings("ReferenceEquality") // Each statement is announced, even one like the last.
   private boolean interrupts() {
     double now = clock.now();
     owner.beat(now);

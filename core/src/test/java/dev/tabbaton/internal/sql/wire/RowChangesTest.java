@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -102,6 +101,8 @@ class RowChangesTest {
       }
     }
     out.putInt(0, out.position()).put(text.toByteArray());
-    return Arrays.copyOf(out.array(), out.position());
+    byte[] packed = new byte[out.position()];
+    out.get(0, packed);
+    return packed;
   }
 }
