@@ -3,7 +3,6 @@ package dev.tabbaton.selenium;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 import org.openqa.selenium.WebDriver;
 
@@ -41,7 +40,7 @@ final class FirefoxPage implements Page {
 
   private final Firefox browser;
   private final String context;
-  private final List<String> console = new CopyOnWriteArrayList<>();
+  private final FirefoxConsole console = new FirefoxConsole();
   private final Runnable stopListening;
   private boolean visible = true;
   private volatile boolean dialogWanted;
@@ -180,7 +179,7 @@ final class FirefoxPage implements Page {
 
   @Override
   public List<String> console() {
-    return console;
+    return console.lines();
   }
 
   @Override
@@ -262,7 +261,7 @@ final class FirefoxPage implements Page {
     Message entry = event.object("params");
     if (event.text("method").equals("log.entryAdded")
         && entry.object("source").text("context").equals(context)) {
-      console.add(FirefoxConsole.line(entry));
+      console.hear(entry);
     } else if (opensDialog(event) && entry.text("type").equals("alert") && !dialogWanted) {
       // The app's own alerts are dismissed, as Firefox does with its other dialogs.
       browser.wire().post(null, "browsingContext.handleUserPrompt", Map.of("context", context));
