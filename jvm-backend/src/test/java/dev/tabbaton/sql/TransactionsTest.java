@@ -315,4 +315,25 @@ class TransactionsTest {
     assertThat(a.failure(transaction, Code.TIMEOUT)).hasMessageContaining("rolled back");
     assertThat(a.scalar("SELECT n FROM counter")).isEqualTo(0L);
   }
+
+  @Simulate(seeds = 4)
+  void aTimeoutNamesTheTransactionThoughTheOwnersRefusalComesTooLate(Origin origin) {
+    App a = App.open(origin);
+    App b = App.open(origin);
+    Promise<Void> go = new Promise<>();
+    a.holdTransaction("a", go);
+    Promise<Result> behind = b.db().run(Sql.of(App.INCREMENT), Wait.upTo(1_500));
+    origin.runFor(1_000);
+
+    a.tab().suspend();
+    assertThat(b.failure(behind, Code.TIMEOUT))
+        .hasMessageContaining("a transaction of another tab");
+
+    a.tab().resume();
+    go.resolve(null);
+    origin.runFor(1_000);
+    a.tab().suspend();
+    assertThat(b.failure(b.db().run(Sql.of(App.INCREMENT), Wait.upTo(500)), Code.TIMEOUT))
+        .hasMessageNotContaining("In the way");
+  }
 }

@@ -667,7 +667,7 @@ public final class Client implements Connection {
     } else if (message instanceof LobbyMessage.Busy busy) {
       double since = clock.now() - busy.spent();
       at.busy =
-          busy.sql() == null ? null : new Hindrance("a statement", busy.whose(), since, busy.sql());
+          busy.what() == null ? null : new Hindrance(busy.what(), busy.whose(), since, busy.sql());
     } else if (message instanceof Delete) {
       at.post(new Closing(at.lockName));
       finish(new BatonException(Code.CLOSED, "The " + topic.label() + " was deleted."));

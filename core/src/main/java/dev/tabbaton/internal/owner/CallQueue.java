@@ -9,12 +9,21 @@ import dev.tabbaton.platform.Clock;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Calls that wait for the handler: in order for each client, and with clients taking turns. */
 public final class CallQueue {
+  /**
+   * A refusal can reach a slow tab after the call's own timer. So from this long before a deadline,
+   * the tabs are told what is in the way.
+   */
+  private static final double NOTICE = 1_000;
+
+  private static final double NOTICE_EVERY = 200;
+
   private final ArrayDeque<Session> turns = new ArrayDeque<>();
 
   /** Sessions whose next call waits for a confirmation, and which meanwhile take no turns. */
@@ -28,6 +37,8 @@ public final class CallQueue {
   private final Clock clock;
   private final String label;
   private final Alarm alarm;
+  private final Consumer<@Nullable Hindrance> notice;
+  private boolean noticeStands;
   private @Nullable Call suspect;
   private boolean suspectIsNew;
   private boolean paused;
@@ -36,10 +47,11 @@ public final class CallQueue {
   private double earliest = Double.POSITIVE_INFINITY;
 
   /** {@code alarm} should lead to {@link #expire}. */
-  CallQueue(Clock clock, String label, Alarm alarm) {
+  CallQueue(Clock clock, String label, Alarm alarm, Consumer<@Nullable Hindrance> notice) {
     this.clock = clock;
     this.label = label;
     this.alarm = alarm;
+    this.notice = notice;
   }
 
   public boolean isEmpty() {
@@ -161,7 +173,7 @@ public final class CallQueue {
    */
   public void holdFor(Function<Call, @Nullable Hindrance> why) {
     inTheWay = why;
-    alarm.ringBy(earliest);
+    setAlarm();
   }
 
   /** The suspect that {@link #peek} has come to, once. */
@@ -205,8 +217,12 @@ public final class CallQueue {
     earliest = Double.POSITIVE_INFINITY;
     List<Session> waiting = new ArrayList<>(turns);
     waiting.addAll(parked);
+    List<Call> endingSoon = new ArrayList<>();
     Predicate<Call> expires =
         call -> {
+          if (endingSoon.isEmpty() && call.deadline() - NOTICE <= now) {
+            endingSoon.add(call);
+          }
           if (call.deadline() <= now) {
             timeOut(call);
             return true;
@@ -216,11 +232,28 @@ public final class CallQueue {
         };
     aside.removeIf(expires);
     waiting.forEach(session -> drop(session, expires));
-    alarm.ringBy(earliest);
+    giveNotice(endingSoon.isEmpty() ? null : inTheWayOf(endingSoon.get(0)));
+    setAlarm();
+  }
+
+  private void giveNotice(@Nullable Hindrance found) {
+    if (found != null || noticeStands) {
+      notice.accept(found);
+    }
+    noticeStands = found != null;
+  }
+
+  private void setAlarm() {
+    double soon = clock.now() + NOTICE_EVERY;
+    alarm.ringBy(Math.min(earliest, noticeStands ? soon : Math.max(soon, earliest - NOTICE)));
+  }
+
+  private @Nullable Hindrance inTheWayOf(Call call) {
+    return inTheWay == null ? null : inTheWay.apply(call);
   }
 
   private void timeOut(Call call) {
-    Hindrance found = inTheWay == null ? null : inTheWay.apply(call);
+    Hindrance found = inTheWayOf(call);
     String why =
         found == null
             ? "Earlier calls took too long."

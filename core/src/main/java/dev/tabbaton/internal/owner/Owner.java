@@ -9,6 +9,7 @@ import dev.tabbaton.internal.files.Names;
 import dev.tabbaton.internal.files.StorageErrors;
 import dev.tabbaton.internal.util.Alarm;
 import dev.tabbaton.internal.util.Mailbox;
+import dev.tabbaton.internal.wire.Hindrance;
 import dev.tabbaton.internal.wire.Link;
 import dev.tabbaton.internal.wire.Lobby;
 import dev.tabbaton.internal.wire.LobbyMessage;
@@ -25,6 +26,7 @@ import dev.tabbaton.internal.wire.SessionMessage.Farewell;
 import dev.tabbaton.internal.wire.SessionMessage.Next;
 import dev.tabbaton.internal.wire.SessionMessage.Request;
 import dev.tabbaton.internal.wire.SessionMessage.Welcome;
+import dev.tabbaton.internal.wire.Source;
 import dev.tabbaton.internal.wire.Topic;
 import dev.tabbaton.internal.wire.Tunnel;
 import dev.tabbaton.internal.wire.WorkerMessage;
@@ -173,7 +175,7 @@ final class Owner implements OwnerContext {
     expiry = new Alarm(clock, () -> on(this::expire));
     explanation = new Alarm(clock, () -> on(this::explain));
     wakeUp = new Alarm(clock, () -> on(() -> {}));
-    queue = new CallQueue(clock, topic.label(), expiry);
+    queue = new CallQueue(clock, topic.label(), expiry, this::sayBusy);
     LockManager locks = Objects.requireNonNull(platform.locks());
     termLock = locks.request(topic.termLock(take.term()), Mode.EXCLUSIVE, Policy.WAIT);
     filesLock = locks.request(topic.filesLock(), Mode.EXCLUSIVE, Policy.WAIT);
@@ -608,8 +610,12 @@ final class Owner implements OwnerContext {
   }
 
   @Override
-  public void sayBusy(Session whose, double spent, @Nullable String sql) {
-    lobby.post(new LobbyMessage.Busy(whose.source(), spent, sql));
+  public void sayBusy(@Nullable Hindrance work) {
+    lobby.post(
+        work == null || work.whose() == null
+            ? new LobbyMessage.Busy(null, new Source("", ""), 0, null)
+            : new LobbyMessage.Busy(
+                work.what(), work.whose(), clock.now() - work.since(), work.sql()));
   }
 
   @Override

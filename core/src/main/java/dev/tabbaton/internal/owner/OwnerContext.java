@@ -2,6 +2,7 @@ package dev.tabbaton.internal.owner;
 
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.internal.files.FileSet;
+import dev.tabbaton.internal.wire.Hindrance;
 import dev.tabbaton.internal.wire.Topic;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -33,8 +34,8 @@ public interface OwnerContext {
   /** Shows life from inside long synchronous work. Cheap enough to call often. */
   void beat(double now);
 
-  /** Tells every tab what keeps the worker from answering, or with no SQL that it is over. */
-  void sayBusy(Session whose, double spent, @Nullable String sql);
+  /** Tells every tab what keeps their calls waiting, or with null that it is over. */
+  void sayBusy(@Nullable Hindrance work);
 
   /** Ends every session in good order, and each client says hello again. Run no call meanwhile. */
   Promise<Void> dismissAll();

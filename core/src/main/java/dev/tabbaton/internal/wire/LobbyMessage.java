@@ -166,13 +166,14 @@ public sealed interface LobbyMessage {
   }
 
   /**
-   * The owner has been in work that cannot pause for {@code spent} ms, so callers will have to word
-   * their own timeouts. With no {@code sql}, that work is over.
+   * What has been in the way for {@code spent} ms, for callers whose time runs out before the owner
+   * can tell them. With no {@code what}, that work is over.
    */
-  record Busy(Source whose, double spent, @Nullable String sql) implements LobbyMessage {
+  record Busy(@Nullable String what, Source whose, double spent, @Nullable String sql)
+      implements LobbyMessage {
     @Override
     public void write(ListValue list, Values values) {
-      list.add(14).add(whose.context()).add(whose.path()).add(spent).add(sql);
+      list.add(14).add(what).add(whose.context()).add(whose.path()).add(spent).add(sql);
     }
   }
 
@@ -202,7 +203,11 @@ public sealed interface LobbyMessage {
       case 12 -> new Place(fields.flag(), fields.flag(), fields.flag());
       case 13 -> new Dismissed(fields.text());
       case 14 ->
-          new Busy(new Source(fields.text(), fields.text()), fields.number(), fields.textOrNull());
+          new Busy(
+              fields.textOrNull(),
+              new Source(fields.text(), fields.text()),
+              fields.number(),
+              fields.textOrNull());
       default -> throw new IllegalArgumentException("There is no such lobby message.");
     };
   }

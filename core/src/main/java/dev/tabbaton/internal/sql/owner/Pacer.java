@@ -3,6 +3,7 @@ package dev.tabbaton.internal.sql.owner;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.internal.owner.OwnerContext;
 import dev.tabbaton.internal.sql.text.Statement;
+import dev.tabbaton.internal.wire.Hindrance;
 import dev.tabbaton.platform.Clock;
 import dev.tabbaton.platform.SqlConnection;
 import java.util.function.Supplier;
@@ -121,15 +122,16 @@ final class Pacer {
     if (now > announceAt && job != null && job.latest != announced) {
       announced = job.latest;
       announceAt = now + LONG;
-      owner.sayBusy(job.call.session(), now - job.began, job.excerpt());
+      owner.sayBusy(
+          new Hindrance("a statement", job.call.session().source(), job.began, job.excerpt()));
     }
     return stoppable && now >= stopAt;
   }
 
   private void announceEnd() {
-    if (announced != null && job != null) {
+    if (announced != null) {
       announced = null;
-      owner.sayBusy(job.call.session(), 0, null);
+      owner.sayBusy(null);
     }
   }
 
