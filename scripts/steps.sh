@@ -44,22 +44,40 @@ lint() {
   step 'Error Prone' maven -Plint -Dspotless.check.skip test-compile
 }
 
-# The arguments of these two go to Maven.
+# The arguments of the functions below go to Maven.
 
-test_on_the_jvm() {
-  step core maven -pl core,browser-bindings test -Dbundle.skip "$@"
-  step jvm-backend maven -pl jvm-backend -am test -DskipTests -Dskip.jvm-backend=false "$@"
-}
+test_core() { step core maven -pl core,browser-bindings test -Dbundle.skip "$@"; }
 
-test_the_bundle() {
-  local group bundled
+JVM_BACKEND=(-pl jvm-backend -am test -DskipTests -Dskip.jvm-backend=false)
+
+test_jvm_backend() { step jvm-backend maven "${JVM_BACKEND[@]}" "$@"; }
+
+bundle() {
   step bundle maven -q -pl browser-bindings -am process-classes "$@"
   bundled=$passed
-  for group in e2e-parallel e2e-alone; do
-    if $bundled; then
-      step $group maven -pl e2e -am test -Dbundle.skip -DskipTests -Dskip.$group=false "$@"
-    else
-      summary+="not run  $group, which would have tested an older bundle"$'\n'
-    fi
-  done
 }
+
+# `test_e2e GROUP ARGUMENTS...`
+test_e2e() {
+  local group=e2e-$1
+  shift
+  if $bundled; then
+    step "$group" maven -pl e2e -am test -Dbundle.skip -DskipTests "-Dskip.$group=false" "$@"
+  else
+    summary+="not run  $group, which would have tested an older bundle"$'\n'
+  fi
+}
+
+# The tests that run alone mostly wait, and those of jvm-backend keep their own time. So the latter get the processor
+# whenever the former leave it idle.
+test_e2e_alone_and_jvm_backend() {
+  local output=$LOGS/beside.out beside ended=0
+  nice -n 19 mvn -B -ntp "${JVM_BACKEND[@]}" "$@" >"$output" 2>&1 &
+  beside=$!
+  trap 'kill $beside; exit 130' INT
+  test_e2e alone "$@"
+  wait $beside || ended=$?
+  step jvm-backend replay "$output" $ended
+}
+
+replay() { cat "$1" && rm "$1" && return "$2"; }

@@ -182,7 +182,8 @@ class ClearedLocksTest {
   void aPageThatWasInTheCacheMeanwhileExcludesALaterTab(Browser browser) {
     Tab cached = browser.open(PAGE);
     cached.eval("once('a', () => {})");
-    browser.waitFor(cached, "census().listeners === 0");
+    // Only its IndexedDB connection still listens, for a freeze.
+    browser.waitFor(cached, "census().listeners === 1");
     cached.navigateAway();
     Tab later = browser.open(PAGE);
     later.eval("logOut().then(() => ask('later'))");

@@ -8,15 +8,15 @@ import org.junit.jupiter.api.Test;
 /** The package in Node, which must exit by itself afterwards. */
 class ServerRenderingTest {
   @Test
-  void importingEveryEntryChangesNoGlobal() {
+  void importingEveryEntryButTestingChangesNoGlobal() {
     String printed =
         Scripts.inNode(
             """
             import { readFileSync } from 'node:fs';
-            await Promise.all(['react', 'kysely', 'drizzle-orm'].map((peer) => import(peer)));
+            await Promise.all(['react', 'vue', 'kysely', 'drizzle-orm'].map((peer) => import(peer)));
             const before = new Set(Reflect.ownKeys(globalThis));
             const entries = Object.entries(JSON.parse(readFileSync('package.json')).exports)
-              .filter(([, file]) => file.endsWith('.js') && !file.endsWith('-worker.js'));
+              .filter(([, file]) => file.endsWith('.js') && !/(-worker|testing)[.]js$/.test(file));
             for (const [path] of entries) await import('tab-baton' + path.slice(1));
             console.log(entries.length >= 4, Reflect.ownKeys(globalThis).filter((key) => !before.has(key)));
             """);

@@ -192,8 +192,10 @@ class BundlersTest {
         "");
 
     for (SeleniumBrowser browser : browsers) {
-      assertThat(browser.open("/").eval("db.query('SELECT 1').catch((error) => error.code)"))
-          .isEqualTo("WORKER_FAILED");
+      // A call gets the reason at its deadline, since the file may yet turn up.
+      browser.waitFor(
+          browser.open("/"),
+          "db.query('SELECT 1', [], { timeout: 500 }).catch((error) => error.code).then((code) => code === 'WORKER_FAILED')");
     }
   }
 
