@@ -34,9 +34,18 @@ const framesOf = (site?: Site) => site?.stack?.split('\n').filter((line) => /^\s
 /** The stack from the caller of `callee` on, or all of it. Undefined if calls are coming too fast to take it. */
 export const callSite = (callee?: unknown): Site | undefined => (mayTakeStack() ? siteOf(callee) : undefined);
 
+/** An app can throw anything, even a revoked proxy, which cannot be asked for its class. */
+function isOurs(error: unknown): error is BatonError {
+  try {
+    return error instanceof BatonError;
+  } catch {
+    return false;
+  }
+}
+
 /** Gives one of our errors its statement, and the frames of these sites. */
 export function place(error: unknown, sql: unknown, ...sites: (Site | undefined)[]): void {
-  if (!(error instanceof BatonError) || placed.has(error)) return;
+  if (!isOurs(error) || placed.has(error)) return;
   placed.add(error);
   if (typeof sql === 'string') Object.assign(error, { sql: error.sql ?? sql });
   // A function that made the call and now awaits it is in both sites.

@@ -290,7 +290,9 @@ class LocksTest {
           })()""");
     }
 
+    // The IndexedDB connection stays, and listens for a freeze.
     browser.waitFor(
-        tab, "!(await claims()).length && Object.values(census()).every(count => !count)");
+        tab,
+        "!(await claims()).length && Object.entries(census()).every(([kind, count]) => count === +(kind === 'listeners'))");
   }
 }

@@ -1,5 +1,6 @@
 package dev.tabbaton.e2e.database;
 
+import static dev.tabbaton.e2e.Backend.NODE;
 import static dev.tabbaton.e2e.database.Pages.DATABASE;
 import static dev.tabbaton.e2e.database.Pages.notes;
 import static dev.tabbaton.e2e.database.Pages.open;
@@ -18,7 +19,9 @@ import org.junit.jupiter.api.Tag;
 @Tag("alone")
 @AlsoInNode
 class TransactionTest {
-  @Scenario
+  private static final String NO_TAB_DIES = "its tabs are one process";
+
+  @Scenario(except = NODE, because = NO_TAB_DIES)
   void aTabThatDiesInsideATransactionIsRolledBackBeforeOthersRun(Browser browser) {
     List<Tab> tabs = open(browser, DATABASE, 3);
     Tab c = tabs.get(2);
@@ -31,7 +34,7 @@ class TransactionTest {
     assertThat(notes(c)).containsExactly("from c");
   }
 
-  @Scenario
+  @Scenario(except = NODE, because = NO_TAB_DIES)
   void aTabThatDiesWaitingForATransactionHoldsNobodyUp(Browser browser) {
     List<Tab> tabs = open(browser, DATABASE, 3);
     Tab c = tabs.get(2);
@@ -46,7 +49,7 @@ class TransactionTest {
     assertThat(notes(c)).containsExactly("from a", "from a again", "from c");
   }
 
-  @Scenario
+  @Scenario(except = NODE, because = NO_TAB_DIES)
   void aTransactionWhoseOwnerDiesBeforeTheCommitSaysThatNothingWasApplied(Browser browser) {
     List<Tab> tabs = open(browser, DATABASE, 2);
     Tab b = tabs.get(1);

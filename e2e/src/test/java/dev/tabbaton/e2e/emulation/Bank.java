@@ -10,11 +10,13 @@ import dev.tabbaton.emulator.Run;
 import dev.tabbaton.emulator.Scenario;
 import dev.tabbaton.emulator.Simulator;
 import dev.tabbaton.emulator.model.Profile;
+import dev.tabbaton.emulator.model.Trace;
 import dev.tabbaton.graal.EmulatedBrowser;
 import dev.tabbaton.testing.Tab;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -59,16 +61,13 @@ public final class Bank implements Scenario {
     origin.faults().heal();
     // Behind a worker that hangs, or that died unheard as it loaded, each burst lasts until its
     // calls' deadline.
-    boolean workerDied = origin.faults().struck().contains(Fault.WORKER_DEATH);
-    if (workerDied || origin.faults().struck().contains(Fault.WORKER_HANG)) {
+    boolean diedLoading = aWorkerDiedLoading(origin.trace());
+    if (diedLoading || origin.faults().struck().contains(Fault.WORKER_HANG)) {
       origin.runFor(60_000);
     }
     browser.tabs().forEach(tab -> browser.waitFor(tab, "!isWorking"));
 
     boolean mayReject = !Collections.disjoint(origin.faults().struck(), IN_THE_WAY);
-    // Such a worker cannot be told from one that loads slowly, so its tab keeps the baton a while.
-    boolean diedLoading =
-        workerDied && browser.console().stream().anyMatch(l -> l.contains("is still loading"));
     assertThat(browser.console())
         .as("problems")
         .filteredOn(line -> line.startsWith("error: "))
@@ -83,6 +82,22 @@ public final class Bank implements Scenario {
     assertThat((List<?>) browser.tabs().get(0).eval("audit(" + told + ")"))
         .as("the audit")
         .isEmpty();
+  }
+
+  /**
+   * One that dies before it has served cannot be told from one that loads slowly, so its tab keeps
+   * the baton for longer than a call waits.
+   */
+  private static boolean aWorkerDiedLoading(Trace trace) {
+    Set<String> served = new HashSet<>();
+    for (Trace.Entry entry : trace.entries()) {
+      if (entry.text().startsWith("is granted lock \"tab-baton:term:")) {
+        served.add(entry.who());
+      } else if (entry.text().equals("dies without a sign") && !served.contains(entry.who())) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Takes how many seeds, the first of them, and how many threads. */
