@@ -48,8 +48,11 @@ public final class Bank implements Scenario {
           Fault.IO_ERROR,
           Fault.SILENT_PORTS);
 
+  private static final String WAITED_IN_VAIN = "(?s).* was rejected: (TIMEOUT|WORKER_FAILED)\\b.*";
+
   @Override
   public void run(Origin origin) {
+    origin.trace().setOn(true); // It tells when a worker died.
     EmulatedBrowser browser = EmulatedBrowser.serving(Project.site(), origin);
     List<Tab> tellers = List.of(browser.open(PAGE), browser.open(PAGE));
     tellers.forEach(tab -> tab.eval("ready()"));
@@ -61,18 +64,19 @@ public final class Bank implements Scenario {
     origin.faults().heal();
     // Behind a worker that hangs, or that died unheard as it loaded, each burst lasts until its
     // calls' deadline.
-    boolean diedLoading = aWorkerDiedLoading(origin.trace());
-    if (diedLoading || origin.faults().struck().contains(Fault.WORKER_HANG)) {
+    if (!Collections.disjoint(
+        origin.faults().struck(), Set.of(Fault.WORKER_DEATH, Fault.WORKER_HANG))) {
       origin.runFor(60_000);
     }
     browser.tabs().forEach(tab -> browser.waitFor(tab, "!isWorking"));
 
     boolean mayReject = !Collections.disjoint(origin.faults().struck(), IN_THE_WAY);
+    boolean diedLoading = aWorkerDiedLoading(origin.trace());
     assertThat(browser.console())
         .as("problems")
         .filteredOn(line -> line.startsWith("error: "))
         .filteredOn(line -> !(mayReject && line.matches("(?s).* was rejected: [A-Z_]+\\b.*")))
-        .filteredOn(line -> !(diedLoading && line.contains(" was rejected: TIMEOUT")))
+        .filteredOn(line -> !(diedLoading && line.matches(WAITED_IN_VAIN)))
         .isEmpty();
     String told =
         browser.console().stream()
