@@ -33,6 +33,7 @@ have() {
     node) on_path npm && node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' ;;
     chromium) { on_path "${CHROMIUM:-chromium}" || on_path chromium-browser; } && on_path "${CHROMEDRIVER:-chromedriver}" ;;
     firefox) on_path "${FIREFOX:-firefox-esr}" || on_path firefox ;;
+    webkit) on_path "${WEBKITDRIVER:-WebKitWebDriver}" && on_path "${XVFB:-Xvfb}" ;;
     sqlite3) on_path sqlite3 ;;
     # Debian keeps it in /usr/sbin, which only root has on its path.
     nginx) { on_path nginx || PATH="$PATH:/usr/sbin"; } && nginx -v 2>/dev/null ;;
@@ -78,6 +79,7 @@ require() {
       node) name='Node.js 20 or later, with npm' debian='nodejs npm' conda='nodejs=22' ;;
       chromium) name='Chromium and chromedriver' debian='chromium chromium-driver' conda='' ;;
       firefox) name=Firefox debian=firefox-esr conda=firefox ;;
+      webkit) name='WebKitWebDriver and Xvfb' debian='webkit2gtk-driver xvfb' conda='' ;;
       sqlite3) name='the sqlite3 shell' debian=sqlite3 conda=sqlite ;;
       nginx) name=nginx debian='' conda='' ;;
       *) echo "Unknown prerequisite: $tool" >&2 && exit 2 ;;

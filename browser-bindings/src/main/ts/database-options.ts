@@ -25,6 +25,8 @@ export interface DatabaseOptions {
   migrations?: readonly Migration[];
   /** Applied each time an owner opens the database. */
   pragmas?: Record<string, string | number>;
+  /** The default is 'opfs'. 'auto' makes a new database in IndexedDB where OPFS cannot be used, as in a private window. */
+  storage?: 'opfs' | 'indexeddb' | 'auto';
   timeout?: number;
   /** How long this tab's transactions may sit idle while other calls wait. The default is 5 s. */
   idleLimit?: number;
@@ -38,6 +40,10 @@ export interface DatabaseOptions {
 /** Bundlers find the script only if its address is written out like this. */
 function startWorker(): Worker {
   return new Worker(new URL('./sqlite-worker.js', import.meta.url), { type: 'module' });
+}
+
+function startIndexedDbWorker(): Worker {
+  return new Worker(new URL('./sqlite-indexeddb-worker.js', import.meta.url), { type: 'module' });
 }
 
 function migration(step: Migration, index: number): (tx: JavaQueries) => Promise<void> {
@@ -54,8 +60,11 @@ function pragma([name, value]: [string, unknown]): [string, string] {
 /** The options, checked and in the form that Java reads. */
 export function readOptions(options: DatabaseOptions): object {
   checkConnectionOptions(options);
-  checkKeys(options, ['migrations', 'pragmas', 'timeout', 'idleLimit', 'onStatement', 'worker', 'wasmUrl']);
-  const { migrations, pragmas = {}, timeout, idleLimit, onStatement, worker = startWorker, wasmUrl } = options;
+  checkKeys(options, ['migrations', 'pragmas', 'storage', 'timeout', 'idleLimit', 'onStatement', 'worker', 'wasmUrl']);
+  const { migrations, pragmas = {}, timeout, idleLimit, onStatement, storage = 'opfs', wasmUrl } = options;
+  const { worker = storage === 'opfs' ? startWorker : startIndexedDbWorker } = options;
+  if (!['opfs', 'indexeddb', 'auto'].includes(storage))
+    throw mustBe('"storage"', "'opfs', 'indexeddb' or 'auto'", storage);
   if (migrations !== undefined && !Array.isArray(migrations)) throw mustBe('"migrations"', 'an array', migrations);
   if (idleLimit !== undefined) checkDuration(idleLimit, '"idleLimit"');
   if (onStatement !== undefined) checkFunction(onStatement, '"onStatement"');
@@ -64,6 +73,7 @@ export function readOptions(options: DatabaseOptions): object {
     migrations: migrations && Array.from(migrations, migration),
     pragmas: Object.fromEntries(Object.entries(pragmas).map(pragma)),
     timeout,
+    storage,
     idleLimit,
     onStatement,
     worker: () => trusting('Worker', worker),

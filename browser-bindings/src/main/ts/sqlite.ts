@@ -31,6 +31,8 @@ type Listener<Row> = (rows: Row[]) => void;
 type OnError = (error: Error) => void;
 
 export interface Database extends Queries, Connection {
+  /** Where it is kept. This is known once it is ready. */
+  readonly storage?: 'opfs' | 'indexeddb';
   /** Commits when `work` resolves, and rolls back when it rejects. Inside it, use `tx` and not the database. */
   transaction<T>(work: (tx: Queries) => Promise<T>, options?: TransactionOptions): Promise<T>;
   /**
@@ -57,6 +59,7 @@ const serverDatabase: java.Database = {
   connection: () => onServer,
   queries: () => ({ name: () => '', query: refuse, values: refuse, run: refuse, exec: refuse, batch: refuse }),
   token: () => ({}),
+  storage: () => null,
   transaction: refuse,
   watch(_sql, _params, _arrays, _listener, onError) {
     let stopped = false;
@@ -102,7 +105,7 @@ export function openDatabase(name: string, options: DatabaseOptions = {}): Datab
       ? live.follow(start, listener as () => void, onError as OnError)
       : start(query as string, params, false, listener, onError as OnError);
   }
-  return connection(life, {
+  const handle = connection(life, {
     close,
     ...queries(db.queries()),
     name,
@@ -125,6 +128,7 @@ export function openDatabase(name: string, options: DatabaseOptions = {}): Datab
       }),
     ),
   });
+  return Object.defineProperty(handle, 'storage', { enumerable: true, get: () => db.storage() ?? undefined });
 }
 
 /** Waits for calls in progress; every tab's connection then becomes 'closed'. */

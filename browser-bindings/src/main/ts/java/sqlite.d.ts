@@ -7,6 +7,7 @@ export interface Database extends JavaBackups {
   connection(): JavaConnection;
   queries(): JavaQueries;
   token(): object;
+  storage(): 'opfs' | 'indexeddb' | null;
   transaction<T>(work: (tx: JavaQueries) => Promise<T>, rebuild: boolean, options?: Wait): Promise<T>;
   watch(sql: string, params: unknown, arrays: boolean, listener: unknown, onError: (error: Error) => void): Unsubscribe;
   importPool(folder: string, path: string, options?: Wait): Promise<void>;

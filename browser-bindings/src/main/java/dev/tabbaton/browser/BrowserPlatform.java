@@ -9,6 +9,7 @@ import dev.tabbaton.platform.Lifecycle;
 import dev.tabbaton.platform.LockManager;
 import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.Port;
+import dev.tabbaton.platform.RecordStores;
 import dev.tabbaton.platform.Records;
 import dev.tabbaton.platform.Values;
 import java.util.Objects;
@@ -89,6 +90,11 @@ public final class BrowserPlatform implements Platform {
       records = new BrowserRecords(new IdbConnection("tab-baton"), IdbConnection.STORE);
     }
     return records;
+  }
+
+  @Override
+  public RecordStores stores() {
+    return new BrowserStores();
   }
 
   @Override

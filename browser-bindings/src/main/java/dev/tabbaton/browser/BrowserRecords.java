@@ -17,7 +17,7 @@ import org.teavm.jso.JSObject;
  *
  * @hidden It is public for the npm package.
  */
-public final class BrowserRecords implements Records {
+public class BrowserRecords implements Records {
   /**
    * Where the connections come from.
    *

@@ -11,7 +11,7 @@ import org.teavm.jso.JSObject;
  * One of the library's own IndexedDB databases. It is opened again after a failure, a deletion or a
  * freeze.
  */
-final class IdbConnection implements BrowserRecords.Source {
+class IdbConnection implements BrowserRecords.Source {
   static final String STORE = "records";
 
   private final String name;
@@ -28,10 +28,15 @@ final class IdbConnection implements BrowserRecords.Source {
     if (current != null) {
       return current;
     }
-    Promise<Value> opening = Promises.fromPlatform(open(name, STORE, this::discard));
+    Promise<Value> opening = Promises.fromPlatform(open(this::discard));
     current = opening;
     opening.listen(database -> keep(JsValue.unwrap(database)), error -> current = null);
     return opening;
+  }
+
+  /** Gives a promise of the {@code IDBDatabase}. */
+  JSObject open(Js.Handler onClosed) {
+    return openOrCreate(name, STORE, onClosed);
   }
 
   /**
@@ -78,5 +83,5 @@ final class IdbConnection implements BrowserRecords.Source {
             };
           });
           """)
-  private static native JSObject open(String name, String store, Js.Handler onClosed);
+  private static native JSObject openOrCreate(String name, String store, Js.Handler onClosed);
 }

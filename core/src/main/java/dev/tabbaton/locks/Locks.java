@@ -4,6 +4,7 @@ import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Wait;
 import dev.tabbaton.internal.util.Failures;
+import dev.tabbaton.internal.util.Opfs;
 import dev.tabbaton.platform.LockManager;
 import dev.tabbaton.platform.LockManager.Mode;
 import dev.tabbaton.platform.Platform;
@@ -94,7 +95,8 @@ public final class Locks {
   }
 
   public Promise<Capabilities> capabilities() {
-    return Promise.resolved(new Capabilities(platform.locks() != null, platform.files() != null));
+    boolean locks = platform.locks() != null;
+    return Opfs.isReachable(platform).map(opfs -> new Capabilities(locks, locks && opfs));
   }
 
   /** Who holds and who awaits every lock in the origin. */

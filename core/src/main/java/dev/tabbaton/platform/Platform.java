@@ -27,6 +27,8 @@ public interface Platform {
 
   Records records();
 
+  RecordStores stores();
+
   /**
    * Removes all the records, and whatever else the library has in IndexedDB.
    *

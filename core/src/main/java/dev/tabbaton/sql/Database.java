@@ -24,7 +24,6 @@ import dev.tabbaton.platform.Value;
 import dev.tabbaton.platform.Values;
 import dev.tabbaton.platform.Values.ListValue;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -53,6 +52,7 @@ public final class Database extends ClientConnection implements Queries {
   private int version;
 
   private double stamp;
+  private @Nullable String storage;
 
   /** Runs while this service worker has migrations that it may not run yet. */
   private Subscription activationPoll = Subscription.NONE;
@@ -77,7 +77,7 @@ public final class Database extends ClientConnection implements Queries {
             topic,
             Wire.ANY_VERSION,
             options.workers(),
-            values.list().add(options.engineUrl()).add(pragmas),
+            values.list().add(options.engineUrl()).add(pragmas).add(options.storage()),
             options.timeout());
     client = new Client(platform, setup, new SqlProtocol());
     transactions = new Transactions(platform, client, name);
@@ -141,17 +141,23 @@ public final class Database extends ClientConnection implements Queries {
   public static Promise<Void> delete(Platform platform, String name, Wait wait) {
     return Promise.attempt(() -> Removal.run(platform, Topic.database(name), Layout.MAIN, wait))
         .then(
-            removed ->
-                // It is busy only while a tab of that release exports, and then the next open gets
-                // it.
-                Objects.requireNonNull(platform.files())
-                    .remove(Layout.OLD_EXPORTS)
-                    .recover(busy -> Promise.done()));
+            removed -> {
+              FileSystem files = platform.files();
+              // It is busy only while a tab of that release exports. The next open then gets it.
+              return files == null
+                  ? Promise.done()
+                  : files.remove(Layout.OLD_EXPORTS).recover(busy -> Promise.done());
+            });
   }
 
   @Override
   public String name() {
     return topic.name();
+  }
+
+  /** {@code opfs} or {@code indexeddb}, once an owner has answered. */
+  public @Nullable String storage() {
+    return storage;
   }
 
   /** Commits when {@code work} resolves, and rolls back when it rejects. */
@@ -332,11 +338,16 @@ public final class Database extends ClientConnection implements Queries {
 
     @Override
     public Value greeting() {
-      return values.number(knownVersion());
+      return values.list().add(knownVersion()).add(options.storage());
     }
 
     @Override
     public Promise<Void> welcomed(Value information) {
+      Value place = information.at(2);
+      if (place.kind() != Value.Kind.STRING) {
+        return Promise.rejected(Errors.decode(place));
+      }
+      storage = place.asString();
       stamp = information.at(1).asNumber();
       checkVersion(information.at(0).asInt());
       watches.renew();

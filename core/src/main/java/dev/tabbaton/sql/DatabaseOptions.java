@@ -1,6 +1,8 @@
 package dev.tabbaton.sql;
 
+import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.Wait;
+import dev.tabbaton.internal.sql.wire.Layout;
 import dev.tabbaton.platform.Worker;
 import java.time.Duration;
 import java.util.HashMap;
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param timeout each call's deadline unless it has its own, in milliseconds
  * @param idleLimit how long this tab's transactions may sit idle while others wait
  * @param engineUrl where the worker finds sqlite3.wasm, if not beside its script
+ * @param storage {@code opfs}, {@code indexeddb} or {@code auto}
  */
 public record DatabaseOptions(
     Worker.@Nullable Factory workers,
@@ -25,22 +28,39 @@ public record DatabaseOptions(
     Map<String, String> pragmas,
     double timeout,
     double idleLimit,
-    @Nullable String engineUrl) {
+    @Nullable String engineUrl,
+    String storage) {
 
   public static DatabaseOptions of(Worker.@Nullable Factory workers) {
-    return new DatabaseOptions(workers, null, new HashMap<>(), Wait.DEFAULT.timeout(), 5_000, null);
+    return new DatabaseOptions(
+        workers, null, new HashMap<>(), Wait.DEFAULT.timeout(), 5_000, null, Layout.OPFS);
   }
 
   public DatabaseOptions withMigrations(List<Migration> steps) {
-    return new DatabaseOptions(workers, steps, pragmas, timeout, idleLimit, engineUrl);
+    return new DatabaseOptions(workers, steps, pragmas, timeout, idleLimit, engineUrl, storage);
+  }
+
+  /**
+   * Where a new database is made: in {@code opfs}, in {@code indexeddb}, or with {@code auto} in
+   * the second where the first cannot be used.
+   */
+  public DatabaseOptions withStorage(String place) {
+    if (!List.of(Layout.OPFS, Layout.INDEXED_DB, Layout.AUTO).contains(place)) {
+      throw new BatonException(
+          BatonException.Code.MISUSE,
+          "The storage must be opfs, indexeddb or auto, not " + place + ".");
+    }
+    return new DatabaseOptions(workers, migrations, pragmas, timeout, idleLimit, engineUrl, place);
   }
 
   public DatabaseOptions withPragmas(Map<String, String> settings) {
-    return new DatabaseOptions(workers, migrations, settings, timeout, idleLimit, engineUrl);
+    return new DatabaseOptions(
+        workers, migrations, settings, timeout, idleLimit, engineUrl, storage);
   }
 
   public DatabaseOptions withTimeout(double milliseconds) {
-    return new DatabaseOptions(workers, migrations, pragmas, milliseconds, idleLimit, engineUrl);
+    return new DatabaseOptions(
+        workers, migrations, pragmas, milliseconds, idleLimit, engineUrl, storage);
   }
 
   public DatabaseOptions withTimeout(Duration time) {
@@ -52,6 +72,7 @@ public record DatabaseOptions(
   }
 
   public DatabaseOptions withIdleLimit(double milliseconds) {
-    return new DatabaseOptions(workers, migrations, pragmas, timeout, milliseconds, engineUrl);
+    return new DatabaseOptions(
+        workers, migrations, pragmas, timeout, milliseconds, engineUrl, storage);
   }
 }

@@ -14,6 +14,7 @@ import dev.tabbaton.internal.files.Names;
 import dev.tabbaton.internal.files.StorageErrors;
 import dev.tabbaton.internal.sql.wire.Layout;
 import dev.tabbaton.internal.util.Failures;
+import dev.tabbaton.internal.util.Opfs;
 import dev.tabbaton.internal.util.Wipes;
 import dev.tabbaton.internal.wire.Topic;
 import dev.tabbaton.locks.Inspection;
@@ -28,6 +29,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Closes every tab's handles, and removes every database, service, sync, upload and record. */
 public final class Wipe {
@@ -103,14 +105,10 @@ public final class Wipe {
 
   private Promise<Void> removeAll(Inspection inUse) {
     Promise<Void> files =
-        allOf(
-            List.of(
-                removeHome(inUse, "db", Topic::database),
-                removeHome(inUse, "service", Topic::service),
-                remove(Layout.OLD_EXPORTS)));
+        Opfs.isReachable(platform)
+            .then(reachable -> removeResources(inUse, reachable ? platform.files() : null));
     // The records go at once, before a page that loads now can read them. Their databases go last,
-    // as
-    // a tab that takes a lock may open one again.
+    // as a tab that takes a lock may open one again.
     Promise<Void> records =
         outlastWriters(inUse)
             .then(gone -> erase(false))
@@ -146,19 +144,48 @@ public final class Wipe {
     return Delays.settled(allOf(gone));
   }
 
-  /** Removes the folder of all databases, or of all services. */
-  private Promise<Void> removeHome(Inspection inUse, String kind, Function<String, Topic> topics) {
-    FileSystem files = platform.files();
-    if (files == null || platform.locks() == null) {
+  /** Removes all databases and services. A private window has no OPFS, so nothing is in that. */
+  private Promise<Void> removeResources(Inspection inUse, @Nullable FileSystem files) {
+    if (platform.locks() == null) {
       return Promise.done();
     }
-    String home = topics.apply(kind).home();
+    Promise<List<String>> stores = Failures.ofStorage("the wipe", platform.stores().names());
+    List<String> recorded = new ArrayList<>();
+    return Delays.settled(stores.map(recorded::addAll))
+        .then(
+            listed ->
+                allOf(
+                    List.of(
+                        removeKind(files, namesOf("db", inUse, recorded), Topic::database),
+                        removeKind(files, namesOf("service", inUse, List.of()), Topic::service),
+                        files == null ? Promise.done() : remove(files, Layout.OLD_EXPORTS),
+                        stores.toVoid())));
+  }
+
+  /** Those that are open, or that have one of these IndexedDB databases. */
+  private static Set<String> namesOf(String kind, Inspection inUse, List<String> stores) {
     Set<String> names = new LinkedHashSet<>();
     for (Inspection.Service each : inUse.services()) {
       if (each.kind().equals(kind)) {
         names.add(each.name());
       }
     }
+    for (String store : stores) {
+      String name = Topic.databaseOf(store);
+      if (name != null) {
+        names.add(name);
+      }
+    }
+    return names;
+  }
+
+  /** Removes those that are named, and the whole folder that their kind has in OPFS. */
+  private Promise<Void> removeKind(
+      @Nullable FileSystem files, Set<String> names, Function<String, Topic> topics) {
+    if (files == null) {
+      return removeEach(names, topics);
+    }
+    String home = topics.apply("any").home();
     return files
         .list(home)
         .then(
@@ -167,47 +194,38 @@ public final class Wipe {
               for (String name : listed) {
                 (name.startsWith(Names.RESERVED) ? standIns : names).add(name);
               }
-              List<Promise<Void>> removed = new ArrayList<>();
-              for (String name : names) {
-                removed.add(
-                    Promise.attempt(
-                        () ->
-                            Removal.run(
-                                platform,
-                                topics.apply(name),
-                                Layout.MAIN,
-                                Wait.FOREVER.with(stop))));
-              }
-              return allOf(removed).then(gone -> removeUnused(home, standIns));
+              return removeEach(names, topics).then(gone -> removeUnused(files, home, standIns));
             })
         .then(gone -> files.list(home))
         // What is there now was made after the wipe began.
         .then(left -> left.isEmpty() ? Delays.settled(files.remove(home)) : Promise.done())
-        .recover(error -> isAbsent(error) ? Promise.done() : Promise.rejected(worded(error, home)));
+        .recover(error -> Promise.rejected(worded(error, home)));
   }
 
-  /** A stand-in does not tell its name. Had a tab been using it, it would have gone by that. */
-  private Promise<Void> removeUnused(String home, List<String> standIns) {
+  private Promise<Void> removeEach(Set<String> names, Function<String, Topic> topics) {
     List<Promise<Void>> removed = new ArrayList<>();
-    for (String name : standIns) {
-      String folder = home + "/" + name;
-      removed.add(remove(folder + "/" + Layout.MAIN).then(gone -> remove(folder)));
+    Wait untilStopped = Wait.FOREVER.with(stop);
+    for (String name : names) {
+      removed.add(
+          Promise.attempt(
+              () -> Removal.run(platform, topics.apply(name), Layout.MAIN, untilStopped)));
     }
     return allOf(removed);
   }
 
-  private Promise<Void> remove(String path) {
-    FileSystem files = platform.files();
-    return files == null
-        ? Promise.done()
-        : Ghosts.outwait(platform.clock(), stop, () -> files.remove(path))
-            .recover(
-                error -> isAbsent(error) ? Promise.done() : Promise.rejected(worded(error, path)));
+  /** A stand-in does not tell its name. Had a tab been using it, it would have gone by that. */
+  private Promise<Void> removeUnused(FileSystem files, String home, List<String> standIns) {
+    List<Promise<Void>> removed = new ArrayList<>();
+    for (String name : standIns) {
+      String folder = home + "/" + name;
+      removed.add(remove(files, folder + "/" + Layout.MAIN).then(gone -> remove(files, folder)));
+    }
+    return allOf(removed);
   }
 
-  /** A private window refuses to give a file system, so nothing can be in it. */
-  private static boolean isAbsent(Throwable error) {
-    return PlatformException.is(error, "SecurityError");
+  private Promise<Void> remove(FileSystem files, String path) {
+    return Ghosts.outwait(platform.clock(), stop, () -> files.remove(path))
+        .recover(error -> Promise.rejected(worded(error, path)));
   }
 
   private static Throwable worded(Throwable error, String path) {

@@ -49,7 +49,12 @@ final class Evidence {
   }
 
   private void write(SeleniumTab tab) throws IOException {
-    List<String> log = new ArrayList<>(tab.console());
+    List<String> log = new ArrayList<>();
+    try {
+      log.addAll(tab.console());
+    } catch (UnsupportedOperationException e) {
+      log.add(String.valueOf(e.getMessage()));
+    }
     Optional<List<String>> report = locks.lines(tab);
     if (report.isPresent()) {
       Files.write(folder.resolve(tab + "-locks.txt"), report.get(), UTF_8);

@@ -31,20 +31,22 @@ final class Firefox implements Engine {
           .formatted(SiteServer.INSECURE_HOST);
 
   final Sandbox sandbox;
+  private final boolean isPrivate;
   private Wire wire;
   private String window;
   private boolean limited;
 
-  private Firefox(Sandbox sandbox) {
+  private Firefox(Sandbox sandbox, boolean isPrivate) {
+    this.isPrivate = isPrivate;
     this.sandbox = sandbox;
-    this.wire = launch(sandbox);
+    this.wire = launch(sandbox, isPrivate);
     this.window = window(wire);
   }
 
-  static Firefox start() {
+  static Firefox start(boolean isPrivate) {
     Sandbox sandbox = new Sandbox();
     try {
-      return new Firefox(sandbox);
+      return new Firefox(sandbox, isPrivate);
     } catch (RuntimeException e) {
       sandbox.close();
       throw e;
@@ -65,7 +67,7 @@ final class Firefox implements Engine {
   public void restart() {
     sandbox.killAll();
     wire.close();
-    wire = launch(sandbox);
+    wire = launch(sandbox, isPrivate);
     window = window(wire);
   }
 
@@ -96,7 +98,7 @@ final class Firefox implements Engine {
           new Promise((done) => Services.clearData.deleteDataFromPrincipal(
             Services.scriptSecurityManager.createContentPrincipalFromOrigin(%s), true,
             Ci.nsIClearDataService.CLEAR_DOM_QUOTA | Ci.nsIClearDataService.CLEAR_COOKIES, done))"""
-              .formatted(Script.quote(origin)));
+              .formatted(Script.quote(isPrivate ? origin + "^privateBrowsingId=1" : origin)));
     }
   }
 
@@ -132,9 +134,11 @@ final class Firefox implements Engine {
             .formatted(QUOTA, Math.min(kibibytes, Integer.MAX_VALUE)));
   }
 
-  private static Wire launch(Sandbox sandbox) {
+  private static Wire launch(Sandbox sandbox, boolean isPrivate) {
+    String preferences =
+        PREFERENCES + "user_pref(\"browser.privatebrowsing.autostart\", " + isPrivate + ");\n";
     try {
-      Files.writeString(Files.createDirectories(sandbox.profile()).resolve("user.js"), PREFERENCES);
+      Files.writeString(Files.createDirectories(sandbox.profile()).resolve("user.js"), preferences);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -88,7 +88,24 @@ public final class SeleniumBrowser implements Browser {
   }
 
   public static SeleniumBrowser firefox(Site site) {
-    return new SeleniumBrowser(site, Firefox::start);
+    return new SeleniumBrowser(site, () -> Firefox.start(/* isPrivate= */ false));
+  }
+
+  /** The same with private windows, which have no OPFS and lose their data at a restart. */
+  public static SeleniumBrowser privateFirefox(Site site) {
+    return new SeleniumBrowser(site, () -> Firefox.start(/* isPrivate= */ true));
+  }
+
+  /**
+   * Starts WebKitWebDriver and Xvfb from the PATH, or from $WEBKITDRIVER and $XVFB. Its windows are
+   * always private.
+   */
+  public static SeleniumBrowser webkit(Path folder) {
+    return webkit(Site.of(folder));
+  }
+
+  public static SeleniumBrowser webkit(Site site) {
+    return new SeleniumBrowser(site, WebKit::start);
   }
 
   /** Asks a Selenium Grid, or a standalone chromedriver, for a Chromium. */
@@ -116,7 +133,7 @@ public final class SeleniumBrowser implements Browser {
       throw new UnsupportedOperationException(
           "An insecure origin needs a folder that the kit serves, in a browser that it started.");
     }
-    return open(server.root(SiteServer.INSECURE_HOST).resolve(escaped(path)));
+    return open(server.root(engine.insecureHost()).resolve(escaped(path)));
   }
 
   /** Where the site is served, such as {@code http://localhost:41234/}. */
@@ -162,8 +179,7 @@ public final class SeleniumBrowser implements Browser {
   public void reset() {
     closeOwnTabs();
     tabs.removeIf(tab -> tab != driversTab);
-    engine.clearStorage(origins);
-    engine.liftQuota(origins);
+    engine.reset(origins);
     origins.clear();
     SiteServer old = server;
     server = serve();

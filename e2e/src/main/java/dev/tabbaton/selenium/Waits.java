@@ -12,8 +12,7 @@ import org.openqa.selenium.WebDriverException;
 
 /** Every wait on a browser has a limit, and names what it waited for. */
 final class Waits {
-  private static final Duration LIMIT =
-      Duration.ofSeconds(Long.getLong("tabbaton.timeoutSeconds", 120));
+  static final Duration LIMIT = Duration.ofSeconds(Long.getLong("tabbaton.timeoutSeconds", 120));
 
   private Waits() {}
 

@@ -13,6 +13,9 @@ public enum Backend {
   CHROMIUM(new BrowserExtension(() -> SeleniumBrowser.chromium(Routes.site()))),
   FIREFOX(new BrowserExtension(() -> SeleniumBrowser.firefox(Routes.site()))),
 
+  /** This and the next are only for what is {@link AlsoInPrivate}. */
+  WEBKIT(new WebKitBrowsers()),
+  PRIVATE_FIREFOX(new BrowserExtension(() -> SeleniumBrowser.privateFirefox(Routes.site("auto")))),
   /** Only for what is {@link AlsoInNode}. */
   NODE(new NodeBrowser.Resolver());
 
@@ -22,6 +25,11 @@ public enum Backend {
 
   Backend(Extension browsers) {
     this.browsers = browsers;
+  }
+
+  /** Whether it has no OPFS, so that its databases are in IndexedDB. */
+  public boolean isPrivate() {
+    return this == WEBKIT || this == PRIVATE_FIREFOX;
   }
 
   public static List<Backend> selected() {

@@ -10,6 +10,7 @@ import java.util.List;
 import org.junit.jupiter.api.Tag;
 
 @Tag("alone")
+@AlsoInPrivate
 class ElectionTest {
   @Scenario
   void theLeadPassesOnWhenTheLeaderResignsClosesOrCrashesAndTermsOutliveTheBrowser(

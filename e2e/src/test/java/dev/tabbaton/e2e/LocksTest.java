@@ -11,6 +11,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Tag;
 
 @Tag("alone")
+@AlsoInPrivate
 class LocksTest {
   static final String PAGE = "locks.js";
 

@@ -6,6 +6,7 @@ import com.sun.net.httpserver.HttpHandler;
 import dev.tabbaton.graal.EmulatedBrowser;
 import dev.tabbaton.graal.FetchHandler.Response;
 import dev.tabbaton.selenium.Site;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -13,7 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The addresses of the scenarios' site that a folder cannot answer. */
-final class Routes {
+public final class Routes {
   /** Fetching it clears the origin's storage, as a logout may. */
   static final String LOGOUT = "/logout";
 
@@ -55,6 +56,30 @@ final class Routes {
         .route("/" + UNLOAD_DENIED, page("locks.js", "Permissions-Policy", "unload=()"))
         .route("/" + TRUSTED_TYPES, page("everything.js", "Content-Security-Policy", TYPES))
         .route("/" + STRICT, page("everything.js", "Content-Security-Policy", POLICY));
+  }
+
+  /** The same, where every database is opened with this {@code storage} unless it gives its own. */
+  public static Site site(String storage) {
+    String entry =
+        """
+        import { openDatabase as open } from './sqlite.js?real';
+        export * from './sqlite.js?real';
+        export const openDatabase = (name, options) => open(name, { storage: '%s', ...options });"""
+            .formatted(storage);
+    return site()
+        .route(
+            "/dist/sqlite.js",
+            exchange ->
+                script(
+                        exchange.getRequestURI().getQuery() == null
+                            ? entry
+                            : Files.readString(Project.DIST.resolve("sqlite.js")))
+                    .handle(exchange))
+        .route("/dist/sqlite-worker.js", script("export * from './sqlite-indexeddb-worker.js';"));
+  }
+
+  private static HttpHandler script(String text) {
+    return answer(Map.of("Content-Type", "text/javascript"), text);
   }
 
   static EmulatedBrowser addTo(EmulatedBrowser browser) {

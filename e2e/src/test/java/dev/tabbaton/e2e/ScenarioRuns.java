@@ -40,7 +40,12 @@ final class ScenarioRuns implements TestTemplateInvocationContextProvider {
         !needsRealBrowser
             && (context.getRequiredTestMethod().isAnnotationPresent(AlsoInNode.class)
                 || context.getRequiredTestClass().isAnnotationPresent(AlsoInNode.class));
+    boolean inPrivate =
+        context.getRequiredTestMethod().isAnnotationPresent(AlsoInPrivate.class)
+            || context.getRequiredTestClass().isAnnotationPresent(AlsoInPrivate.class);
     return Backend.selected().stream()
+        .filter(each -> inPrivate || !each.isPrivate())
+        .filter(each -> each != Backend.PRIVATE_FIREFOX || !unable.contains(Backend.FIREFOX))
         .filter(each -> inNode || each != Backend.NODE)
         .filter(each -> leftOut == null || each != leftOut.value())
         .filter(each -> !unable.contains(each) && !(needsRealBrowser && each == Backend.GRAAL))

@@ -19,6 +19,7 @@ import dev.tabbaton.platform.LockManager;
 import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.PlatformException;
 import dev.tabbaton.platform.Port;
+import dev.tabbaton.platform.RecordStores;
 import dev.tabbaton.platform.Records;
 import dev.tabbaton.platform.Values;
 import java.util.function.Consumer;
@@ -52,7 +53,8 @@ final class EmulatedPlatform implements Platform, Clock, Lifecycle {
     startedAt = world.scheduler().now();
     tasks = context.newLane();
     values = new EmulatedValues(context);
-    records = new EmulatedRecords(context, values, origin.indexedDb());
+    // Its database keeps version zero, so scripts do not see it among theirs.
+    records = new EmulatedRecords(context, values, origin.indexedDb().named("java"));
     locks = world.hasWebLocks() ? new EmulatedLocks(context) : null;
     lastingLocks =
         locks != null && world.profile() == Profile.CHROMIUM
@@ -117,6 +119,11 @@ final class EmulatedPlatform implements Platform, Clock, Lifecycle {
   @Override
   public Records records() {
     return records;
+  }
+
+  @Override
+  public RecordStores stores() {
+    return new EmulatedStores(context, values, origin.indexedDb());
   }
 
   @Override

@@ -6,7 +6,6 @@ import dev.tabbaton.emulator.internal.IdbDatabase;
 import dev.tabbaton.emulator.internal.IdbKeys;
 import dev.tabbaton.emulator.internal.IdbTable;
 import dev.tabbaton.emulator.internal.IdbTransaction;
-import dev.tabbaton.emulator.internal.IndexedDb;
 import dev.tabbaton.emulator.model.Context;
 import dev.tabbaton.emulator.model.Lane;
 import dev.tabbaton.platform.Records;
@@ -25,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * The records port, on one store of the origin's IndexedDB. A transaction takes effect in one step,
  * and its caller hears later.
  */
-final class EmulatedRecords implements Records {
+class EmulatedRecords implements Records {
   private record Kept(Value value, long size) implements IdbTable.Stored {
     @Override
     public String toString() {
@@ -39,12 +38,11 @@ final class EmulatedRecords implements Records {
   private final IdbDatabase database;
   private final IdbConnection connection;
 
-  EmulatedRecords(Context context, Values values, IndexedDb indexedDb) {
+  EmulatedRecords(Context context, Values values, IdbDatabase database) {
     this.values = values;
     this.requests = context.newLane();
     this.answers = context.newLane();
-    // It keeps version zero, so scripts do not see it among their databases.
-    this.database = indexedDb.named("java");
+    this.database = database;
     this.connection = new IdbConnection(database, context, answers, (event, details) -> {});
   }
 
@@ -112,7 +110,7 @@ final class EmulatedRecords implements Records {
     return values.snapshot(((Kept) entry.value()).value());
   }
 
-  private <T extends @Nullable Object> Promise<T> transact(Supplier<T> work) {
+  <T extends @Nullable Object> Promise<T> transact(Supplier<T> work) {
     Promise<T> done = new Promise<>();
     requests.post(
         () -> {

@@ -173,7 +173,8 @@ final class Strike {
 
   private boolean hasFiles(BrowserTab tab) {
     return world.disk().handles().stream()
-        .anyMatch(handle -> handle.context().tab() == tab && handle.context().isAlive());
+            .anyMatch(handle -> handle.context().tab() == tab && handle.context().isAlive())
+        || world.disk().hasStoreOpen(tab);
   }
 
   private boolean holdsLock(BrowserTab tab) {

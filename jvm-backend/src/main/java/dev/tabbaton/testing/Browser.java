@@ -72,8 +72,16 @@ public interface Browser extends AutoCloseable {
                   text,
                   selector,
                   found == null ? "has no such element" : "shows \"" + found + '"',
-                  tab.console()),
+                  consoleOf(tab)),
           e);
+    }
+  }
+
+  private static Object consoleOf(Tab tab) {
+    try {
+      return tab.console();
+    } catch (UnsupportedOperationException e) {
+      return e;
     }
   }
 

@@ -42,6 +42,7 @@ final class DatabaseWorkload extends Workload<DatabaseWorkload.Tab> {
   private static final List<Migration> MIGRATIONS =
       List.of(Migration.script(SCHEMA), Migration.script("ALTER TABLE log ADD COLUMN added"));
 
+  private final String storage;
   private final History history;
   private final int upgradeAtCall;
   private final boolean backsUp;
@@ -51,8 +52,9 @@ final class DatabaseWorkload extends Workload<DatabaseWorkload.Tab> {
   private int version = 1;
   private int openings;
 
-  DatabaseWorkload(Referee referee) {
+  DatabaseWorkload(Referee referee, String storage) {
     super(referee);
+    this.storage = storage;
     this.history = new History(referee, false);
     this.backsUp = random.nextInt(6) == 0;
     this.deletes = random.nextInt(6) == 0;
@@ -99,7 +101,11 @@ final class DatabaseWorkload extends Workload<DatabaseWorkload.Tab> {
   private Database open(Platform page) {
     Worker.Factory workers = Origin.worker(page, this::serve);
     return Database.open(
-        page, "db", DatabaseOptions.of(workers).withMigrations(MIGRATIONS.subList(0, version)));
+        page,
+        "db",
+        DatabaseOptions.of(workers)
+            .withStorage(storage)
+            .withMigrations(MIGRATIONS.subList(0, version)));
   }
 
   /** SQL can ask which opening of the database it runs in, and so show where a result came from. */
@@ -354,9 +360,13 @@ final class DatabaseWorkload extends Workload<DatabaseWorkload.Tab> {
           || (call.code() == Code.SQL && call.what.equals("bad batch"));
     }
 
-    /** A database that has yet to be made has kept no room, and a short write fails anywhere. */
+    /**
+     * A database that has yet to be made has kept no room, IndexedDB lets none be kept for a
+     * deletion, and a short write fails anywhere.
+     */
     private boolean lacksReserve(Call call) {
       return call.error.getMessage().matches("(Could not open|Migration 0).*")
+          || (!storage.equals("opfs") && call.what.equals("shrink"))
           || referee.struck(Fault.SHORT_WRITES);
     }
 

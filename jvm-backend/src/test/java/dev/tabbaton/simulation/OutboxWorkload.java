@@ -385,7 +385,10 @@ final class OutboxWorkload extends Workload<OutboxWorkload.Tab> {
               : outbox.discard(
                   entry.key(),
                   (tx, mutation) -> tx.run("DELETE FROM doc WHERE row = ?", edit.row())),
-          call -> excused(call));
+          // An import may have made the entry pending again, and then it cannot be discarded.
+          call ->
+              excused(call)
+                  || (restores && !retries && call.error.getMessage().contains("is pending")));
     }
 
     private void backUp() {

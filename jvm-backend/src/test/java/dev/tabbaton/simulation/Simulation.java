@@ -64,6 +64,19 @@ public class Simulation implements Scenario {
     }
   }
 
+  /** The same faults on a database in IndexedDB. Half of the seeds have no OPFS. */
+  public static final class InIndexedDb extends Simulation {
+    @Override
+    public void run(Origin origin) {
+      boolean asked = origin.random().nextBoolean();
+      if (!asked) {
+        origin.world().removeOpfs();
+      }
+      new Round(origin)
+          .play(referee -> new DatabaseWorkload(referee, asked ? "indexeddb" : "auto"));
+    }
+  }
+
   private static final class Round {
     private final Origin origin;
     private final Referee referee;
@@ -85,7 +98,8 @@ public class Simulation implements Scenario {
       } else {
         workloads.add(only.apply(referee));
         needsFiles = true;
-        calls -= 30; // Each of its calls leads to many of the database's.
+        // Each call of an outbox leads to many of the database's.
+        calls -= workloads.get(0) instanceof OutboxWorkload ? 30 : 0;
       }
       if (!needsFiles && random.nextInt(3) == 0) {
         origin.faults().inject(1, 0, Fault.NO_WEB_LOCKS);
@@ -106,7 +120,7 @@ public class Simulation implements Scenario {
       for (int count = random.nextInt(8) == 0 ? 2 : 1; count > 0; count--) {
         Workload<?> workload =
             switch (random.nextInt(10)) {
-              case 0, 1, 2 -> new DatabaseWorkload(referee);
+              case 0, 1, 2 -> new DatabaseWorkload(referee, "opfs");
               case 3, 4 -> new ServiceWorkload(referee);
               case 5, 6 -> new LockWorkload(referee);
               case 7, 8 -> new SyncWorkload(referee);

@@ -81,7 +81,11 @@ public final class Sweep {
     long seeds = Long.parseLong(arguments[0]);
     Simulator simulator =
         Simulation.onAllProfiles(
-            arguments.length > 2 ? new Simulation.OfOutbox() : new Simulation());
+            switch (arguments.length > 2 ? arguments[2] : "") {
+              case "--outbox" -> new Simulation.OfOutbox();
+              case "--indexeddb" -> new Simulation.InIndexedDb();
+              default -> new Simulation();
+            });
     long start = System.nanoTime();
     Sweep sweep = of(simulator, Long.parseLong(arguments[1]), seeds);
     double seconds = (System.nanoTime() - start) / 1e9;

@@ -1,5 +1,6 @@
 package dev.tabbaton.browser.build;
 
+import dev.tabbaton.browser.entry.IndexedDbWorkerEntry;
 import dev.tabbaton.browser.entry.PageProgram;
 import dev.tabbaton.browser.entry.SqliteWorkerEntry;
 import dev.tabbaton.browser.entry.TestingEntry;
@@ -33,6 +34,8 @@ public final class CompileEntries {
     compileIfStale(PageProgram.class.getName(), OUTPUT.resolve("page.js"));
     compileIfStale(WorkerEntry.class.getName(), OUTPUT.resolve("worker.js"));
     compileIfStale(SqliteWorkerEntry.class.getName(), OUTPUT.resolve("sqlite-worker.js"));
+    compileIfStale(
+        IndexedDbWorkerEntry.class.getName(), OUTPUT.resolve("sqlite-indexeddb-worker.js"));
     compileIfStale(TestingEntry.class.getName(), OUTPUT.resolve("testing.js"));
   }
 

@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.teavm.jso.JSExport;
 import org.teavm.jso.JSObject;
 
@@ -42,6 +43,8 @@ public final class SqliteEntry {
     QueriesView.Methods queries();
 
     Token token();
+
+    @Nullable String storage();
 
     JSObject transaction(JSObject work, boolean rebuild, JSObject options);
 
@@ -133,7 +136,8 @@ public final class SqliteEntry {
         pragmas,
         timeout.isNull() ? usual.timeout() : timeout.asNumber(),
         idleLimit.isNull() ? usual.idleLimit() : idleLimit.asNumber(),
-        wasmUrl.isNull() ? null : wasmUrl.asString());
+        wasmUrl.isNull() ? null : wasmUrl.asString(),
+        options.get("storage").asString());
   }
 
   private static Progress progress(Database db, JSObject options) {
@@ -156,6 +160,11 @@ public final class SqliteEntry {
       @Override
       public Token token() {
         return new Token(db);
+      }
+
+      @Override
+      public @Nullable String storage() {
+        return db.storage();
       }
 
       @Override

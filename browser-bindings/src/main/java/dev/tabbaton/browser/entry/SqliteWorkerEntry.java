@@ -4,6 +4,7 @@ import dev.tabbaton.browser.BrowserPlatform;
 import dev.tabbaton.browser.Callbacks;
 import dev.tabbaton.browser.JsValue;
 import dev.tabbaton.browser.sqlite.WasmEngine;
+import dev.tabbaton.internal.sql.owner.Placement;
 import dev.tabbaton.platform.Platform;
 import dev.tabbaton.sql.DatabaseWorker;
 import org.teavm.jso.JSExport;
@@ -17,17 +18,20 @@ public final class SqliteWorkerEntry {
   @JSExport
   public static void run(
       JSObject load, JSObject bridge, JSObject definitions, JSObject collations) {
-    run(BrowserPlatform.get(), load, bridge, definitions, collations);
+    Platform worker = BrowserPlatform.get();
+    run(worker, new Placement(worker), load, bridge, definitions, collations);
   }
 
   static void run(
       Platform platform,
+      Placement placement,
       JSObject load,
       JSObject bridge,
       JSObject definitions,
       JSObject collations) {
     DatabaseWorker.load(
         platform,
+        placement,
         address ->
             Callbacks.call(
                     load,

@@ -138,7 +138,7 @@ public final class TestingEntry {
             () ->
                 origin.start(
                     worker ->
-                        SqliteWorkerEntry.run(worker, load, bridge, definitions, collations)));
+                        IndexedDbWorkerEntry.run(worker, load, bridge, definitions, collations)));
       }
 
       @Override

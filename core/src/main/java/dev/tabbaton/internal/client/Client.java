@@ -254,7 +254,7 @@ public final class Client implements Connection {
 
   /** Separate from the constructor, so that the protocol can hold the client first. */
   public void start() {
-    if (platform.locks() == null || platform.files() == null) {
+    if (platform.locks() == null) {
       fail(StorageErrors.unsupported(topic.label()));
     }
     events.take(
@@ -576,7 +576,8 @@ public final class Client implements Connection {
   /** An owner would say so too, but one would first have to start, and make the files anew. */
   private void failIfCleared() {
     String known = epoch;
-    if (known != null) {
+    // Only an owner can look for an epoch that is not in OPFS.
+    if (known != null && known.startsWith(topic.home())) {
       // The new lock is granted only once the clearing is over.
       seated()
           .lock

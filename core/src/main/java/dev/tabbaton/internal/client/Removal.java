@@ -11,6 +11,8 @@ import dev.tabbaton.internal.files.Epoch;
 import dev.tabbaton.internal.files.Ghosts;
 import dev.tabbaton.internal.files.Names;
 import dev.tabbaton.internal.files.StorageErrors;
+import dev.tabbaton.internal.util.Failures;
+import dev.tabbaton.internal.util.Opfs;
 import dev.tabbaton.internal.wire.Lobby;
 import dev.tabbaton.internal.wire.LobbyMessage;
 import dev.tabbaton.internal.wire.Topic;
@@ -25,9 +27,11 @@ import dev.tabbaton.platform.Platform;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 
-/** Deletes a resource's folder, once every connection has finished its calls and left. */
+/** Deletes a resource's files, once every connection has finished its calls and left. */
 public final class Removal {
   /**
    * A client that has not answered by now is in a tab that was stopped. It closes when it wakes.
@@ -35,7 +39,7 @@ public final class Removal {
   private static final double ANSWER_WITHIN = 2_000;
 
   private final LockManager locks;
-  private final FileSystem files;
+  private final Platform platform;
   private final Clock clock;
   private final Topic topic;
   private final Signal stop = new Signal();
@@ -53,9 +57,9 @@ public final class Removal {
   /** Its locks went with the site's data, so it has to start again. */
   private boolean cleared;
 
-  private Removal(Platform platform, LockManager locks, FileSystem files, Topic topic) {
+  private Removal(Platform platform, LockManager locks, Topic topic) {
     this.locks = locks;
-    this.files = files;
+    this.platform = platform;
     this.clock = platform.clock();
     this.topic = topic;
     // As one that can own, it also makes tabs of an older release let go.
@@ -68,11 +72,10 @@ public final class Removal {
    */
   public static Promise<Void> run(Platform platform, Topic topic, String first, Wait wait) {
     LockManager locks = platform.lastingLocks();
-    FileSystem files = platform.files();
-    if (locks == null || files == null) {
+    if (locks == null) {
       return Promise.rejected(StorageErrors.unsupported(topic.label()));
     }
-    Removal removal = new Removal(platform, locks, files, topic);
+    Removal removal = new Removal(platform, locks, topic);
     return removal
         .run(platform.lifecycle(), first, wait)
         .recover(
@@ -105,8 +108,8 @@ public final class Removal {
               gone ->
                   take(topic.ownerLock(), Mode.EXCLUSIVE, passedOver ? Policy.STEAL : Policy.WAIT))
           .then(owner -> takeFiles())
-          .then(all -> Names.find(files, topic.home(), topic.name()))
-          .then(stored -> removeFolder(topic.home() + "/" + stored, first))
+          .then(all -> removeFromOpfs(first))
+          .then(removed -> topic.isDatabase() ? removeStores() : Promise.done())
           .forwardTo(result);
     }
     return result.always(
@@ -181,21 +184,53 @@ public final class Removal {
     return request.granted().toVoid();
   }
 
+  /** Where OPFS is out of reach, as in a private window, it is an error only if it was used. */
+  private Promise<Void> removeFromOpfs(String first) {
+    return Opfs.isReachable(platform)
+        .then(
+            reachable ->
+                reachable
+                    ? removeFolder(Objects.requireNonNull(platform.files()), first)
+                    : Failures.ofStorage(topic.label(), platform.stores().names())
+                        .then(this::refuseIfMarked));
+  }
+
+  private Promise<Void> refuseIfMarked(List<String> stores) {
+    if (topic.isDatabase() && stores.contains(topic.opfsMark())) {
+      String message = "Cannot delete " + topic.label() + ": it is in OPFS, which is out of reach.";
+      throw new BatonException(Code.STORAGE_UNAVAILABLE, message, Applied.NO, null);
+    }
+    return Promise.done();
+  }
+
   /**
    * The epoch ends first, so that what is left of a half-deleted folder never passes for the old
    * one.
    */
-  private Promise<Void> removeFolder(String folder, String first) {
-    return Epoch.markers(files, folder)
-        .then(markers -> markers.isEmpty() ? Promise.done() : remove(folder + "/" + markers.get(0)))
-        .then(ended -> remove(folder + "/" + first))
-        .then(removed -> remove(folder));
+  private Promise<Void> removeFolder(FileSystem files, String first) {
+    return Names.find(files, topic.home(), topic.name())
+        .map(stored -> topic.home() + "/" + stored)
+        .then(
+            folder ->
+                Epoch.markers(files, folder)
+                    .then(
+                        markers ->
+                            markers.isEmpty()
+                                ? Promise.done()
+                                : remove(folder + "/" + markers.get(0), files::remove))
+                    .then(ended -> remove(folder + "/" + first, files::remove))
+                    .then(removed -> remove(folder, files::remove)));
   }
 
-  private Promise<Void> remove(String path) {
+  private Promise<Void> removeStores() {
+    return remove(topic.store(), platform.stores()::remove)
+        .then(removed -> remove(topic.opfsMark(), platform.stores()::remove));
+  }
+
+  private Promise<Void> remove(String name, Function<String, Promise<Void>> removal) {
     removing = true;
-    return Ghosts.outwait(clock, stop, () -> files.remove(path))
-        .recover(error -> Promise.rejected(StorageErrors.of(error, "remove", path)));
+    return Ghosts.outwait(clock, stop, () -> removal.apply(name))
+        .recover(error -> Promise.rejected(StorageErrors.of(error, "remove", name)));
   }
 
   private void giveUp(Code code, String message) {

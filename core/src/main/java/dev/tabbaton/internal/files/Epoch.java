@@ -49,6 +49,10 @@ public final class Epoch {
             });
   }
 
+  public FileSystem system() {
+    return system;
+  }
+
   public String folder() {
     return id.substring(0, id.lastIndexOf('/'));
   }

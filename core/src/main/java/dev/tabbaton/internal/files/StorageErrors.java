@@ -49,8 +49,6 @@ public final class StorageErrors {
   public static BatonException unsupported(String what) {
     return new BatonException(
         Code.STORAGE_UNAVAILABLE,
-        "Cannot open "
-            + what
-            + ": this context has no Web Locks or no OPFS. Use https or localhost.");
+        "Cannot open " + what + ": this context has no Web Locks. Use https or localhost.");
   }
 }

@@ -9,6 +9,7 @@ import dev.tabbaton.platform.Lifecycle;
 import dev.tabbaton.platform.LockManager;
 import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.Port;
+import dev.tabbaton.platform.RecordStores;
 import dev.tabbaton.platform.Records;
 import dev.tabbaton.platform.Value;
 import dev.tabbaton.platform.Values;
@@ -212,6 +213,11 @@ final class MemoryContext implements Platform, Clock, Lifecycle, Channels {
   @Override
   public Records records() {
     return origin.records.seenFrom(this);
+  }
+
+  @Override
+  public RecordStores stores() {
+    return origin.stores.seenFrom(this);
   }
 
   @Override

@@ -17,6 +17,7 @@ public final class MemoryOrigin {
   final MemoryLocks locks = new MemoryLocks();
   final MemoryFiles files = new MemoryFiles();
   final MemoryRecords records = new MemoryRecords();
+  final MemoryStores stores = new MemoryStores();
   final List<MemoryPort> broadcasts = new ArrayList<>();
   final List<MemoryContext> contexts = new ArrayList<>();
   private final MemoryContext page;

@@ -5,7 +5,6 @@ import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.internal.files.Epoch;
 import dev.tabbaton.internal.files.FileSet;
-import dev.tabbaton.internal.files.Names;
 import dev.tabbaton.internal.files.StorageErrors;
 import dev.tabbaton.internal.util.Alarm;
 import dev.tabbaton.internal.util.Mailbox;
@@ -79,7 +78,8 @@ import org.jspecify.annotations.Nullable;
  *   <li>The files are open only while the files lock is held, so two owners never share them,
  *       whatever becomes of their pages' locks.
  *   <li>A session is begun once. A hello that is no newer than its client's last is ignored.
- *   <li>No reply leaves unless the files were lately seen to exist.
+ *   <li>No reply leaves unless the files were lately seen to exist, and all that it could tell of
+ *       is durable.
  *   <li>A farewell is said only when every call that has left a trace has its answer. Where an
  *       error prevents that, none is said, and clients leave it to the next owner's receipts.
  * </ul>
@@ -192,49 +192,27 @@ final class Owner implements OwnerContext {
     state = State.OPENING;
     // Tabs can say hello while the files open.
     lobby.post(new Announce(take.term()));
-    FileSystem system = platform.files();
-    if (system == null) {
-      end(Ending.REFUSED, StorageErrors.unsupported(topic.label()));
-      return;
-    }
-    findEpoch(system)
-        .then(
-            epoch ->
-                resource
-                    .files(system, epoch.folder())
-                    .then(names -> FileSet.open(system, clock, epoch.folder(), names))
-                    .map(
-                        files ->
-                            new Open(
-                                files,
-                                epoch,
-                                new ClearingGuard(clock, epoch, replies, () -> on(() -> {})))))
-        .listen(opened -> on(() -> recover(opened)), error -> on(() -> cannotOpen(system, error)));
+    Promise.attempt(() -> resource.locate(platform, topic, take))
+        .listen(
+            epoch -> on(() -> openFiles(epoch)),
+            error -> on(() -> cannotOpen(error, !(error instanceof BatonException))));
   }
 
-  /**
-   * The epoch is from before the files open, so they are its files only if it still holds
-   * afterwards.
-   */
-  private Promise<Epoch> findEpoch(FileSystem system) {
-    String known = take.epoch();
-    return known != null
-        ? Promise.resolved(new Epoch(system, known))
-        : Names.findOrMake(system, topic.home(), List.of(topic.name()), system::makeFolder)
-            .then(stored -> Epoch.of(system, topic.home() + "/" + stored.get(0), take.term()));
+  private void openFiles(Epoch epoch) {
+    resource
+        .files(epoch.system(), epoch.folder())
+        .then(names -> FileSet.open(epoch.system(), clock, epoch.folder(), names))
+        .map(
+            files ->
+                new Open(
+                    files, epoch, new ClearingGuard(clock, epoch, replies, () -> on(() -> {}))))
+        .listen(opened -> on(() -> recover(opened)), error -> on(() -> cannotOpen(error, true)));
   }
 
   /** An I/O error may pass. Having no file system at all, as in a private window, does not. */
-  private void cannotOpen(FileSystem system, Throwable error) {
+  private void cannotOpen(Throwable error, boolean mayPass) {
     BatonException why = StorageErrors.of(error, "open", topic.home() + "/" + topic.name());
-    Promise<Boolean> mayPass =
-        why.code() != Code.STORAGE_UNAVAILABLE
-            ? Promise.resolved(false)
-            : system
-                .list("")
-                .map(root -> true)
-                .recover(none -> Promise.resolved(take.epoch() != null));
-    when(mayPass, passing -> end(passing ? Ending.BROKEN : Ending.REFUSED, why));
+    end(mayPass && why.code() == Code.STORAGE_UNAVAILABLE ? Ending.BROKEN : Ending.REFUSED, why);
   }
 
   private void recover(Open opened) {
@@ -466,7 +444,8 @@ final class Owner implements OwnerContext {
         guarded(this::resume);
       }
       queue.setYielding(stance == Stance.YIELD);
-      queue.setPaused(state == State.REOPENING || opened().guard.isBehind());
+      queue.setPaused(
+          state == State.REOPENING || opened().guard.isBehind() || replies.isWithheld());
       guarded(serving::work);
       if (state == State.SERVING && stance != Stance.KEEP && failure == null && serving.isIdle()) {
         letGoIfDue();
@@ -575,6 +554,7 @@ final class Owner implements OwnerContext {
       open.files.close();
       filesLock.release();
     }
+    resource.release();
     boolean spent = how == Ending.DONE && !serving().dispose();
     post(new Stopped(spent ? Ending.SPENT : how, why, cleared ? opened().epoch.id() : null));
   }
@@ -593,6 +573,31 @@ final class Owner implements OwnerContext {
     if (replies.takeWorked() && stance != Stance.KEEP) {
       workedAt = clock.now();
     }
+  }
+
+  @Override
+  public void withhold(Promise<Void> stored, List<Call> writes) {
+    replies.withhold();
+    queue.setPaused(true);
+    stored.listen(
+        done -> {
+          replies.allow();
+          on(this::flush);
+        },
+        error -> on(() -> notStored((BatonException) error, writes)));
+  }
+
+  /** The handler is ahead of the files, so the next owner has to start from them again. */
+  private void notStored(BatonException why, List<Call> writes) {
+    if (why.code() != Code.QUOTA) {
+      abort(why);
+      return;
+    }
+    // With no farewell, every other call is sent again.
+    replies.discard();
+    writes.forEach(call -> call.fail(why.with(BatonException.Applied.NO)));
+    replies.send();
+    end(Ending.SPENT, null);
   }
 
   @Override
@@ -645,7 +650,7 @@ final class Owner implements OwnerContext {
     when(
         was.guard
             .check()
-            .then(there -> was.files.reopenCut(Objects.requireNonNull(platform.files()), clock))
+            .then(there -> was.files.reopenCut(was.epoch.system(), clock))
             .then(done -> was.guard.check()),
         same -> {
           if (state == State.REOPENING) {
@@ -674,6 +679,11 @@ final class Owner implements OwnerContext {
   @Override
   public String folder() {
     return opened().epoch.folder();
+  }
+
+  @Override
+  public FileSystem system() {
+    return opened().epoch.system();
   }
 
   @Override

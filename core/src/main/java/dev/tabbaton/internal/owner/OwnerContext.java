@@ -4,6 +4,7 @@ import dev.tabbaton.async.Promise;
 import dev.tabbaton.internal.files.FileSet;
 import dev.tabbaton.internal.wire.Hindrance;
 import dev.tabbaton.internal.wire.Topic;
+import dev.tabbaton.platform.FileSystem;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,9 @@ public interface OwnerContext {
   /** The version that the owner's page declared, or {@link Wire#ANY_VERSION}. */
   int version();
 
+  /** Where its {@link #folder} is. */
+  FileSystem system();
+
   String folder();
 
   FileSet files();
@@ -27,6 +31,13 @@ public interface OwnerContext {
 
   /** Sends the replies and events so far, once it is known that the files are still there. */
   void flush();
+
+  /**
+   * Sends nothing, and gives no call from the queue, until {@code stored} resolves. If it rejects,
+   * the term ends. If that is with {@code QUOTA}, these {@code writes} are refused first, whatever
+   * answers they were given.
+   */
+  void withhold(Promise<Void> stored, List<Call> writes);
 
   /** The handler has done some work outside {@link Handler#work}, and may be idle now. */
   void workedAlone();

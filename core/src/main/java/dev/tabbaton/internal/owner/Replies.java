@@ -10,6 +10,7 @@ import java.util.List;
 final class Replies {
   private final List<Link> unsent = new ArrayList<>();
   private boolean worked;
+  private int holds;
 
   void add(Link link, SessionMessage message) {
     if (!link.hasUnsent()) {
@@ -30,7 +31,30 @@ final class Replies {
     return any;
   }
 
+  /** Lets nothing be sent until the matching {@link #allow}. */
+  void withhold() {
+    holds++;
+  }
+
+  void allow() {
+    holds--;
+  }
+
+  boolean isWithheld() {
+    return holds > 0;
+  }
+
+  /** Forgets what was withheld, and allows new replies. */
+  void discard() {
+    unsent.forEach(Link::discardUnsent);
+    unsent.clear();
+    holds = 0;
+  }
+
   void send() {
+    if (isWithheld()) {
+      return;
+    }
     for (int i = 0; i < unsent.size(); i++) {
       unsent.get(i).flush();
     }

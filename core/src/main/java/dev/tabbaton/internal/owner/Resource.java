@@ -2,14 +2,29 @@ package dev.tabbaton.internal.owner;
 
 import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.Promise;
+import dev.tabbaton.internal.files.Epoch;
 import dev.tabbaton.internal.wire.Topic;
+import dev.tabbaton.internal.wire.WorkerMessage.Take;
 import dev.tabbaton.platform.FileSystem;
+import dev.tabbaton.platform.Platform;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a worker can own. */
 public interface Resource {
   Topic topic(String name);
+
+  /**
+   * Finds its folder, or makes it. The epoch is from before the files open, so they are its files
+   * only if it still holds afterwards. It rejects with a {@link BatonException} only for a reason
+   * that time will not cure.
+   */
+  default Promise<Epoch> locate(Platform platform, Topic topic, Take take) {
+    return OpfsFolder.locate(platform, topic, take, "");
+  }
+
+  /** The term is over, however it ended. */
+  default void release() {}
 
   /** The files to open, all or none, by the names that they have in {@code folder}. */
   Promise<List<String>> files(FileSystem system, String folder);

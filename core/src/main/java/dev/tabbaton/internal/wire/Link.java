@@ -88,6 +88,10 @@ public final class Link {
     return outgoing != null;
   }
 
+  public void discardUnsent() {
+    outgoing = null;
+  }
+
   public void flush() {
     if (outgoing != null && !closed) {
       way.post(outgoing);

@@ -2,6 +2,7 @@ package dev.tabbaton.e2e.coordinators;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.AlsoInPrivate;
 import dev.tabbaton.e2e.DocExamples;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.e2e.Scripts;
@@ -18,6 +19,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
+@AlsoInPrivate
 class OutboxTest {
   private static final String IDLE =
       "outbox.state.pending === 0 && !outbox.state.syncing && !outbox.state.error";

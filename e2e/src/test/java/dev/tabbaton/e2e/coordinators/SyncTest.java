@@ -2,12 +2,14 @@ package dev.tabbaton.e2e.coordinators;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.AlsoInPrivate;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
 import java.util.ArrayList;
 import java.util.List;
 
+@AlsoInPrivate
 class SyncTest {
   private static final String PAGE = "coordinators/sync.js";
 

@@ -3,11 +3,13 @@ package dev.tabbaton.e2e.coordinators;
 import static dev.tabbaton.e2e.Backend.FIREFOX;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.AlsoInPrivate;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.selenium.SeleniumBrowser;
 import dev.tabbaton.testing.Tab;
 import java.util.List;
 
+@AlsoInPrivate
 class UploadTest extends TusFixture {
   private static final int SIZE = 100_000;
   private static final String ADD = "(await uploads.add(makeFile('a', " + SIZE + "))).id";

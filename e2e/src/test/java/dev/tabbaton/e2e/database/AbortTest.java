@@ -7,6 +7,7 @@ import static dev.tabbaton.e2e.database.Pages.open;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.AlsoInNode;
+import dev.tabbaton.e2e.AlsoInPrivate;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
@@ -14,6 +15,7 @@ import java.util.List;
 
 /** A call that is given up takes no other with it. */
 @AlsoInNode
+@AlsoInPrivate
 class AbortTest {
   /** No tab can become the owner until {@code free()}. */
   private static final String HOLD_STANDBY =

@@ -9,6 +9,7 @@ import static dev.tabbaton.e2e.database.Pages.open;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.AlsoInNode;
+import dev.tabbaton.e2e.AlsoInPrivate;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
@@ -18,6 +19,7 @@ import java.util.Map;
 
 /** A call that goes wrong fails alone and says why, the same way in the owner and a follower. */
 @AlsoInNode
+@AlsoInPrivate
 class CallTest {
   @Scenario
   void oneOfManyWritesThatShareACommitFailsAloneAndLeavesNothing(Browser browser) {

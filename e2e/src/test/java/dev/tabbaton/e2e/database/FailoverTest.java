@@ -8,6 +8,7 @@ import static dev.tabbaton.e2e.database.Pages.open;
 import static dev.tabbaton.e2e.database.Pages.start;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.AlsoInPrivate;
 import dev.tabbaton.e2e.Backend;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.selenium.SeleniumBrowser;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.Tag;
 
 /** The owner goes, and the other tabs' calls go on. */
 @Tag("alone")
+@AlsoInPrivate
 class FailoverTest {
   private static final List<Consumer<Tab>> KILLS = List.of(Tab::close, Tab::crash, Tab::reload);
 

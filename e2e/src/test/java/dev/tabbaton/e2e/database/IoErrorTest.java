@@ -4,12 +4,14 @@ import static dev.tabbaton.e2e.database.Pages.FAULTY;
 import static dev.tabbaton.e2e.database.Pages.open;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.AlsoInPrivate;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
 import java.util.List;
 
 /** A file operation that fails is not taken for cleared site data. */
+@AlsoInPrivate
 class IoErrorTest {
   @Scenario
   void afterAFailedWriteOrFlushTheCallIsAppliedOnceAndEveryTabGoesOn(Browser browser) {

@@ -8,6 +8,7 @@ import static dev.tabbaton.e2e.database.Pages.start;
 import static dev.tabbaton.e2e.database.Pages.within;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.AlsoInPrivate;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.Tag;
 
 /** Who has the files, and how they pass on. */
 @Tag("alone")
+@AlsoInPrivate
 class OwnershipTest {
   @Scenario
   void aDuplicatedTabReadsAndWritesThroughTheOneOwner(Browser browser) {

@@ -7,6 +7,7 @@ import static dev.tabbaton.e2e.database.Pages.open;
 import static dev.tabbaton.e2e.database.Pages.start;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.AlsoInPrivate;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
@@ -17,6 +18,7 @@ import java.util.Map;
  * Reads beside other work, on SQLite's own log, with statements that can pause and with those that
  * cannot.
  */
+@AlsoInPrivate
 class ReadersTest {
   private static final String UNPAUSING = "?worker=unpausing-worker.js";
   private static final String NO_PAUSING = "it has no Promise Integration";

@@ -9,6 +9,7 @@ import static dev.tabbaton.e2e.database.Pages.open;
 import static dev.tabbaton.e2e.database.Pages.within;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.AlsoInPrivate;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.Tag;
 
 /** The baton follows the user from tab to tab, and otherwise stays where it is. */
 @Tag("alone")
+@AlsoInPrivate
 class TabSwitchTest {
   private static final int SWITCHES = Integer.getInteger("switches", 20);
 

@@ -9,6 +9,7 @@ import static dev.tabbaton.e2e.database.Pages.within;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.AlsoInNode;
+import dev.tabbaton.e2e.AlsoInPrivate;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.Tag;
 /** A transaction is a lease that cannot hold the other tabs up for long. */
 @Tag("alone")
 @AlsoInNode
+@AlsoInPrivate
 class TransactionTest {
   private static final String NO_TAB_DIES = "its tabs are one process";
 

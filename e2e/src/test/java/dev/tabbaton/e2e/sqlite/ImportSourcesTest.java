@@ -2,6 +2,7 @@ package dev.tabbaton.e2e.sqlite;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.AlsoInPrivate;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.selenium.SeleniumBrowser;
 import dev.tabbaton.testing.Tab;
@@ -11,6 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** The forms in which files and parameters come, and the progress of a backup. */
+@AlsoInPrivate
 class ImportSourcesTest {
   private static final String PAGE = "sqlite/sources.js";
   private static final String KEEP_BYTES =

@@ -4,6 +4,7 @@ import static dev.tabbaton.e2e.Backend.GRAAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.AlsoInNode;
+import dev.tabbaton.e2e.AlsoInPrivate;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 
 @AlsoInNode
+@AlsoInPrivate
 class MigrationTest {
   private static final String FIRST =
       """

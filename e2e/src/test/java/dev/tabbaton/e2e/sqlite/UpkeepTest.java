@@ -5,6 +5,7 @@ import static dev.tabbaton.e2e.Backend.GRAAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.AlsoInNode;
+import dev.tabbaton.e2e.AlsoInPrivate;
 import dev.tabbaton.e2e.NotOn;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.selenium.SeleniumBrowser;
@@ -16,6 +17,7 @@ import java.util.Map;
 
 @AlsoInNode
 @NotOn(value = GRAAL, because = Sql.TOO_HEAVY)
+@AlsoInPrivate
 class UpkeepTest {
   private static final String LOG = "CREATE TABLE log (tab, n, PRIMARY KEY (tab, n))";
 

@@ -4,6 +4,7 @@ import static dev.tabbaton.e2e.Backend.GRAAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.AlsoInNode;
+import dev.tabbaton.e2e.AlsoInPrivate;
 import dev.tabbaton.e2e.NotOn;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
@@ -13,6 +14,7 @@ import java.util.stream.Collectors;
 
 @AlsoInNode
 @NotOn(value = GRAAL, because = Sql.TOO_HEAVY)
+@AlsoInPrivate
 class ValuesTest {
   @Scenario
   void everyValueSurvivesARoundTripInSmallAndLargeResults(Browser browser) {

@@ -5,6 +5,7 @@ import static dev.tabbaton.e2e.Backend.NODE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.AlsoInNode;
+import dev.tabbaton.e2e.AlsoInPrivate;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.selenium.SeleniumBrowser;
 import dev.tabbaton.testing.Browser;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 
 @AlsoInNode
+@AlsoInPrivate
 class WatchTest {
   private static final String SCHEMA =
       """

@@ -69,7 +69,16 @@ public final class IdbDatabase {
     advance();
   }
 
-  void erase() {
+  /** Deletes it at once, and gives the version that it had. */
+  public long delete(Context context) {
+    long was = version;
+    world.disk().refund(stores.stream().mapToLong(IdbTable::size).sum());
+    world.trace().add(context, Trace.Kind.STORAGE, "deletes IndexedDB \"" + name + "\"");
+    erase();
+    return was;
+  }
+
+  private void erase() {
     stores.clear();
     unflushed.clear();
     version = 0;

@@ -57,16 +57,7 @@ public final class IdbOpening {
       return false;
     }
     if (version == DELETE) {
-      database.world.disk().refund(database.stores.stream().mapToLong(IdbTable::size).sum());
-      database
-          .world
-          .trace()
-          .add(
-              connection.context,
-              Trace.Kind.STORAGE,
-              "deletes IndexedDB \"" + database.name + "\"");
-      connection.tell("deleted", database.version);
-      database.erase();
+      connection.tell("deleted", database.delete(connection.context));
       return true;
     }
     String change = " from version " + database.version + " to " + version;

@@ -25,6 +25,7 @@ public final class Disk {
   final List<Handle> handles = new ArrayList<>();
   double flushTime;
   private final World world;
+  private final List<Context> withStores = new ArrayList<>();
   private final TreeMap<String, DiskFile> files;
   private final TreeSet<String> folders;
   private final Comparator<String> names;
@@ -162,6 +163,19 @@ public final class Disk {
         onError);
   }
 
+  /** Notes that a context has a store of IndexedDB open, which makes it a target for faults. */
+  public void setStoreOpen(Context context, boolean open) {
+    if (open) {
+      withStores.add(context);
+    } else {
+      withStores.remove(context);
+    }
+  }
+
+  public boolean hasStoreOpen(BrowserTab tab) {
+    return withStores.stream().anyMatch(context -> context.tab() == tab && context.isAlive());
+  }
+
   /** Every open handle, ghosts included. */
   public List<Handle> handles() {
     return List.copyOf(handles);
@@ -245,7 +259,8 @@ public final class Disk {
     return Math.max(0, quota - usage());
   }
 
-  boolean takeIoError() {
+  /** Whether the next operation is one that {@link #failOperations} has doomed. */
+  public boolean takeIoError() {
     return failingOperations > 0 && soundOperations-- <= 0 && failingOperations-- > 0;
   }
 

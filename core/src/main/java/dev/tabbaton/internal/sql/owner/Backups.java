@@ -11,7 +11,6 @@ import dev.tabbaton.internal.owner.OwnerContext;
 import dev.tabbaton.internal.owner.Session;
 import dev.tabbaton.internal.sql.wire.Layout;
 import dev.tabbaton.internal.sql.wire.Op;
-import dev.tabbaton.platform.FileSystem;
 import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.PlatformException;
 import dev.tabbaton.platform.SqlEngine;
@@ -20,7 +19,6 @@ import dev.tabbaton.platform.Value;
 import dev.tabbaton.platform.Values;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +37,7 @@ final class Backups {
   private final Scratch scratch;
   private final Value pragmas;
   private final OwnerContext owner;
+  private final Durability durability;
   private final Store live;
   private final SyncFile staging;
   private @Nullable Call current;
@@ -46,7 +45,13 @@ final class Backups {
   private @Nullable Export export;
   private boolean replacing;
 
-  Backups(Platform platform, SqlEngine engine, Value pragmas, OwnerContext owner) {
+  Backups(
+      Platform platform,
+      SqlEngine engine,
+      Value pragmas,
+      OwnerContext owner,
+      Durability durability) {
+    this.durability = durability;
     this.pragmas = pragmas;
     this.platform = platform;
     this.values = platform.values();
@@ -75,7 +80,7 @@ final class Backups {
               RoomyFile log = RoomyFile.log(live.wal());
               Sqlite sqlite = open(new Store(main, log, live.journal()), pragmas);
               return new OpenDatabase(
-                  platform, owner, sqlite, new Room(sqlite, main, log, scratch));
+                  platform, owner, durability, sqlite, new Room(sqlite, main, log, scratch));
             });
   }
 
@@ -152,8 +157,7 @@ final class Backups {
 
   private Promise<Void> stage(Call call, OpenDatabase db, Copier copier) {
     List<String> logs = Store.names(Layout.STAGING).subList(1, 3);
-    FileSystem system = Objects.requireNonNull(platform.files());
-    return FileSet.open(system, platform.clock(), owner.folder(), logs)
+    return FileSet.open(owner.system(), platform.clock(), owner.folder(), logs)
         .then(
             files -> {
               Store store = new Store(staging, files.get(logs.get(0)), files.get(logs.get(1)));
@@ -220,9 +224,9 @@ final class Backups {
   private Promise<OpenDatabase> replace(Call call, OpenDatabase db) {
     replacing = true;
     db.close();
-    staging.write(values.encode(SEAL), 0, SEAL.length(), staging.size() - SEAL.length());
-    staging.flush();
-    return recover()
+    return durability
+        .change(() -> List.of(call), this::sealAndRecover)
+        .then(fresh -> durability.settle().map(settled -> fresh))
         .then(
             fresh -> {
               call.reply(values.nothing());
@@ -235,6 +239,12 @@ final class Backups {
                         return fresh;
                       });
             });
+  }
+
+  private Promise<OpenDatabase> sealAndRecover() {
+    staging.write(values.encode(SEAL), 0, SEAL.length(), staging.size() - SEAL.length());
+    staging.flush();
+    return recover();
   }
 
   private Promise<Void> installStaged() {

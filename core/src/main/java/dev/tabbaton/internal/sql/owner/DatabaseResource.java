@@ -3,6 +3,7 @@ package dev.tabbaton.internal.sql.owner;
 import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.async.Signal;
+import dev.tabbaton.internal.files.Epoch;
 import dev.tabbaton.internal.files.Ghosts;
 import dev.tabbaton.internal.files.StorageErrors;
 import dev.tabbaton.internal.owner.Handler;
@@ -10,6 +11,7 @@ import dev.tabbaton.internal.owner.OwnerContext;
 import dev.tabbaton.internal.owner.Resource;
 import dev.tabbaton.internal.sql.wire.Layout;
 import dev.tabbaton.internal.wire.Topic;
+import dev.tabbaton.internal.wire.WorkerMessage.Take;
 import dev.tabbaton.platform.FileSystem;
 import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.SqlEngine;
@@ -17,7 +19,6 @@ import dev.tabbaton.platform.SqlException;
 import dev.tabbaton.platform.Value;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Opens a database for its new owner, recovering from whatever the last one left half done. */
@@ -28,17 +29,31 @@ public final class DatabaseResource implements Resource {
   private final Platform platform;
   private final SqlEngine engine;
   private final Value pragmas;
+  private final Placement placement;
+  private final String storage;
 
-  /** {@code pragmas} is a list of names and values. */
-  public DatabaseResource(Platform platform, SqlEngine engine, Value pragmas) {
+  /** {@code pragmas} is a list of names and values, and {@code storage} the option of that name. */
+  public DatabaseResource(Placement placement, SqlEngine engine, Value pragmas, String storage) {
     this.pragmas = pragmas;
-    this.platform = platform;
+    this.placement = placement;
+    this.storage = storage;
+    this.platform = placement.platform;
     this.engine = engine;
   }
 
   @Override
   public Topic topic(String name) {
     return Topic.database(name);
+  }
+
+  @Override
+  public Promise<Epoch> locate(Platform worker, Topic topic, Take take) {
+    return placement.locate(topic, take, storage);
+  }
+
+  @Override
+  public void release() {
+    placement.release();
   }
 
   @Override
@@ -68,10 +83,10 @@ public final class DatabaseResource implements Resource {
 
   @Override
   public Promise<Handler> open(OwnerContext owner) {
-    Backups backups = new Backups(platform, engine, pragmas, owner);
+    Backups backups = new Backups(platform, engine, pragmas, owner, placement.durability(owner));
     // An import that was cut short in its conversion has left its staging file too.
     boolean staged = owner.files().get(Layout.STAGING).size() > 0;
-    FileSystem system = Objects.requireNonNull(platform.files());
+    FileSystem system = owner.system();
     platform.clock().after(SWEEP_AFTER, () -> system.remove(Layout.OLD_EXPORTS));
     return (staged ? remove(system, owner.folder() + "/" + Layout.CONVERSION) : Promise.done())
         .then(removed -> backups.recover())

@@ -3,6 +3,7 @@ package dev.tabbaton.internal.sql.owner;
 import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.async.Promise;
+import dev.tabbaton.internal.owner.Call;
 import dev.tabbaton.internal.owner.CallQueue;
 import dev.tabbaton.platform.SqlException;
 import java.util.ArrayList;
@@ -184,9 +185,19 @@ final class GroupCommit {
     return Promise.attempt(
             () -> {
               storeReceipts(writers);
-              return db.commit();
+              return db.commit(this::writes);
             })
         .handle((done, error) -> ended(writers, (RuntimeException) error));
+  }
+
+  private List<Call> writes() {
+    List<Call> writes = new ArrayList<>();
+    for (Member member : members) {
+      if (member.job.writes && member.outcome.error() == null) {
+        writes.add(member.job.call);
+      }
+    }
+    return writes;
   }
 
   private void ended(List<Caller> writers, @Nullable RuntimeException thrown) {

@@ -35,7 +35,7 @@ final class Imports {
     return Promise.attempt(
             () -> {
               checkHeader(store, db.values);
-              return Utf16File.convert(platform, owner.folder(), store, copier, opener, late);
+              return Utf16File.convert(platform, owner, store, copier, opener, late);
             })
         .then(
             converted -> {

@@ -1,6 +1,7 @@
 package dev.tabbaton.internal.sql.owner;
 
 import dev.tabbaton.async.Promise;
+import dev.tabbaton.internal.owner.Call;
 import dev.tabbaton.internal.owner.OwnerContext;
 import dev.tabbaton.internal.owner.Session;
 import dev.tabbaton.internal.sql.wire.Op;
@@ -8,6 +9,7 @@ import dev.tabbaton.platform.Clock;
 import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.Values;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** The live database with all that hangs on its connections. An import replaces the lot. */
 final class OpenDatabase {
@@ -22,6 +24,7 @@ final class OpenDatabase {
   final Readers readers;
   final ForeignKeys foreignKeys;
   final Room room;
+  final Durability durability;
 
   /** A script that asked for a VACUUM has been committed. */
   boolean owesVacuum;
@@ -31,7 +34,9 @@ final class OpenDatabase {
   private int schemaAtVersion;
   private boolean committing;
 
-  OpenDatabase(Platform platform, OwnerContext owner, Sqlite sqlite, Room room) {
+  OpenDatabase(
+      Platform platform, OwnerContext owner, Durability durability, Sqlite sqlite, Room room) {
+    this.durability = durability;
     this.room = room;
     this.values = platform.values();
     this.clock = platform.clock();
@@ -80,13 +85,13 @@ final class OpenDatabase {
     sqlite.begin();
   }
 
-  /** Commits, or fails with the transaction still to be rolled back. */
-  Promise<Void> commit() {
+  /** Commits these calls' writes, or fails with the transaction still to be rolled back. */
+  Promise<Void> commit(Supplier<List<Call>> writes) {
     return Promise.attempt(
             () -> {
               room.beforeCommit(runner.hasAdded);
               committing = true;
-              return sqlite.commitSlowly();
+              return durability.change(writes, sqlite::commitSlowly);
             })
         .always(() -> committing = false)
         .then(

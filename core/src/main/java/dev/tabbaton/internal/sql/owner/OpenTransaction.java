@@ -208,7 +208,7 @@ final class OpenTransaction {
               } else if (wrote) {
                 db.storeReceipt(caller, List.of(outcome));
               }
-              return db.commit();
+              return db.commit(() -> List.of(call));
             })
         .handle(
             (done, thrown) -> {

@@ -13,7 +13,6 @@ import dev.tabbaton.platform.SyncFile;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +30,11 @@ final class SahPool {
 
   SahPool(Platform platform, String pool, double deadline) {
     this.platform = platform;
-    this.system = Objects.requireNonNull(platform.files());
+    FileSystem opfs = platform.files();
+    if (opfs == null) {
+      throw new BatonException(Code.STORAGE_UNAVAILABLE, "There is no OPFS here, so no pool.");
+    }
+    this.system = opfs;
     this.folder = pool + "/.opaque";
     this.deadline = deadline;
   }

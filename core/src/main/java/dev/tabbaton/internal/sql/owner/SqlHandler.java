@@ -8,8 +8,10 @@ import dev.tabbaton.internal.owner.CallQueue;
 import dev.tabbaton.internal.owner.Handler;
 import dev.tabbaton.internal.owner.OwnerContext;
 import dev.tabbaton.internal.owner.Session;
+import dev.tabbaton.internal.sql.wire.Layout;
 import dev.tabbaton.internal.sql.wire.Op;
 import dev.tabbaton.internal.util.Alarm;
+import dev.tabbaton.internal.wire.Errors;
 import dev.tabbaton.internal.wire.Hindrance;
 import dev.tabbaton.platform.Clock;
 import dev.tabbaton.platform.Platform;
@@ -82,7 +84,7 @@ final class SqlHandler implements Handler {
 
   @Override
   public Value welcome(Session session, Value greeting) {
-    Caller caller = new Caller(session, greeting.asInt());
+    Caller caller = new Caller(session, greeting.at(0).asInt());
     session.attach(caller);
     // While the database is being replaced, it will hear the truth in its next session.
     int version = caller.migrations;
@@ -90,7 +92,16 @@ final class SqlHandler implements Handler {
       db.receipts.recover(caller, db.sqlite.pacer.isRunning() ? db.readers.any() : db.sqlite);
       version = Math.max(0, db.version());
     }
-    return values.list().add(version).add(db.receipts.stamp());
+    String wanted = greeting.at(1).asString();
+    String storage = owner.folder().equals(Layout.INDEXED_DB) ? Layout.INDEXED_DB : Layout.OPFS;
+    return values
+        .list()
+        .add(version)
+        .add(db.receipts.stamp())
+        .add(
+            wanted.equals(storage) || wanted.equals(Layout.AUTO)
+                ? values.string(storage)
+                : Errors.encode(values, Placement.misplaced(owner.topic(), storage)));
   }
 
   /** Its receipts must not be read while one is still to be committed. */
@@ -578,7 +589,7 @@ final class SqlHandler implements Handler {
         .then(
             committed -> {
               upkeep.finish(closing);
-              return owner.isSound() ? Promise.done() : Promise.rejected(ownerLeft());
+              return owner.isSound() ? db.durability.settle() : Promise.rejected(ownerLeft());
             });
   }
 

@@ -5,6 +5,7 @@ import dev.tabbaton.internal.owner.Call;
 import dev.tabbaton.internal.owner.OwnerContext;
 import dev.tabbaton.internal.owner.Session;
 import dev.tabbaton.internal.util.Alarm;
+import java.util.List;
 import java.util.Objects;
 
 /**
@@ -90,7 +91,8 @@ final class Upkeep {
     return Promise.attempt(
             () -> {
               db.room.beforeVacuum();
-              return sqlite.eachSlowly("VACUUM", Double.POSITIVE_INFINITY, row -> {});
+              return db.durability.change(
+                  List::of, () -> sqlite.eachSlowly("VACUUM", Double.POSITIVE_INFINITY, row -> {}));
             })
         .recover(error -> Promise.resolved(SqlErrors.of((RuntimeException) error)).toVoid())
         .then(
@@ -192,7 +194,8 @@ final class Upkeep {
     return Promise.attempt(
         () -> {
           db.room.beforeVacuum();
-          return runNow(job);
+          // It can give rows other rowids.
+          return db.durability.change(() -> List.of(job.call), () -> runNow(job));
         });
   }
 

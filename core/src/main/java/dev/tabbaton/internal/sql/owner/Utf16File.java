@@ -2,11 +2,11 @@ package dev.tabbaton.internal.sql.owner;
 
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.internal.files.FileSet;
+import dev.tabbaton.internal.owner.OwnerContext;
 import dev.tabbaton.internal.sql.wire.Layout;
 import dev.tabbaton.platform.FileSystem;
 import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.Value;
-import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +25,7 @@ final class Utf16File {
   /** Leaves any other file as it is. */
   static Promise<Void> convert(
       Platform platform,
-      String home,
+      OwnerContext owner,
       Store staged,
       Copier copier,
       Opener opener,
@@ -36,8 +36,8 @@ final class Utf16File {
       return Promise.done();
     }
     staged.main().write(new byte[] {1}, 0, 1, ENCODING);
-    FileSystem system = Objects.requireNonNull(platform.files());
-    String folder = home + "/" + Layout.CONVERSION;
+    FileSystem system = owner.system();
+    String folder = owner.folder() + "/" + Layout.CONVERSION;
     return system
         .remove(folder)
         .then(emptied -> FileSet.open(system, platform.clock(), folder, Store.names(Layout.MAIN)))

@@ -21,5 +21,13 @@ public final class Layout {
   /** A folder at the top of OPFS, where release 0.1.0 left copies of what it exported. */
   public static final String OLD_EXPORTS = "tab-baton-exports";
 
+  /** The values of the {@code storage} option. */
+  public static final String OPFS = "opfs";
+
+  /** It is also the name of the folder, for a database that is kept there. */
+  public static final String INDEXED_DB = "indexeddb";
+
+  public static final String AUTO = "auto";
+
   private Layout() {}
 }

@@ -1,0 +1,118 @@
+package dev.tabbaton.internal.sql.owner;
+
+import dev.tabbaton.async.BatonException;
+import dev.tabbaton.async.Promise;
+import dev.tabbaton.internal.files.Epoch;
+import dev.tabbaton.internal.files.RecordFiles;
+import dev.tabbaton.internal.owner.OpfsFolder;
+import dev.tabbaton.internal.owner.OwnerContext;
+import dev.tabbaton.internal.sql.wire.Layout;
+import dev.tabbaton.internal.util.Opfs;
+import dev.tabbaton.internal.wire.Topic;
+import dev.tabbaton.internal.wire.WorkerMessage.Take;
+import dev.tabbaton.platform.Platform;
+import dev.tabbaton.platform.PlatformException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Opens a database where it was made, and makes a new one where the {@code storage} option says.
+ */
+public final class AnyPlacement extends Placement {
+  private static final String STAYS = " It was made there, so it is not opened in IndexedDB.";
+
+  private final long largest;
+
+  /** During a term whose database is in IndexedDB. */
+  private @Nullable RecordFiles files;
+
+  /** {@code largest} is how many bytes a database in IndexedDB may have. */
+  public AnyPlacement(Platform platform, long largest) {
+    super(platform);
+    this.largest = largest;
+  }
+
+  @Override
+  Promise<Epoch> locate(Topic topic, Take take, String storage) {
+    String known = take.epoch();
+    if (storage.equals(Layout.OPFS)) {
+      return super.locate(topic, take, storage);
+    } else if (known == null) {
+      return platform.stores().names().then(names -> choose(topic, take, storage, names));
+    }
+    return known.startsWith(Layout.INDEXED_DB)
+        ? load(topic).map(loaded -> new Epoch(loaded, known))
+        : OpfsFolder.locate(platform, topic, take, STAYS);
+  }
+
+  private Promise<Epoch> choose(Topic topic, Take take, String storage, List<String> names) {
+    boolean marked = names.contains(topic.opfsMark());
+    return Opfs.isReachable(platform)
+        .then(reachable -> reachable ? isInOpfs(topic) : Promise.resolved(marked))
+        .then(
+            inOpfs -> {
+              if (names.contains(topic.store())) {
+                return inOpfs ? Promise.rejected(twice(topic)) : inIndexedDb(topic, take, names);
+              } else if (storage.equals(Layout.INDEXED_DB)) {
+                return inOpfs
+                    ? Promise.rejected(misplaced(topic, Layout.OPFS))
+                    : inIndexedDb(topic, take, names);
+              }
+              // Only opening a file shows whether OPFS is usable. Any other error of it may pass.
+              return OpfsFolder.locate(platform, topic, take, STAYS)
+                  .then(epoch -> mark(topic, names).map(recorded -> epoch))
+                  .recover(
+                      error ->
+                          !inOpfs && !marked && error instanceof BatonException
+                              ? inIndexedDb(topic, take, names)
+                              : Promise.rejected(error));
+            });
+  }
+
+  private Promise<Epoch> inIndexedDb(Topic topic, Take take, List<String> names) {
+    // A mark is left over if the app removed the database's folder by itself.
+    return (names.contains(topic.opfsMark())
+            ? platform.stores().remove(topic.opfsMark())
+            : Promise.done())
+        .then(
+            unmarked ->
+                names.contains(topic.store())
+                    ? Promise.done()
+                    : platform.stores().make(topic.store()))
+        .then(made -> load(topic))
+        .then(
+            loaded ->
+                Epoch.of(loaded, Layout.INDEXED_DB, take.term())
+                    .then(epoch -> loaded.writer.store().map(stored -> epoch)))
+        .recover(error -> Promise.rejected(wordedIfFull(topic, error)));
+  }
+
+  private static Throwable wordedIfFull(Topic topic, Throwable error) {
+    return PlatformException.is(error, PlatformException.QUOTA_EXCEEDED)
+        ? new BatonException(
+            BatonException.Code.QUOTA,
+            "Could not open "
+                + topic.label()
+                + ": the site's storage quota leaves no room to make it.")
+        : error;
+  }
+
+  private Promise<RecordFiles> load(Topic topic) {
+    RecordFiles loading = new RecordFiles(platform, platform.stores().open(topic.store()), largest);
+    files = loading;
+    return loading.load().map(done -> loading);
+  }
+
+  @Override
+  Durability durability(OwnerContext owner) {
+    return files == null ? super.durability(owner) : new LateDurability(owner, files.writer);
+  }
+
+  @Override
+  void release() {
+    if (files != null) {
+      files.writer.close();
+      files = null;
+    }
+  }
+}
