@@ -31,11 +31,10 @@ function toBlob(file: unknown): Blob {
   if (['Blob', 'File'].includes(tagOf(file))) return new Blob([file as Blob]);
   const bytes = bytesOf(file);
   if (!bytes) throw mustBe('The file', 'a Blob, an ArrayBuffer, a typed array or a ReadableStream', file);
-  try {
-    return new Blob([bytes as Uint8Array<ArrayBuffer>]);
-  } catch {
-    return new Blob([bytes.slice()]); // A Blob takes no memory that is shared or can be resized.
-  }
+  // A Blob takes no memory that is shared, which has no such property, or that can be resized. WebKit makes text of it.
+  return new Blob([
+    (bytes.buffer as { resizable?: boolean }).resizable === false ? (bytes as BlobPart) : bytes.slice(),
+  ]);
 }
 
 function importStream(db: JavaBackups, stream: ReadableStream<unknown>, options?: Wait): Promise<void> {

@@ -37,6 +37,8 @@ export interface DatabaseOptions {
   wasmUrl?: string | URL;
 }
 
+const STORAGES = ['opfs', 'indexeddb', 'auto'];
+
 /** Bundlers find the script only if its address is written out like this. */
 function startWorker(): Worker {
   return new Worker(new URL('./sqlite-worker.js', import.meta.url), { type: 'module' });
@@ -63,8 +65,7 @@ export function readOptions(options: DatabaseOptions): object {
   checkKeys(options, ['migrations', 'pragmas', 'storage', 'timeout', 'idleLimit', 'onStatement', 'worker', 'wasmUrl']);
   const { migrations, pragmas = {}, timeout, idleLimit, onStatement, storage = 'opfs', wasmUrl } = options;
   const { worker = storage === 'opfs' ? startWorker : startIndexedDbWorker } = options;
-  if (!['opfs', 'indexeddb', 'auto'].includes(storage))
-    throw mustBe('"storage"', "'opfs', 'indexeddb' or 'auto'", storage);
+  if (!STORAGES.includes(storage)) throw mustBe('"storage"', STORAGES.join(' or '), storage);
   if (migrations !== undefined && !Array.isArray(migrations)) throw mustBe('"migrations"', 'an array', migrations);
   if (idleLimit !== undefined) checkDuration(idleLimit, '"idleLimit"');
   if (onStatement !== undefined) checkFunction(onStatement, '"onStatement"');

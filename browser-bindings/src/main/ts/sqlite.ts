@@ -128,7 +128,7 @@ export function openDatabase(name: string, options: DatabaseOptions = {}): Datab
       }),
     ),
   });
-  return Object.defineProperty(handle, 'storage', { enumerable: true, get: () => db.storage() ?? undefined });
+  return Object.defineProperty(handle, 'storage', { get: () => db.storage() ?? undefined });
 }
 
 /** Waits for calls in progress; every tab's connection then becomes 'closed'. */

@@ -19,7 +19,8 @@ const IN_MEMORY = {
 function manager(): Omit<StorageManager, 'getDirectory'> {
   if (inMemory()) return IN_MEMORY;
   if (!inBrowser()) throw unavailable();
-  if (!navigator.storage) throw new BatonError('STORAGE_UNAVAILABLE', 'Storage needs https or localhost.');
+  if (!navigator.storage)
+    throw new BatonError('STORAGE_UNAVAILABLE', 'There is no navigator.storage here. It needs https or localhost.');
   return navigator.storage;
 }
 

@@ -53,6 +53,11 @@ final class BrowserStores implements RecordStores {
     }
 
     @Override
+    public Promise<Void> clear() {
+      return connection.get().then(IdbEraser::clear);
+    }
+
+    @Override
     public void close() {
       connection.get().listen(this::discard, missing -> {});
     }

@@ -1,6 +1,7 @@
 package dev.tabbaton.browser;
 
 import dev.tabbaton.async.Promise;
+import dev.tabbaton.platform.Value;
 import java.util.ArrayList;
 import java.util.List;
 import org.teavm.jso.JSBody;
@@ -25,10 +26,11 @@ final class IdbEraser {
     return connection
         .get()
         .then(
-            database ->
-                Promises.fromPlatform(clear(JsValue.unwrap(database), IdbConnection.STORE))
-                    .always(() -> connection.discard(JsValue.unwrap(database))))
-        .toVoid();
+            database -> clear(database).always(() -> connection.discard(JsValue.unwrap(database))));
+  }
+
+  static Promise<Void> clear(Value database) {
+    return Promises.fromPlatform(clear(JsValue.unwrap(database), IdbConnection.STORE)).toVoid();
   }
 
   private static Promise<Void> delete(String name) {

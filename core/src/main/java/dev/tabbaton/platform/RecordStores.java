@@ -9,6 +9,9 @@ public interface RecordStores {
    * A connection to one of them. Its calls reject with {@code NotFoundError} while there is none.
    */
   interface Store extends Records {
+    /** Removes every record. */
+    Promise<Void> clear();
+
     /** Updates that have begun still run to their end. */
     void close();
   }
@@ -21,6 +24,6 @@ public interface RecordStores {
 
   Store open(String name);
 
-  /** Removes it, if it is there. That waits for a connection in a stopped tab. */
+  /** Removes it, if it is there. That waits for every connection to close, perhaps for good. */
   Promise<Void> remove(String name);
 }

@@ -12,6 +12,7 @@ import dev.tabbaton.internal.coordination.Delays;
 import dev.tabbaton.internal.files.Ghosts;
 import dev.tabbaton.internal.files.Names;
 import dev.tabbaton.internal.files.StorageErrors;
+import dev.tabbaton.internal.files.StoreNames;
 import dev.tabbaton.internal.sql.wire.Layout;
 import dev.tabbaton.internal.util.Failures;
 import dev.tabbaton.internal.util.Opfs;
@@ -171,7 +172,7 @@ public final class Wipe {
       }
     }
     for (String store : stores) {
-      String name = Topic.databaseOf(store);
+      String name = StoreNames.databaseOf(store);
       if (name != null) {
         names.add(name);
       }

@@ -134,7 +134,7 @@ final class WebKit implements Engine {
     String driver = Sandbox.program("WEBKITDRIVER", "WebKitWebDriver");
     String script =
         "echo $$; exec env DISPLAY=:$1 GDK_BACKEND=x11 NO_AT_BRIDGE=1 DBUS_SESSION_BUS_ADDRESS=disabled:"
-            + " WEBKIT_DISABLE_COMPOSITING_MODE=1 \"$0\" --host=127.0.0.1 --port=$2";
+            + " \"$0\" --host=127.0.0.1 --port=$2";
     try (Socket reserved = new Socket()) {
       reserved.setReuseAddress(true);
       reserved.bind(null);

@@ -115,6 +115,9 @@ final class WebKitPage implements Page {
 
   @Override
   public CompletableFuture<String> screenshot() {
+    if (!visible) {
+      throw WebKit.cannot("take a screenshot of a hidden tab", "it waits for the tab to be drawn");
+    }
     return completedFuture(here().getScreenshotAs(OutputType.BASE64));
   }
 

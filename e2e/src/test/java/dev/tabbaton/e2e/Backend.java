@@ -2,6 +2,7 @@ package dev.tabbaton.e2e;
 
 import dev.tabbaton.selenium.BrowserExtension;
 import dev.tabbaton.selenium.SeleniumBrowser;
+import dev.tabbaton.testing.Tab;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -14,7 +15,7 @@ public enum Backend {
   FIREFOX(new BrowserExtension(() -> SeleniumBrowser.firefox(Routes.site()))),
 
   /** This and the next are only for what is {@link AlsoInPrivate}. */
-  WEBKIT(new WebKitBrowsers()),
+  WEBKIT(new BrowserExtension(() -> SeleniumBrowser.webkit(Routes.site("auto")))),
   PRIVATE_FIREFOX(new BrowserExtension(() -> SeleniumBrowser.privateFirefox(Routes.site("auto")))),
   /** Only for what is {@link AlsoInNode}. */
   NODE(new NodeBrowser.Resolver());
@@ -30,6 +31,19 @@ public enum Backend {
   /** Whether it has no OPFS, so that its databases are in IndexedDB. */
   public boolean isPrivate() {
     return this == WEBKIT || this == PRIVATE_FIREFOX;
+  }
+
+  public boolean isFirefox() {
+    return this == FIREFOX || this == PRIVATE_FIREFOX;
+  }
+
+  /** Crashes a tab. WebKit cannot do that to one alone, so there it is closed. */
+  public void kill(Tab tab) {
+    if (this == WEBKIT) {
+      tab.close();
+    } else {
+      tab.crash();
+    }
   }
 
   public static List<Backend> selected() {

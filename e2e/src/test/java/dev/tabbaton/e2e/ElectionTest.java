@@ -1,6 +1,7 @@
 package dev.tabbaton.e2e;
 
 import static dev.tabbaton.e2e.Backend.FIREFOX;
+import static dev.tabbaton.e2e.Backend.WEBKIT;
 import static dev.tabbaton.e2e.LocksTest.PAGE;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,7 +15,7 @@ import org.junit.jupiter.api.Tag;
 class ElectionTest {
   @Scenario
   void theLeadPassesOnWhenTheLeaderResignsClosesOrCrashesAndTermsOutliveTheBrowser(
-      Browser browser) {
+      Browser browser, Backend backend) {
     Tab a = leader(browser);
     Tab b = follower(browser, 1);
     Tab c = follower(browser, 2);
@@ -24,9 +25,13 @@ class ElectionTest {
     assertLeads(browser, b, 2);
     b.close();
     assertLeads(browser, c, 3);
-    c.crash();
+    backend.kill(c);
     assertLeads(browser, a, 4);
-    browser.restart();
+    if (backend.isPrivate()) {
+      a.close(); // A private window keeps nothing over a restart.
+    } else {
+      browser.restart();
+    }
     assertLeads(browser, leader(browser), 5);
   }
 
@@ -42,7 +47,7 @@ class ElectionTest {
     assertLeads(browser, b, 2);
     assertThat((Long) b.eval("terms[0].startedAt - " + left)).isLessThan(1000);
     // Firefox decides against caching while the page still has its lock.
-    if (backend != FIREFOX) {
+    if (!backend.isFirefox()) {
       a.back();
       assertThat(a.eval("[wasCached, election.isLeader, terms[0].signal.reason.code]"))
           .isEqualTo(List.of(true, false, "LOCK_LOST"));
@@ -51,7 +56,9 @@ class ElectionTest {
     }
   }
 
-  @Scenario(except = FIREFOX, because = "it does not freeze tabs")
+  @Scenario(
+      except = {FIREFOX, WEBKIT},
+      because = "it does not freeze tabs")
   void aFrozenLeaderIsReplacedByTheFirstTabThatIsNeitherFrozenNorCached(Browser browser) {
     Tab a = leader(browser);
     Tab frozen = follower(browser, 1);

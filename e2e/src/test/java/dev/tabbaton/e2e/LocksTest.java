@@ -1,6 +1,7 @@
 package dev.tabbaton.e2e;
 
 import static dev.tabbaton.e2e.Backend.FIREFOX;
+import static dev.tabbaton.e2e.Backend.WEBKIT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.testing.Browser;
@@ -134,7 +135,9 @@ class LocksTest {
     browser.waitFor(cached, "calls.cached.state === 'holding'");
   }
 
-  @Scenario(except = FIREFOX, because = "it does not freeze tabs")
+  @Scenario(
+      except = {FIREFOX, WEBKIT},
+      because = "it does not freeze tabs")
   void aFrozenWaiterBlocksNobodyAndAFrozenHolderKeepsItsLock(Browser browser) {
     Tab a = browser.open(PAGE);
     Tab b = browser.open(PAGE);
@@ -212,7 +215,9 @@ class LocksTest {
     browser.waitFor(hidden, "step === 'done'");
   }
 
-  @Scenario(except = FIREFOX, because = "it does not freeze tabs")
+  @Scenario(
+      except = {FIREFOX, WEBKIT},
+      because = "it does not freeze tabs")
   void withoutWebLocksAStalledHolderIsReplacedAndTold(Browser browser) {
     Tab a = browser.openInsecure(PAGE);
     Tab b = browser.openInsecure(PAGE);
@@ -246,7 +251,7 @@ class LocksTest {
   }
 
   @Scenario
-  void badArgumentsAreRefusedByName(Browser browser) {
+  void badArgumentsAreRefusedByName(Browser browser, Backend backend) {
     Tab tab = browser.open(PAGE);
     Map<String, String> causes =
         Map.of(
@@ -265,7 +270,8 @@ class LocksTest {
                 .asString()
                 .startsWith("MISUSE")
                 .contains(cause));
-    assertThat(tab.eval("capabilities()")).isEqualTo(Map.of("locks", "native", "opfs", true));
+    assertThat(tab.eval("capabilities()"))
+        .isEqualTo(Map.of("locks", "native", "opfs", !backend.isPrivate()));
   }
 
   @Scenario

@@ -14,7 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The addresses of the scenarios' site that a folder cannot answer. */
-public final class Routes {
+final class Routes {
   /** Fetching it clears the origin's storage, as a logout may. */
   static final String LOGOUT = "/logout";
 
@@ -39,7 +39,13 @@ public final class Routes {
 
   private Routes() {}
 
+  /** With {@code -Dstorage=indexeddb}, that is where its databases are. */
   static Site site() {
+    String storage = System.getProperty("storage", "opfs");
+    return storage.equals("opfs") ? plainSite() : site(storage);
+  }
+
+  private static Site plainSite() {
     Site site = Site.of(Project.site());
     for (Map.Entry<String, UnaryOperator<String>> api : APIS.entrySet()) {
       site =
@@ -59,14 +65,14 @@ public final class Routes {
   }
 
   /** The same, where every database is opened with this {@code storage} unless it gives its own. */
-  public static Site site(String storage) {
+  static Site site(String storage) {
     String entry =
         """
         import { openDatabase as open } from './sqlite.js?real';
         export * from './sqlite.js?real';
         export const openDatabase = (name, options) => open(name, { storage: '%s', ...options });"""
             .formatted(storage);
-    return site()
+    return plainSite()
         .route(
             "/dist/sqlite.js",
             exchange ->

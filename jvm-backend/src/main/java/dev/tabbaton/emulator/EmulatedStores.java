@@ -4,6 +4,7 @@ import dev.tabbaton.async.Promise;
 import dev.tabbaton.emulator.internal.IdbDatabase;
 import dev.tabbaton.emulator.internal.IndexedDb;
 import dev.tabbaton.emulator.model.Context;
+import dev.tabbaton.emulator.model.Profile;
 import dev.tabbaton.platform.PlatformException;
 import dev.tabbaton.platform.RecordStores;
 import dev.tabbaton.platform.Values;
@@ -41,7 +42,13 @@ final class EmulatedStores implements RecordStores {
 
   @Override
   public Promise<Void> remove(String name) {
-    return call(() -> indexedDb.named(name).delete(context)).toVoid();
+    IdbDatabase database = indexedDb.named(name);
+    if (database.leaksConnection) {
+      context.world().count("a deletion hangs behind a dead worker's connection");
+      database.isBeingDeleted = true;
+      return new Promise<>();
+    }
+    return call(() -> database.delete(context)).toVoid();
   }
 
   private <T> Promise<T> call(Supplier<T> work) {
@@ -52,26 +59,36 @@ final class EmulatedStores implements RecordStores {
 
   private final class Opened extends EmulatedRecords implements Store {
     private final IdbDatabase database;
+    private int underWay;
 
     Opened(IdbDatabase database) {
       super(context, values, database);
       this.database = database;
       context.world().disk().setStoreOpen(context, true);
+      context.onDeath(
+          () ->
+              database.leaksConnection |=
+                  underWay > 0 && context.world().profile() == Profile.WEBKIT);
     }
 
     @Override
     <T extends @Nullable Object> Promise<T> transact(Supplier<T> work) {
+      if (database.isBeingDeleted) {
+        return new Promise<>();
+      }
+      underWay++;
       return super.transact(
-          () -> {
-            if (database.version == 0) {
-              throw new PlatformException(
-                  PlatformException.NOT_FOUND, "There is no \"" + database.name + "\".");
-            }
-            failAtRandom();
-            T result = work.get();
-            failAtRandom(); // As when the connection is lost after a commit.
-            return result;
-          });
+              () -> {
+                if (database.version == 0) {
+                  throw new PlatformException(
+                      PlatformException.NOT_FOUND, "There is no \"" + database.name + "\".");
+                }
+                failAtRandom();
+                T result = work.get();
+                failAtRandom(); // As when the connection is lost after a commit.
+                return result;
+              })
+          .always(() -> underWay--);
     }
 
     private void failAtRandom() {
@@ -79,6 +96,11 @@ final class EmulatedStores implements RecordStores {
         context.world().count("an IndexedDB transaction meets an I/O error");
         throw new PlatformException("UnknownError", "The connection to IndexedDB was lost.");
       }
+    }
+
+    @Override
+    public Promise<Void> clear() {
+      return erase();
     }
 
     @Override

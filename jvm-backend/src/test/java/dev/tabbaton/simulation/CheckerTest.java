@@ -17,8 +17,11 @@ class CheckerTest {
   @TempDir Path scratch;
 
   private void assertCaught(Mutant mutant, String... verdicts) throws Exception {
-    Simulation kind =
-        mutant.source().startsWith("outbox/") ? new Simulation.OfOutbox() : new Simulation();
+    boolean ofOutbox = mutant.source().startsWith("outbox/");
+    assertCaught(ofOutbox ? new Simulation.OfOutbox() : new Simulation(), mutant, verdicts);
+  }
+
+  private void assertCaught(Simulation kind, Mutant mutant, String... verdicts) throws Exception {
     mutant.compile(scratch);
     Simulator simulator = Mutant.simulator(scratch, kind);
     Set<String> others = new TreeSet<>();
@@ -53,9 +56,25 @@ class CheckerTest {
     assertCaught(
         new Mutant(
             "internal/sql/owner/GroupCommit",
-            "return db\\.commit\\(\\);",
+            "return db\\.commit\\(this::writes\\);",
             "members.forEach(early -> early.outcome.answer(early.job.call, db.values));"
                 + " db.owner.flush(); $0"),
+        "An acknowledged write is lost.");
+  }
+
+  @Test
+  void itCatchesAReplyBeforeIndexedDbHasCommitted() throws Exception {
+    assertCaught(
+        new Simulation.InIndexedDb(),
+        new Mutant("internal/owner/Replies", "return holds > 0;", "return false;"),
+        "An acknowledged write is lost.");
+  }
+
+  @Test
+  void itCatchesAWriteThatIsAcknowledgedThoughIndexedDbHadNoRoom() throws Exception {
+    assertCaught(
+        new Simulation.InIndexedDb(),
+        new Mutant("internal/owner/Owner", "replies\\.discard\\(\\);", "replies.allow();"),
         "An acknowledged write is lost.");
   }
 
@@ -98,7 +117,7 @@ class CheckerTest {
   @Test
   void itCatchesADeletionThatLeavesTheFiles() throws Exception {
     assertCaught(
-        new Mutant("internal/client/Removal", "files\\.remove\\(path\\)", "Promise.done()"),
+        new Mutant("internal/client/Removal", "removal\\.apply\\(name\\)", "Promise.done()"),
         "A write outlived the deletion of its database.");
   }
 

@@ -95,6 +95,27 @@ class SimulationTest {
   }
 
   @Test
+  void aDatabaseInIndexedDbKeepsItsPromisesOnEverySeed() throws InterruptedException {
+    Simulator simulator = Simulation.onAllProfiles(new Simulation.InIndexedDb());
+    Sweep sweep = Sweep.of(simulator, 0, 600);
+
+    assertThat(sweep.failures)
+        .withFailMessage(() -> sweep.report(simulator, "--indexeddb"))
+        .isEmpty();
+    assertThat(sweep.counters)
+        .containsKeys(
+            "a fault strikes at RECORD",
+            "a deletion hangs behind a dead worker's connection",
+            "a fault strikes at RECORDED",
+            "an IndexedDB transaction meets an I/O error",
+            "a write resolves with an earlier owner's result",
+            "an import replaces the database",
+            "a call rejects with QUOTA",
+            "a call rejects with STORAGE_CLEARED")
+        .doesNotContainKey("a fault strikes at WRITE");
+  }
+
+  @Test
   void theOutboxKeepsItsPromisesOnEverySeed() throws InterruptedException {
     Simulator simulator = Simulation.onAllProfiles(new Simulation.OfOutbox());
 

@@ -6,6 +6,7 @@ import dev.tabbaton.browser.jdk.HashMap;
 import dev.tabbaton.browser.jdk.HashSet;
 import dev.tabbaton.browser.jdk.LinkedHashMap;
 import dev.tabbaton.browser.jdk.LinkedHashSet;
+import dev.tabbaton.browser.jdk.ListMethods;
 import dev.tabbaton.browser.jdk.ObjectMethods;
 import dev.tabbaton.browser.jdk.Replaces;
 import dev.tabbaton.browser.jdk.StringMethods;
@@ -38,7 +39,7 @@ final class ShippedClasses implements ClassHolderSource {
           ArrayList.class, HashMap.class, LinkedHashMap.class, HashSet.class, LinkedHashSet.class);
 
   private static final List<Method> METHODS =
-      Stream.of(ArrayMethods.class, ObjectMethods.class, StringMethods.class)
+      Stream.of(ArrayMethods.class, ListMethods.class, ObjectMethods.class, StringMethods.class)
           .flatMap(holder -> Stream.of(holder.getMethods()))
           .filter(method -> method.isAnnotationPresent(Replaces.class))
           .toList();

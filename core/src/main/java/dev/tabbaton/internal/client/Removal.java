@@ -11,6 +11,7 @@ import dev.tabbaton.internal.files.Epoch;
 import dev.tabbaton.internal.files.Ghosts;
 import dev.tabbaton.internal.files.Names;
 import dev.tabbaton.internal.files.StorageErrors;
+import dev.tabbaton.internal.files.StoreNames;
 import dev.tabbaton.internal.util.Failures;
 import dev.tabbaton.internal.util.Opfs;
 import dev.tabbaton.internal.wire.Lobby;
@@ -109,7 +110,11 @@ public final class Removal {
                   take(topic.ownerLock(), Mode.EXCLUSIVE, passedOver ? Policy.STEAL : Policy.WAIT))
           .then(owner -> takeFiles())
           .then(all -> removeFromOpfs(first))
-          .then(removed -> topic.isDatabase() ? removeStores() : Promise.done())
+          .then(
+              removed ->
+                  topic.isDatabase()
+                      ? remove(topic.name(), name -> StoreNames.removeAll(platform, name))
+                      : Promise.done())
           .forwardTo(result);
     }
     return result.always(
@@ -196,7 +201,7 @@ public final class Removal {
   }
 
   private Promise<Void> refuseIfMarked(List<String> stores) {
-    if (topic.isDatabase() && stores.contains(topic.opfsMark())) {
+    if (topic.isDatabase() && stores.contains(StoreNames.mark(topic.name()))) {
       String message = "Cannot delete " + topic.label() + ": it is in OPFS, which is out of reach.";
       throw new BatonException(Code.STORAGE_UNAVAILABLE, message, Applied.NO, null);
     }
@@ -220,11 +225,6 @@ public final class Removal {
                                 : remove(folder + "/" + markers.get(0), files::remove))
                     .then(ended -> remove(folder + "/" + first, files::remove))
                     .then(removed -> remove(folder, files::remove)));
-  }
-
-  private Promise<Void> removeStores() {
-    return remove(topic.store(), platform.stores()::remove)
-        .then(removed -> remove(topic.opfsMark(), platform.stores()::remove));
   }
 
   private Promise<Void> remove(String name, Function<String, Promise<Void>> removal) {

@@ -68,6 +68,13 @@ final class MemoryStores {
     }
 
     @Override
+    public Promise<Void> clear() {
+      return context
+          .later(() -> stores.containsKey(name) && stores.put(name, new MemoryRecords()) != null)
+          .toVoid();
+    }
+
+    @Override
     public void close() {}
 
     private Promise<Records> records() {

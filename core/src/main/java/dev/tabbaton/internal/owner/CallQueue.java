@@ -108,7 +108,7 @@ public final class CallQueue {
     session.queued.addFirst(call);
     parked.remove(session);
     passed.remove(session);
-    turns.remove(session);
+    Queues.removeIf(turns, each -> each == session);
     turns.addFirst(session);
     earliest = Math.min(earliest, call.deadline());
   }
@@ -204,7 +204,7 @@ public final class CallQueue {
     boolean dropped = Queues.removeIf(session.queued, which);
     dropped |= aside.removeIf(call -> call.session() == session && which.test(call));
     if (session.queued.isEmpty()) {
-      turns.remove(session);
+      Queues.removeIf(turns, each -> each == session);
       parked.remove(session);
       passed.remove(session);
     }

@@ -12,9 +12,6 @@ public final class Topic {
   /** The longest name, in UTF-16 code units. */
   private static final int MAX_NAME = 200;
 
-  private static final String STORE = "tab-baton-db:";
-  private static final String OPFS_MARK = "tab-baton-opfs:";
-
   private final boolean database;
   private final String name;
 
@@ -112,23 +109,6 @@ public final class Topic {
   /** The folder that holds its own. */
   public String home() {
     return database ? "tab-baton" : "tab-baton-services";
-  }
-
-  /** The IndexedDB database that has a database's files, if they are kept there. */
-  public String store() {
-    return STORE + name;
-  }
-
-  /** An empty IndexedDB database, which says that a database's files are in OPFS. */
-  public String opfsMark() {
-    return OPFS_MARK + name;
-  }
-
-  /** The database that has this {@link #store} or {@link #opfsMark}, or null if it is neither. */
-  public static @Nullable String databaseOf(String store) {
-    return store.startsWith(STORE) || store.startsWith(OPFS_MARK)
-        ? store.substring(store.indexOf(':') + 1)
-        : null;
   }
 
   public boolean isDatabase() {

@@ -3,6 +3,7 @@ package dev.tabbaton.e2e.coordinators;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.AlsoInPrivate;
+import dev.tabbaton.e2e.Backend;
 import dev.tabbaton.e2e.DocExamples;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.e2e.Scripts;
@@ -35,7 +36,8 @@ class OutboxTest {
   }
 
   @Scenario
-  void aThousandEditsArriveOnceAndInOrderThroughTwentyKillsAndARestart(SeleniumBrowser browser) {
+  void aThousandEditsArriveOnceAndInOrderThroughTwentyKillsAndARestart(
+      SeleniumBrowser browser, Backend backend) {
     Random random = new Random(1);
     AtomicInteger requests = new AtomicInteger();
     List<Tab> tabs = open(browser, 3);
@@ -56,9 +58,10 @@ class OutboxTest {
         victim =
             round % 2 == 0 && tabs.get(i).eval("outbox.state.syncing").equals("here") ? i : victim;
       }
-      tabs.remove(victim).crash();
+      backend.kill(tabs.remove(victim));
       tabs.forEach(tab -> tab.eval("editing"));
-      if (round == 9) {
+      // A private window keeps nothing over a restart.
+      if (round == 9 && !backend.isPrivate()) {
         browser.restart();
         tabs.clear();
       }

@@ -1,6 +1,7 @@
 package dev.tabbaton.e2e.coordinators;
 
 import static dev.tabbaton.e2e.Backend.FIREFOX;
+import static dev.tabbaton.e2e.Backend.WEBKIT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.AlsoInPrivate;
@@ -29,7 +30,7 @@ class UploadTest extends TusFixture {
     return id;
   }
 
-  @Scenario
+  @Scenario(except = WEBKIT, because = "WebKit's private windows keep no copy of a file")
   void ofTwoTabsThatRestoreAnUploadOneSendsAndTheOtherShowsItAndTakesOver(SeleniumBrowser browser) {
     interrupt(browser, true);
     server.holdAt(70_000);
@@ -94,7 +95,10 @@ class UploadTest extends TusFixture {
         .hasBinaryContent(TusServer.pattern(50_000, 2));
   }
 
-  @Scenario(except = FIREFOX, because = "the back-off is slow, and the same in every browser")
+  @Scenario(
+      except = {FIREFOX, WEBKIT},
+      because =
+          "the back-off is slow, and the same in every browser; WebKit's private windows keep no copy of a file")
   void aResumeThatIsRefusedKeepsItsProgressAndAsksForHeadersAgain(SeleniumBrowser browser) {
     interrupt(browser, true);
     server.refuse("HEAD", 401, 423);
@@ -119,7 +123,7 @@ class UploadTest extends TusFixture {
         .doesNotContain("secret");
   }
 
-  @Scenario
+  @Scenario(except = WEBKIT, because = "WebKit's private windows keep no copy of a file")
   void anUploadThatTheServerHasForgottenStartsOver(SeleniumBrowser browser) {
     interrupt(browser, true);
     server.release();
@@ -152,7 +156,10 @@ class UploadTest extends TusFixture {
     assertThat(server.bytesOffered()).isEqualTo(2 * SIZE + 10_000);
   }
 
-  @Scenario(except = FIREFOX, because = "the wait is slow, and the same in every browser")
+  @Scenario(
+      except = {FIREFOX, WEBKIT},
+      because =
+          "the wait is slow, and the same in every browser; WebKit's private windows keep no copy of a file")
   void aNewUploadStartsWhileAnotherTabBlocksStorageAndIsRecordedLater(SeleniumBrowser browser) {
     server.holdAt(30_000);
     Tab sender = open(browser);

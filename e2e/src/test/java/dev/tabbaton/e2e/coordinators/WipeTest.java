@@ -1,10 +1,12 @@
 package dev.tabbaton.e2e.coordinators;
 
 import static dev.tabbaton.e2e.Backend.FIREFOX;
+import static dev.tabbaton.e2e.Backend.WEBKIT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.InstanceOfAssertFactories.LIST;
 
 import dev.tabbaton.e2e.AlsoInPrivate;
+import dev.tabbaton.e2e.Backend;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.selenium.SeleniumBrowser;
 import dev.tabbaton.testing.Tab;
@@ -30,7 +32,8 @@ class WipeTest extends TusFixture {
   }
 
   @Scenario
-  void nothingIsLeftAndEveryListenerIsToldAndTheNextUserStartsAfresh(SeleniumBrowser browser) {
+  void nothingIsLeftAndEveryListenerIsToldAndTheNextUserStartsAfresh(
+      SeleniumBrowser browser, Backend backend) {
     List<Tab> tabs =
         List.of(
             signedIn(browser.open(PAGE)),
@@ -47,7 +50,10 @@ class WipeTest extends TusFixture {
             "new Promise((inside) => { globalThis.outcome = db.transaction(() => new Promise(() => inside())).catch((e) => e.code) }).then(() => {})");
     assertThat(tabs.get(2).eval("stored()"))
         .asInstanceOf(LIST)
-        .contains("tab-baton", "tab-baton-files", "tab-baton-services");
+        .contains(
+            "tab-baton",
+            "tab-baton-files",
+            backend.isPrivate() ? "tab-baton-db:old" : "tab-baton-services");
 
     assertThat(tabs.get(2).eval("wipe().then(stored)")).isEqualTo(List.of());
 
@@ -68,7 +74,9 @@ class WipeTest extends TusFixture {
         tabs.get(1), "heard.watch === 2 && election.isLeader && uploads.list().length === 0");
   }
 
-  @Scenario(except = FIREFOX, because = "it does not freeze tabs")
+  @Scenario(
+      except = {FIREFOX, WEBKIT},
+      because = "it does not freeze tabs")
   void aFrozenTabHoldsUpNeitherItNorTheNextUserAndIsToldWhenItWakes(SeleniumBrowser browser) {
     Tab frozen = signedIn(browser.open(PAGE));
     startUpload(browser, frozen);
@@ -85,7 +93,7 @@ class WipeTest extends TusFixture {
         .isEqualTo(List.of(1L, 0L));
   }
 
-  @Scenario
+  @Scenario(except = WEBKIT, because = "the kit cannot suspend its tabs")
   void aSuspendedOwnerMakesItRejectAndASecondTryFinishes(SeleniumBrowser browser) {
     Tab owner = signedIn(browser.open(PAGE));
     Tab tab = browser.open(PAGE);
@@ -127,7 +135,7 @@ class WipeTest extends TusFixture {
         .isEqualTo("TIMEOUT");
   }
 
-  @Scenario
+  @Scenario(except = WEBKIT, because = "the kit cannot suspend its tabs")
   void aSuspendedFollowerLeavesOnlyEmptyDatabasesAndDoesNotHoldUpTheNextUser(
       SeleniumBrowser browser) {
     Tab tab = signedIn(browser.open(PAGE));

@@ -2,6 +2,7 @@ package dev.tabbaton.e2e.database;
 
 import static dev.tabbaton.e2e.Backend.GRAAL;
 import static dev.tabbaton.e2e.Backend.NODE;
+import static dev.tabbaton.e2e.Backend.WEBKIT;
 import static dev.tabbaton.e2e.database.Pages.DATABASE;
 import static dev.tabbaton.e2e.database.Pages.MANUAL;
 import static dev.tabbaton.e2e.database.Pages.notes;
@@ -112,8 +113,8 @@ class CallTest {
   }
 
   @Scenario(
-      except = {GRAAL, NODE},
-      because = "one is too slow, and the other has no quota")
+      except = {GRAAL, NODE, WEBKIT},
+      because = "one is too slow, and the other has no quota; WebKit has no quota to set")
   void reachingTheQuotaInMidCommitLosesNothingAndReadsStillWork(Browser browser) {
     browser.setQuota(4 << 20);
     List<Tab> tabs = open(browser, DATABASE, 2);

@@ -1,6 +1,5 @@
 package dev.tabbaton.e2e.database;
 
-import static dev.tabbaton.e2e.Backend.FIREFOX;
 import static dev.tabbaton.e2e.Backend.GRAAL;
 import static dev.tabbaton.e2e.database.Pages.FAULTY;
 import static dev.tabbaton.e2e.database.Pages.TOO_HEAVY;
@@ -24,15 +23,17 @@ import org.junit.jupiter.api.Tag;
 @Tag("alone")
 @AlsoInPrivate
 class FailoverTest {
-  private static final List<Consumer<Tab>> KILLS = List.of(Tab::close, Tab::crash, Tab::reload);
+  private static List<Consumer<Tab>> kills(Backend backend) {
+    return List.of(Tab::close, backend::kill, Tab::reload);
+  }
 
   @Scenario(except = GRAAL, because = TOO_HEAVY)
-  void fourTabsWriteWithoutPauseWhileTheOwnerIsKilledTwentyTimes(Browser browser) {
+  void fourTabsWriteWithoutPauseWhileTheOwnerIsKilledTwentyTimes(Browser browser, Backend backend) {
     List<Tab> tabs = open(browser, Traffic.PAGE, 4);
 
     for (int kill = 0; kill < 20; kill++) {
       Tab owner = Traffic.owner(browser, tabs);
-      KILLS.get(kill % 3).accept(owner);
+      kills(backend).get(kill % 3).accept(owner);
       if (kill % 3 < 2) {
         tabs.remove(owner);
         tabs.add(tabs.get(0).duplicate());
@@ -47,11 +48,11 @@ class FailoverTest {
   void anotherTabIsAnsweredWithinASecondHoweverTheOwnerGoes(Browser browser, Backend backend) {
     Map<String, Consumer<Tab>> ways = new LinkedHashMap<>();
     ways.put("close", Tab::close);
-    ways.put("crash", Tab::crash);
+    ways.put("crash", backend::kill);
     ways.put("reload", Tab::reload);
     ways.put("navigate away", Tab::navigateAway);
     ways.put("close the database", tab -> tab.eval("stop().then(() => db.close())"));
-    if (backend != FIREFOX) {
+    if (backend == Backend.CHROMIUM) {
       ways.put("freeze", Tab::freeze);
     }
     String page = Traffic.PAGE + "?pause=20";
@@ -69,11 +70,12 @@ class FailoverTest {
   }
 
   @Scenario
-  void anotherTabIsAnsweredWithinThreeSecondsWhenTheOwnersWorkerIsBusy(SeleniumBrowser browser) {
+  void anotherTabIsAnsweredWithinThreeSecondsWhenTheOwnersWorkerIsBusy(
+      SeleniumBrowser browser, Backend backend) {
     String page = Traffic.PAGE + "?pause=20&faulty";
     Tab owner = browser.open(page);
 
-    for (Consumer<Tab> kill : KILLS) {
+    for (Consumer<Tab> kill : kills(backend)) {
       Tab next = browser.open(page);
       Consumer<Tab> whileBusy = tab -> next.eval("inject('beforeCommit')");
       whileBusy = whileBusy.andThen(tab -> browser.waitFor(next, "struck")).andThen(kill);
@@ -85,7 +87,7 @@ class FailoverTest {
   }
 
   @Scenario
-  void anIncrementCountsOnceWhereverTheOwnerDies(Browser browser) {
+  void anIncrementCountsOnceWhereverTheOwnerDies(Browser browser, Backend backend) {
     Tab owner = browser.open(FAULTY);
     long count = 0;
 
@@ -94,7 +96,7 @@ class FailoverTest {
       caller.eval("inject('" + point + "')");
       start(caller, "increment()");
       browser.waitFor(caller, "struck");
-      owner.crash();
+      backend.kill(owner);
 
       assertThat(caller.eval("call")).as(point).isEqualTo(++count);
       assertThat(caller.eval("db.values('SELECT n FROM counter')"))

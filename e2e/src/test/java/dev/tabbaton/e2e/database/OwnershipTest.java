@@ -1,5 +1,7 @@
 package dev.tabbaton.e2e.database;
 
+import static dev.tabbaton.e2e.Backend.PRIVATE_FIREFOX;
+import static dev.tabbaton.e2e.Backend.WEBKIT;
 import static dev.tabbaton.e2e.database.Pages.DATABASE;
 import static dev.tabbaton.e2e.database.Pages.MANUAL;
 import static dev.tabbaton.e2e.database.Pages.notes;
@@ -9,6 +11,7 @@ import static dev.tabbaton.e2e.database.Pages.within;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.AlsoInPrivate;
+import dev.tabbaton.e2e.Backend;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
@@ -21,7 +24,7 @@ import org.junit.jupiter.api.Tag;
 @AlsoInPrivate
 class OwnershipTest {
   @Scenario
-  void aDuplicatedTabReadsAndWritesThroughTheOneOwner(Browser browser) {
+  void aDuplicatedTabReadsAndWritesThroughTheOneOwner(Browser browser, Backend backend) {
     Tab a = browser.open(DATABASE);
     Tab b = a.duplicate();
 
@@ -31,7 +34,10 @@ class OwnershipTest {
     assertThat(notes(a)).containsExactly("from a", "from b 日本語 🎉").isEqualTo(notes(b));
     assertThat(a.eval("db.status")).isEqualTo("owner");
     assertThat(b.eval("db.status")).isEqualTo("follower");
-    assertThat(b.eval("files.hold('')")).as("the owner has the file").isNull();
+    assertThat(b.eval("db.storage")).isEqualTo(backend.isPrivate() ? "indexeddb" : "opfs");
+    if (!backend.isPrivate()) {
+      assertThat(b.eval("files.hold('')")).as("the owner has the file").isNull();
+    }
   }
 
   @Scenario
@@ -54,7 +60,9 @@ class OwnershipTest {
         .isLessThanOrEqualTo(2);
   }
 
-  @Scenario
+  @Scenario(
+      except = {WEBKIT, PRIVATE_FIREFOX},
+      because = "a private window keeps nothing")
   void acknowledgedWritesSurviveKillingTheBrowser(Browser browser) {
     open(browser, DATABASE, 2).get(1).eval("add('kept')");
 
@@ -63,7 +71,9 @@ class OwnershipTest {
     assertThat(notes(browser.open(DATABASE))).containsExactly("kept");
   }
 
-  @Scenario
+  @Scenario(
+      except = {WEBKIT, PRIVATE_FIREFOX},
+      because = "they have no OPFS")
   void anOwnerThatGetsTheDatabaseFileButNotTheLogLetsGoAndTriesAgain(Browser browser) {
     Tab holder = browser.open(DATABASE);
     holder.eval("add('kept').then(() => db.close())");
@@ -98,7 +108,7 @@ class OwnershipTest {
     assertThat(newer.eval("increment()")).isEqualTo(101L);
   }
 
-  @Scenario
+  @Scenario(except = WEBKIT, because = "the kit cannot clear its storage")
   void everyTabLearnsThatSiteDataWasCleared(Browser browser) {
     List<Tab> tabs = open(browser, DATABASE, 3);
     tabs.get(2).eval("increment()");
@@ -130,27 +140,27 @@ class OwnershipTest {
   }
 
   @Scenario
-  void withoutASharedWorkerEverythingStillWorks(Browser browser) {
+  void withoutASharedWorkerEverythingStillWorks(Browser browser, Backend backend) {
     List<Tab> tabs = open(browser, DATABASE + "?noSharedWorker", 3);
     Tab last = tabs.get(2);
     assertThat(last.eval("typeof SharedWorker")).isEqualTo("undefined");
     last.eval("increment()");
 
-    tabs.get(0).crash();
+    backend.kill(tabs.get(0));
 
     assertThat(last.eval("increment()")).isEqualTo(2L);
   }
 
   /** Chromium runs a SharedWorker in the process of the tab that first asked for it. */
   @Scenario
-  void theSharedWorkersDeathRejectsNothing(Browser browser) {
+  void theSharedWorkersDeathRejectsNothing(Browser browser, Backend backend) {
     Tab host = browser.open(MANUAL);
     host.eval(
         "void new SharedWorker('../dist/broker.js', { type: 'module', name: 'tab-baton-broker-1' })");
     List<Tab> tabs = open(browser, DATABASE, 3);
     tabs.get(2).eval("increment()");
 
-    host.crash();
+    backend.kill(host);
 
     assertThat(tabs.get(2).eval("increment()")).isEqualTo(2L);
     tabs.get(0).close();

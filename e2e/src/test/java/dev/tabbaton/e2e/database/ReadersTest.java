@@ -1,6 +1,7 @@
 package dev.tabbaton.e2e.database;
 
 import static dev.tabbaton.e2e.Backend.GRAAL;
+import static dev.tabbaton.e2e.Backend.WEBKIT;
 import static dev.tabbaton.e2e.database.Pages.DATABASE;
 import static dev.tabbaton.e2e.database.Pages.TOO_HEAVY;
 import static dev.tabbaton.e2e.database.Pages.open;
@@ -8,6 +9,7 @@ import static dev.tabbaton.e2e.database.Pages.start;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.AlsoInPrivate;
+import dev.tabbaton.e2e.Backend;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
@@ -47,7 +49,9 @@ class ReadersTest {
     assertThat(Pages.notes(tabs.get(1))).containsExactly("first", "held", "held again");
   }
 
-  @Scenario(except = GRAAL, because = NO_PAUSING)
+  @Scenario(
+      except = {GRAAL, WEBKIT},
+      because = NO_PAUSING)
   void readsAndWritesGoOnBesideAReadThatNeverEnds(Browser browser) {
     List<Tab> tabs = open(browser, DATABASE, 2);
     startEndless(tabs.get(0), "SELECT %s FROM counter");
@@ -59,7 +63,9 @@ class ReadersTest {
     tabs.get(1).eval("db.exec('VACUUM')");
   }
 
-  @Scenario(except = GRAAL, because = NO_PAUSING)
+  @Scenario(
+      except = {GRAAL, WEBKIT},
+      because = NO_PAUSING)
   void aWriteThatNeverEndsHoldsUpNoReadAndIsUndoneByItsSignalOrItsTabsEnd(Browser browser) {
     List<Tab> tabs = open(browser, DATABASE, 3);
     Tab other = tabs.get(1);
@@ -79,16 +85,17 @@ class ReadersTest {
   }
 
   @Scenario(except = GRAAL, because = TOO_HEAVY)
-  void longReadsKeepTheirViewsThroughLargeWritesIndexBuildsAndVacuums(Browser browser) {
-    keepTheLedger(browser, "");
+  void longReadsKeepTheirViewsThroughLargeWritesIndexBuildsAndVacuums(
+      Browser browser, Backend backend) {
+    keepTheLedger(browser, backend, "");
   }
 
   @Scenario(except = GRAAL, because = TOO_HEAVY)
-  void theyDoSoTooWhereNothingCanPause(Browser browser) {
-    keepTheLedger(browser, UNPAUSING);
+  void theyDoSoTooWhereNothingCanPause(Browser browser, Backend backend) {
+    keepTheLedger(browser, backend, UNPAUSING);
   }
 
-  private static void keepTheLedger(Browser browser, String options) {
+  private static void keepTheLedger(Browser browser, Backend backend, String options) {
     List<Tab> tabs = open(browser, "database/ledger.js" + options, 3);
     Tab writer = tabs.get(0);
     List<Tab> readers = tabs.subList(1, 3);
@@ -105,12 +112,14 @@ class ReadersTest {
       assertThat(outcome.get("faults")).isEqualTo(List.of());
       assertThat((Long) outcome.get("commits")).isGreaterThan(3);
     }
-    writer.crash();
+    backend.kill(writer);
     assertThat(browser.open(DATABASE).eval("db.values('PRAGMA integrity_check').then(String)"))
         .isEqualTo("ok");
   }
 
-  @Scenario(except = GRAAL, because = NO_PAUSING)
+  @Scenario(
+      except = {GRAAL, WEBKIT},
+      because = NO_PAUSING)
   void aStatementWithFewStepsButCostlyOnesPausesAndStopsAtItsDeadline(Browser browser) {
     List<Tab> tabs = open(browser, DATABASE, 2);
     String costly =

@@ -1,6 +1,8 @@
 package dev.tabbaton.e2e.database;
 
 import static dev.tabbaton.e2e.Backend.GRAAL;
+import static dev.tabbaton.e2e.Backend.PRIVATE_FIREFOX;
+import static dev.tabbaton.e2e.Backend.WEBKIT;
 import static dev.tabbaton.e2e.database.Pages.FILES_ARE_HELD;
 import static dev.tabbaton.e2e.database.Pages.NOTHING;
 import static dev.tabbaton.e2e.database.Pages.SERVICE;
@@ -83,7 +85,9 @@ class TabSwitchTest {
     assertThat(tabs).allSatisfy(tab -> assertThat(tab.eval("changes")).isEqualTo(List.of()));
   }
 
-  @Scenario
+  @Scenario(
+      except = {WEBKIT, PRIVATE_FIREFOX},
+      because = "a service needs OPFS")
   void withNoFreezeEventAServiceStaysUpInAHiddenTab(Browser browser) {
     Tab tab = browser.open(SERVICE + "?noFreezeEvent");
 
@@ -94,7 +98,9 @@ class TabSwitchTest {
         .isEqualTo(List.of("owner", true));
   }
 
-  @Scenario
+  @Scenario(
+      except = {WEBKIT, PRIVATE_FIREFOX},
+      because = "a service needs OPFS")
   void withNoFreezeEventAServiceThatMayRestLetsGoUntilItsNextCall(Browser browser) {
     Tab tab = browser.open(SERVICE + "?noFreezeEvent&manual");
     tab.eval("connect({ script: 'counter-worker.js?mayRest' }).api.increment()");

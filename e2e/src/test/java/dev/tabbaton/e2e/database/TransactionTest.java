@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.AlsoInNode;
 import dev.tabbaton.e2e.AlsoInPrivate;
+import dev.tabbaton.e2e.Backend;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
@@ -24,27 +25,27 @@ class TransactionTest {
   private static final String NO_TAB_DIES = "its tabs are one process";
 
   @Scenario(except = NODE, because = NO_TAB_DIES)
-  void aTabThatDiesInsideATransactionIsRolledBackBeforeOthersRun(Browser browser) {
+  void aTabThatDiesInsideATransactionIsRolledBackBeforeOthersRun(Browser browser, Backend backend) {
     List<Tab> tabs = open(browser, DATABASE, 3);
     Tab c = tabs.get(2);
     tabs.get(1).eval("begin('from b')");
     start(c, "add('from c')");
 
-    tabs.get(1).crash();
+    backend.kill(tabs.get(1));
 
     within(browser, 1, () -> c.eval("call"));
     assertThat(notes(c)).containsExactly("from c");
   }
 
   @Scenario(except = NODE, because = NO_TAB_DIES)
-  void aTabThatDiesWaitingForATransactionHoldsNobodyUp(Browser browser) {
+  void aTabThatDiesWaitingForATransactionHoldsNobodyUp(Browser browser, Backend backend) {
     List<Tab> tabs = open(browser, DATABASE, 3);
     Tab c = tabs.get(2);
     tabs.get(0).eval("begin('from a')");
     start(tabs.get(1), "begin('from b')");
     start(c, "add('from c')");
 
-    tabs.get(1).crash();
+    backend.kill(tabs.get(1));
     tabs.get(0).eval("commit(), transaction");
 
     within(browser, 1, () -> c.eval("call"));
@@ -52,12 +53,13 @@ class TransactionTest {
   }
 
   @Scenario(except = NODE, because = NO_TAB_DIES)
-  void aTransactionWhoseOwnerDiesBeforeTheCommitSaysThatNothingWasApplied(Browser browser) {
+  void aTransactionWhoseOwnerDiesBeforeTheCommitSaysThatNothingWasApplied(
+      Browser browser, Backend backend) {
     List<Tab> tabs = open(browser, DATABASE, 2);
     Tab b = tabs.get(1);
     b.eval("begin('lost')");
 
-    tabs.get(0).crash();
+    backend.kill(tabs.get(0));
 
     assertThat(Failure.of(b, "commit(), transaction").applied()).isEqualTo("no");
     assertThat(notes(b)).isEmpty();

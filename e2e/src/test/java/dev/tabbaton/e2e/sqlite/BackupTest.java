@@ -1,6 +1,8 @@
 package dev.tabbaton.e2e.sqlite;
 
 import static dev.tabbaton.e2e.Backend.GRAAL;
+import static dev.tabbaton.e2e.Backend.PRIVATE_FIREFOX;
+import static dev.tabbaton.e2e.Backend.WEBKIT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.AlsoInNode;
@@ -136,7 +138,9 @@ class BackupTest {
     assertThat(Sql.outcome(tab, "db.import(await download('/made.sqlite'))")).isEqualTo("ok");
   }
 
-  @Scenario
+  @Scenario(
+      except = {WEBKIT, PRIVATE_FIREFOX},
+      because = "it watches a file in OPFS")
   void anImportWhoseOwnerCrashesIsFinishedByTheNextAndMigrated(SeleniumBrowser browser)
       throws IOException {
     String open =

@@ -3,6 +3,7 @@ package dev.tabbaton.e2e.sqlite;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.AlsoInPrivate;
+import dev.tabbaton.e2e.Backend;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.selenium.SeleniumBrowser;
 import dev.tabbaton.testing.Tab;
@@ -51,7 +52,7 @@ class ImportSourcesTest {
 
   @Scenario
   void aStreamKeepsItsPlaceInTheOrderAcrossAFailoverAndGivesItUpWhenItFails(
-      SeleniumBrowser browser) {
+      SeleniumBrowser browser, Backend backend) {
     Tab owner = browser.open(Sql.PAGE);
     Tab follower = browser.open(PAGE);
     Sql.exec(follower, "CREATE TABLE t (x); INSERT INTO t VALUES ('imported')");
@@ -66,7 +67,7 @@ class ImportSourcesTest {
 
     follower.eval(start);
     Sql.exec(owner, "INSERT INTO t VALUES ('meanwhile')");
-    owner.crash();
+    backend.kill(owner);
     follower.eval("tap.enqueue(bytes.slice(5000)), tap.close()");
     assertThat(follower.eval(result)).isEqualTo("ok");
     assertThat(Sql.print(follower, "SELECT * FROM t")).isEqualTo("imported\nlater");

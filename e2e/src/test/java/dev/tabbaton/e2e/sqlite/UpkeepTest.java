@@ -2,10 +2,12 @@ package dev.tabbaton.e2e.sqlite;
 
 import static dev.tabbaton.e2e.Backend.FIREFOX;
 import static dev.tabbaton.e2e.Backend.GRAAL;
+import static dev.tabbaton.e2e.Backend.WEBKIT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.AlsoInNode;
 import dev.tabbaton.e2e.AlsoInPrivate;
+import dev.tabbaton.e2e.Backend;
 import dev.tabbaton.e2e.NotOn;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.selenium.SeleniumBrowser;
@@ -111,7 +113,8 @@ class UpkeepTest {
   }
 
   @Scenario
-  void deletingADatabaseUnderWritingTabsClosesThemAndLeavesNoFile(SeleniumBrowser browser) {
+  void deletingADatabaseUnderWritingTabsClosesThemAndLeavesNoFile(
+      SeleniumBrowser browser, Backend backend) {
     Tab owner = browser.open(Sql.PAGE);
     Sql.exec(owner, LOG);
     Tab follower = browser.open(Sql.PAGE);
@@ -119,10 +122,10 @@ class UpkeepTest {
     owner.eval("keepWriting('o')");
     follower.eval("keepWriting('f')");
     browser.waitFor(follower, "written > 3");
-    assertThat(
-            outsider.eval(
-                "storageUsage().then((u) => u.usage > 0 && u.quota > u.usage && !u.persistent)"))
-        .isEqualTo(true);
+    if (backend != Backend.WEBKIT) {
+      String used = "storageUsage().then((u) => u.usage > 0 && u.quota > u.usage && !u.persistent)";
+      assertThat(outsider.eval(used)).isEqualTo(true);
+    }
 
     outsider.eval("deleteDatabase('app')");
 
@@ -130,14 +133,21 @@ class UpkeepTest {
       assertThat((String) tab.eval("writing")).startsWith("CLOSED");
       browser.waitFor(tab, "db.status === 'closed'");
     }
-    assertThat(outsider.eval("folder('tab-baton', 'app').catch((error) => error.name)"))
-        .isEqualTo("NotFoundError");
+    if (!backend.isPrivate()) {
+      assertThat(outsider.eval("folder('tab-baton', 'app').catch((error) => error.name)"))
+          .isEqualTo("NotFoundError");
+    }
+    if (backend != Backend.WEBKIT) { // It may keep an emptied store.
+      assertThat(outsider.eval("indexedDB.databases()").toString()).doesNotContain(":app");
+    }
     assertThat(Sql.outcome(outsider, "deleteDatabase('never made')")).isEqualTo("ok");
     follower.eval("connect()");
     assertThat(Sql.outcome(follower, "db.query('SELECT * FROM log')")).contains("no such table");
   }
 
-  @Scenario(except = FIREFOX, because = "it asks the user")
+  @Scenario(
+      except = {FIREFOX, WEBKIT},
+      because = "it asks the user; WebKitGTK has no navigator.storage")
   void persistStorageGivesTheBrowsersAnswerOrSaysWhyItCannotAsk(SeleniumBrowser browser) {
     Tab tab = browser.open(Sql.MANUAL);
 

@@ -2,10 +2,12 @@ package dev.tabbaton.e2e.sqlite;
 
 import static dev.tabbaton.e2e.Backend.GRAAL;
 import static dev.tabbaton.e2e.Backend.NODE;
+import static dev.tabbaton.e2e.Backend.WEBKIT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.AlsoInNode;
 import dev.tabbaton.e2e.AlsoInPrivate;
+import dev.tabbaton.e2e.Backend;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.selenium.SeleniumBrowser;
 import dev.tabbaton.testing.Browser;
@@ -91,7 +93,7 @@ class WatchTest {
 
   @Scenario
   void onlyCommitsThatCanAffectAQueryRunItAndBurstsCoalesceAcrossAFailover(
-      SeleniumBrowser browser) {
+      SeleniumBrowser browser, Backend backend) {
     Tab owner = browser.open(Sql.PAGE);
     Sql.exec(owner, SCHEMA);
     Tab watcher = browser.open(Sql.PAGE);
@@ -105,7 +107,7 @@ class WatchTest {
     browser.waitFor(watcher, "seen.count.at(-1) === '500'");
     Sql.print(watcher, "SELECT 1");
     assertThat(watcher.eval("seen.runs.length")).isEqualTo(1L);
-    owner.crash();
+    backend.kill(owner);
     watcher.eval(burst);
 
     browser.waitFor(watcher, "seen.count.at(-1) === '1000'");
@@ -134,7 +136,9 @@ class WatchTest {
     assertThat(watcher.eval("seen.pages.at(-1)")).isEqualTo("The database \"app\" was deleted.");
   }
 
-  @Scenario(except = NODE, because = "its tabs share one console")
+  @Scenario(
+      except = {NODE, WEBKIT},
+      because = "its tabs share one console; WebKit gives none")
   void aWatchWithNoErrorHandlerShowsADeletionButNotTheClosingOfItsOwnHandle(Browser browser) {
     Tab closed = browser.open(Sql.PAGE);
     Tab deleted = browser.open(Sql.PAGE);

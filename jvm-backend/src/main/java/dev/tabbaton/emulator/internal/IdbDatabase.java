@@ -24,6 +24,12 @@ public final class IdbDatabase {
   /** Zero while it does not exist. */
   public long version;
 
+  /** In WebKit, a Java worker has died in a transaction, and its connection will never close. */
+  public boolean leaksConnection;
+
+  /** A deletion waits for that connection, and every later request waits for the deletion. */
+  public boolean isBeingDeleted;
+
   private final ArrayDeque<IdbOpening> openings = new ArrayDeque<>();
 
   /** The commits that a power loss could still take, oldest first. */
@@ -82,6 +88,8 @@ public final class IdbDatabase {
     stores.clear();
     unflushed.clear();
     version = 0;
+    leaksConnection = false;
+    isBeingDeleted = false;
   }
 
   /** A strict commit is flushed, and with it all that came before. */

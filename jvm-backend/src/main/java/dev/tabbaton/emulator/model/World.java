@@ -144,6 +144,11 @@ public final class World {
     opfs = false;
   }
 
+  /** Gives OPFS back, to the pages and workers that start from now on. */
+  public void restoreOpfs() {
+    opfs = webLocks;
+  }
+
   public void removeSharedWorker() {
     sharedWorker = false;
   }

@@ -4,6 +4,7 @@ import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.internal.files.Epoch;
 import dev.tabbaton.internal.files.RecordFiles;
+import dev.tabbaton.internal.files.StoreNames;
 import dev.tabbaton.internal.owner.OpfsFolder;
 import dev.tabbaton.internal.owner.OwnerContext;
 import dev.tabbaton.internal.sql.wire.Layout;
@@ -38,20 +39,20 @@ public final class AnyPlacement extends Placement {
     if (storage.equals(Layout.OPFS)) {
       return super.locate(topic, take, storage);
     } else if (known == null) {
-      return platform.stores().names().then(names -> choose(topic, take, storage, names));
+      return listStores().then(names -> choose(topic, take, storage, names));
     }
     return known.startsWith(Layout.INDEXED_DB)
-        ? load(topic).map(loaded -> new Epoch(loaded, known))
+        ? listStores().then(names -> load(topic, names)).map(loaded -> new Epoch(loaded, known))
         : OpfsFolder.locate(platform, topic, take, STAYS);
   }
 
   private Promise<Epoch> choose(Topic topic, Take take, String storage, List<String> names) {
-    boolean marked = names.contains(topic.opfsMark());
+    boolean marked = names.contains(StoreNames.mark(topic.name()));
     return Opfs.isReachable(platform)
         .then(reachable -> reachable ? isInOpfs(topic) : Promise.resolved(marked))
         .then(
             inOpfs -> {
-              if (names.contains(topic.store())) {
+              if (names.contains(StoreNames.store(names, topic.name()))) {
                 return inOpfs ? Promise.rejected(twice(topic)) : inIndexedDb(topic, take, names);
               } else if (storage.equals(Layout.INDEXED_DB)) {
                 return inOpfs
@@ -71,15 +72,15 @@ public final class AnyPlacement extends Placement {
 
   private Promise<Epoch> inIndexedDb(Topic topic, Take take, List<String> names) {
     // A mark is left over if the app removed the database's folder by itself.
-    return (names.contains(topic.opfsMark())
-            ? platform.stores().remove(topic.opfsMark())
+    return (names.contains(StoreNames.mark(topic.name()))
+            ? StoreNames.removeMark(platform, topic.name())
             : Promise.done())
         .then(
             unmarked ->
-                names.contains(topic.store())
+                names.contains(StoreNames.store(names, topic.name()))
                     ? Promise.done()
-                    : platform.stores().make(topic.store()))
-        .then(made -> load(topic))
+                    : platform.stores().make(StoreNames.store(names, topic.name())))
+        .then(made -> load(topic, names))
         .then(
             loaded ->
                 Epoch.of(loaded, Layout.INDEXED_DB, take.term())
@@ -97,8 +98,10 @@ public final class AnyPlacement extends Placement {
         : error;
   }
 
-  private Promise<RecordFiles> load(Topic topic) {
-    RecordFiles loading = new RecordFiles(platform, platform.stores().open(topic.store()), largest);
+  private Promise<RecordFiles> load(Topic topic, List<String> names) {
+    RecordFiles loading =
+        new RecordFiles(
+            platform, platform.stores().open(StoreNames.store(names, topic.name())), largest);
     files = loading;
     return loading.load().map(done -> loading);
   }

@@ -156,7 +156,7 @@ final class Backups {
   }
 
   private Promise<Void> stage(Call call, OpenDatabase db, Copier copier) {
-    List<String> logs = Store.names(Layout.STAGING).subList(1, 3);
+    List<String> logs = List.of(Layout.STAGING + Layout.WAL, Layout.STAGING + Layout.JOURNAL);
     return FileSet.open(owner.system(), platform.clock(), owner.folder(), logs)
         .then(
             files -> {

@@ -79,7 +79,9 @@ final class Dependencies {
           String opcode = sqlite.text(row, 1);
           if (opcode.equals(written ? "VUpdate" : "VOpen")) {
             tables.add(VIRTUAL);
-            tables.addAll(written ? Set.of() : behindVirtual);
+            if (!written) {
+              tables.addAll(behindVirtual);
+            }
             if (!written && Script.namesEngineTable(sql)) {
               tables.add(ANY);
             }

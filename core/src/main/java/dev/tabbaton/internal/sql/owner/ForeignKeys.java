@@ -121,7 +121,7 @@ final class ForeignKeys {
       touched.add(Dependencies.ANY); // An index may have been a parent's key.
     } else if (text.startsWith("drop", "table") || text.startsWith("alter")) {
       List<String> words = text.words();
-      if (!words.subList(0, Math.min(6, words.size())).contains("add")
+      if ((words.indexOf("add") < 0 || words.indexOf("add") > 5)
           || words.contains("references")
           || words.contains("rename")
           || words.contains("drop")) {

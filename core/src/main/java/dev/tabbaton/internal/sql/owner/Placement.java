@@ -5,6 +5,7 @@ import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.internal.files.Epoch;
 import dev.tabbaton.internal.files.Names;
+import dev.tabbaton.internal.files.StoreNames;
 import dev.tabbaton.internal.owner.OpfsFolder;
 import dev.tabbaton.internal.owner.OwnerContext;
 import dev.tabbaton.internal.owner.Resource;
@@ -13,16 +14,19 @@ import dev.tabbaton.internal.wire.Topic;
 import dev.tabbaton.internal.wire.WorkerMessage.Take;
 import dev.tabbaton.platform.FileSystem;
 import dev.tabbaton.platform.Platform;
+import dev.tabbaton.platform.PlatformException;
 import java.util.List;
 
 /**
  * Keeps a worker's databases in OPFS, and refuses one that was made in IndexedDB. {@link
  * AnyPlacement} can use both, and is apart so that this worker stays small.
  *
- * <p>IndexedDB tells where a database is, since it can be asked where OPFS cannot: it has either
- * the database's {@link Topic#store} or its {@link Topic#opfsMark}.
+ * <p>IndexedDB tells where a database is, since it can be asked where OPFS cannot: see {@link
+ * StoreNames}.
  */
 public class Placement {
+  private static final double PATIENCE = 5_000;
+
   final Platform platform;
 
   public Placement(Platform platform) {
@@ -35,21 +39,18 @@ public class Placement {
   Promise<Epoch> locate(Topic topic, Take take, String storage) {
     if (!storage.equals(Layout.OPFS)) {
       throw new BatonException(
-          Code.MISUSE,
-          "With this storage, the worker must import tab-baton/sqlite/indexeddb-worker.");
+          Code.MISUSE, "This storage needs tab-baton/sqlite/indexeddb-worker.");
     } else if (take.epoch() != null) {
       return OpfsFolder.locate(platform, topic, take, "");
     }
-    return platform
-        .stores()
-        .names()
+    return listStores()
         .recover(
             error ->
                 isInOpfs(topic)
                     .then(there -> there ? Promise.resolved(List.of()) : Promise.rejected(error)))
         .then(
             names ->
-                names.contains(topic.store())
+                names.contains(StoreNames.store(names, topic.name()))
                     ? refuseIfInOpfs(topic)
                         .then(only -> Promise.rejected(misplaced(topic, Layout.INDEXED_DB)))
                     : OpfsFolder.locate(platform, topic, take, " storage: 'auto' uses IndexedDB.")
@@ -61,6 +62,15 @@ public class Placement {
                             }));
   }
 
+  /**
+   * In Chromium, a context's IndexedDB can hang for good if site data is cleared as it is asked.
+   */
+  Promise<List<String>> listStores() {
+    Promise<List<String>> names = platform.stores().names();
+    PlatformException silent = new PlatformException("TimeoutError", "IndexedDB is silent.");
+    return names.always(platform.clock().after(PATIENCE, () -> names.reject(silent))::cancel);
+  }
+
   Durability durability(OwnerContext owner) {
     return new Durability() {};
   }
@@ -69,9 +79,9 @@ public class Placement {
   void release() {}
 
   Promise<Void> mark(Topic topic, List<String> names) {
-    return names.contains(topic.opfsMark())
+    return names.contains(StoreNames.mark(topic.name()))
         ? Promise.done()
-        : platform.stores().make(topic.opfsMark());
+        : platform.stores().make(StoreNames.mark(topic.name()));
   }
 
   /** False too if OPFS is out of reach. Files that SQLite has never written to do not count. */
