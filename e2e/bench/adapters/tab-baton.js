@@ -4,8 +4,8 @@ export const meta = {
   assets: ['sqlite-worker.js', 'sqlite3.wasm', 'broker.js'].map((file) => `../../dist/${file}`),
 };
 
-export async function open({ onLeader }) {
-  const db = (await import('tab-baton/sqlite')).openDatabase('bench');
+export async function open({ onLeader }, storage) {
+  const db = (await import('tab-baton/sqlite')).openDatabase('bench', { storage });
   db.subscribe(() => db.status === 'owner' && onLeader());
   const on = (target) => ({ query: (sql, params) => target.values(sql, params) });
   return { db, ...on(db), transaction: (work) => db.transaction((tx) => work(on(tx))) };

@@ -1,12 +1,12 @@
-// Helpers for the adapters built on wa-sqlite (synchronous build).
+// Helpers for the adapters built on wa-sqlite.
 export const waMeta = {
   suites: ['sql', 'app', 'mail', 'slowdisk', 'failover'],
   leaderless: true,
   assets: ['node_modules/@journeyapps/wa-sqlite/dist/wa-sqlite.wasm'],
 };
 
-export async function openWa(loadVfs) {
-  const module = await (await import('@journeyapps/wa-sqlite/dist/wa-sqlite.mjs')).default();
+export async function openWa(loadVfs, loadBuild = () => import('@journeyapps/wa-sqlite/dist/wa-sqlite.mjs')) {
+  const module = await (await loadBuild()).default();
   const { Factory, SQLITE_ROW } = await import('@journeyapps/wa-sqlite');
   const api = Factory(module);
   api.vfs_register(await (await loadVfs()).create('bench', module), true);

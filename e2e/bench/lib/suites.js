@@ -70,4 +70,4 @@ slowdisk.prelude = `if (self.FileSystemSyncAccessHandle && !self.slowed) {
   handle.flush = function () { flush.call(this); Atomics.wait(cell, 0, 0, 2); };
 }\n`;
 
-export const suites = { sql, app, mail, slowdisk, failover, switching, calls, locks, wide, pressure };
+export const suites = { sql, indexeddb: sql, app, mail, slowdisk, failover, switching, calls, locks, wide, pressure };

@@ -121,7 +121,7 @@ final class ForeignKeys {
       touched.add(Dependencies.ANY); // An index may have been a parent's key.
     } else if (text.startsWith("drop", "table") || text.startsWith("alter")) {
       List<String> words = text.words();
-      if ((words.indexOf("add") < 0 || words.indexOf("add") > 5)
+      if (!addsAColumn(words)
           || words.contains("references")
           || words.contains("rename")
           || words.contains("drop")) {
@@ -198,5 +198,14 @@ final class ForeignKeys {
     } finally {
       before.connection.close();
     }
+  }
+
+  /** Whether ADD is among the words up to an ALTER TABLE's verb. */
+  private static boolean addsAColumn(List<String> words) {
+    boolean found = false;
+    for (int i = 0; i < Math.min(6, words.size()); i++) {
+      found |= words.get(i).equals("add");
+    }
+    return found;
   }
 }

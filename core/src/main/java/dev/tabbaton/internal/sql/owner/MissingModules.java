@@ -5,6 +5,7 @@ import dev.tabbaton.internal.sql.text.Statement;
 import dev.tabbaton.platform.SqlException;
 import dev.tabbaton.platform.SqlStatement;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -39,7 +40,7 @@ final class MissingModules {
     sqlite.once("CREATE TABLE " + start + "\" (x)");
     // Only a module knows which tables hold its data. Those of any other stay, as ordinary tables.
     if (module.equals("fts3") || module.equals("fts4")) {
-      for (String part : List.of("segments", "segdir", "docsize", "stat", "content")) {
+      for (String part : Arrays.asList("segments", "segdir", "docsize", "stat", "content")) {
         if (ownsContent.get(0) || !part.equals("content")) {
           sqlite.once("DROP TABLE IF EXISTS " + start + "_" + part + "\"");
         }

@@ -3,12 +3,13 @@ package dev.tabbaton.internal.sql.text;
 import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.internal.sql.text.Statement.Kind;
+import java.util.Arrays;
 import java.util.List;
 
 /** Which pragmas a call may use, given that every tab shares one connection which can vanish. */
 public final class Pragmas {
   private static final List<String> READ_WITH_ARGUMENT =
-      List.of(
+      Arrays.asList(
           "table_info",
           "table_xinfo",
           "table_list",
@@ -24,7 +25,7 @@ public final class Pragmas {
 
   /** These change what statements do. A script may set them until its transaction ends. */
   private static final List<String> IN_SCRIPTS =
-      List.of(
+      Arrays.asList(
           "foreign_keys",
           "defer_foreign_keys",
           "legacy_alter_table",

@@ -5,6 +5,7 @@ import dev.tabbaton.async.BatonException.Code;
 import dev.tabbaton.internal.sql.text.Lexer.Token;
 import dev.tabbaton.internal.sql.text.Statement.Kind;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -25,7 +26,7 @@ public final class Script {
 
   /** Commands of the shell that change no data, by the starts of their names. */
   private static final List<String> HARMLESS_COMMANDS =
-      List.of(
+      Arrays.asList(
           "bail",
           "changes",
           "dbconfig",
