@@ -17,6 +17,17 @@ final class FolderHandler implements HttpHandler {
   /** Added to a module's path, this names its page. */
   static final String PAGE_SUFFIX = ".page";
 
+  /**
+   * WebKit resolves a second import of a module before its top-level awaits are over. So there a
+   * loader makes the only one, and keeps its promise here.
+   */
+  static final String IMPORTED = "globalThis[Symbol.for('tab-baton.imported')]";
+
+  private static final String LOADER =
+      "%s = import(%2$s).catch((cause) => { throw new Error(%2$s + ': ' + cause, { cause }); });";
+
+  private static final String LOADER_SUFFIX = ".loader";
+
   static final String HTML = "text/html; charset=utf-8";
 
   /** The types that browsers insist on and that some JDKs do not know. */
@@ -49,7 +60,13 @@ final class FolderHandler implements HttpHandler {
       file = folder.resolve("index.html");
     }
     if (name.endsWith(PAGE_SUFFIX)) {
-      send(exchange, 200, HTML, page(uri).getBytes(UTF_8));
+      boolean isWebKit =
+          String.valueOf(exchange.getRequestHeaders().getFirst("User-Agent"))
+              .matches(".*AppleWebKit(?!.*Chrome).*");
+      send(exchange, 200, HTML, page(uri, isWebKit ? LOADER_SUFFIX : "").getBytes(UTF_8));
+    } else if (name.endsWith(LOADER_SUFFIX)) {
+      String module = Script.quote(renamed(uri, LOADER_SUFFIX, ""));
+      send(exchange, 200, "text/javascript", LOADER.formatted(IMPORTED, module).getBytes(UTF_8));
     } else if (file.startsWith(folder) && Files.isRegularFile(file)) {
       send(exchange, 200, type(file.toString()), Files.readAllBytes(file));
     } else if (name.equals("favicon.ico")) {
@@ -68,13 +85,17 @@ final class FolderHandler implements HttpHandler {
   }
 
   /** A raw path or query cannot hold a quote or an angle bracket, so only "&" needs escaping. */
-  private static String page(URI uri) {
-    String path = uri.getRawPath();
-    String module =
-        path.substring(0, path.length() - PAGE_SUFFIX.length())
-            + (uri.getRawQuery() == null ? "" : "?" + uri.getRawQuery());
+  private static String page(URI uri, String scriptSuffix) {
     return "<!doctype html><title>Tab</title><body><script type=\"module\" src=\"%s\"></script>"
-        .formatted(module.replace("&", "&amp;"));
+        .formatted(renamed(uri, PAGE_SUFFIX, scriptSuffix).replace("&", "&amp;"));
+  }
+
+  /** The address's path with another suffix, and its query. */
+  private static String renamed(URI uri, String from, String to) {
+    String path = uri.getRawPath();
+    return path.substring(0, path.length() - from.length())
+        + to
+        + (uri.getRawQuery() == null ? "" : "?" + uri.getRawQuery());
   }
 
   private static String type(String file) {

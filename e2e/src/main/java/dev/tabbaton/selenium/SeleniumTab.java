@@ -17,9 +17,9 @@ public final class SeleniumTab implements Tab {
         if (document.readyState !== 'complete') {
           await new Promise((loaded) => addEventListener('load', loaded, { once: true }));
         }
-        if (location.pathname.endsWith('%s')) await import(document.scripts[0].src);
+        if (location.pathname.endsWith('%s')) await (%s ?? import(document.scripts[0].src));
       })()"""
-          .formatted(FolderHandler.PAGE_SUFFIX);
+          .formatted(FolderHandler.PAGE_SUFFIX, FolderHandler.IMPORTED);
 
   /** Gives the middle of an element that a click would reach there, or else null. */
   private static final String AIM =

@@ -1,6 +1,7 @@
 package dev.tabbaton.e2e;
 
 import static dev.tabbaton.e2e.Backend.FIREFOX;
+import static dev.tabbaton.e2e.Backend.PRIVATE_FIREFOX;
 import static dev.tabbaton.e2e.Backend.WEBKIT;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,9 +14,11 @@ import org.junit.jupiter.api.Tag;
 
 @Tag("alone")
 @AlsoInPrivate
+@OnlyWhenNamed({WEBKIT, PRIVATE_FIREFOX})
 class LocksTest {
   static final String PAGE = "locks.js";
 
+  @OnlyWhenNamed({})
   @Scenario
   void aTimeoutNamesTheHolderLeavesTheQueueAndStealsNothing(Browser browser) {
     Tab a = browser.open(PAGE);
@@ -100,6 +103,7 @@ class LocksTest {
     browser.waitFor(tab, "queue().then(labels => labels.join() === 'first')");
   }
 
+  @OnlyWhenNamed({})
   @Scenario
   void aHolderThatNavigatesAwayFreesItsLockAndDoesNotCarryOn(Browser browser) {
     Tab a = browser.open(PAGE);
@@ -175,6 +179,7 @@ class LocksTest {
     browser.waitFor(b, "calls.idle.state === 'holding'");
   }
 
+  @OnlyWhenNamed({})
   @Scenario
   void aStealTellsTheHolder(Browser browser) {
     Tab a = browser.open(PAGE);

@@ -1,5 +1,7 @@
 package dev.tabbaton.e2e;
 
+import static org.junit.platform.commons.support.AnnotationSupport.findAnnotation;
+
 import dev.tabbaton.selenium.SeleniumBrowser;
 import java.util.List;
 import java.util.Locale;
@@ -43,7 +45,14 @@ final class ScenarioRuns implements TestTemplateInvocationContextProvider {
     boolean inPrivate =
         context.getRequiredTestMethod().isAnnotationPresent(AlsoInPrivate.class)
             || context.getRequiredTestClass().isAnnotationPresent(AlsoInPrivate.class);
+    List<Backend> unasked =
+        findAnnotation(context.getRequiredTestMethod(), OnlyWhenNamed.class)
+            .or(() -> findAnnotation(context.getRequiredTestClass(), OnlyWhenNamed.class))
+            .filter(only -> System.getProperty("backends", "").isBlank())
+            .map(only -> List.of(only.value()))
+            .orElse(List.of());
     return Backend.selected().stream()
+        .filter(each -> !unasked.contains(each))
         .filter(each -> inPrivate || !each.isPrivate())
         .filter(each -> each != Backend.PRIVATE_FIREFOX || !unable.contains(Backend.FIREFOX))
         .filter(each -> inNode || each != Backend.NODE)

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.tabbaton.e2e.AlsoInPrivate;
+import dev.tabbaton.e2e.Backend;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.ScriptException;
@@ -25,6 +27,7 @@ import org.openqa.selenium.By;
 class VerbsTest {
   private static final String PAGE = "kit/page.js";
 
+  @AlsoInPrivate
   @Scenario
   void evalAwaitsAndGivesJavaValuesOrTheError(Browser browser) {
     Tab tab = browser.open(PAGE + "?a=1&b=ü");
@@ -41,6 +44,7 @@ class VerbsTest {
     assertThatThrownBy(() -> browser.open("missing.js")).hasMessageContaining("missing.js");
   }
 
+  @AlsoInPrivate
   @Scenario
   void aDuplicateLoadsOnceWithACopyOfSessionStorageAndNoOpener(Browser browser) {
     Tab original = browser.open(PAGE + "#part");
@@ -79,6 +83,7 @@ class VerbsTest {
     assertThatThrownBy(() -> tab.eval("1")).rootCause().hasMessageContaining("process has died");
   }
 
+  @AlsoInPrivate
   @Scenario
   void closingAndReloadingFirePagehideAndFreeTheLocks(Browser browser) {
     Tab a = browser.open(PAGE);
@@ -95,8 +100,9 @@ class VerbsTest {
     browser.waitFor(b, "localStorage.pagehide && isFree('x')");
   }
 
+  @AlsoInPrivate
   @Scenario
-  void aHiddenTabIsThrottledAndOthersStayVisible(Browser browser) {
+  void aHiddenTabIsThrottledAndOthersStayVisible(Browser browser, Backend backend) {
     Tab a = browser.open(PAGE);
     Tab b = browser.open(PAGE);
     String timerIsLate =
@@ -105,7 +111,9 @@ class VerbsTest {
     a.hide();
     assertThat(a.eval("document.visibilityState")).isEqualTo("hidden");
     assertThat(b.eval("document.visibilityState")).isEqualTo("visible");
-    browser.waitFor(a, timerIsLate);
+    if (backend != Backend.WEBKIT) {
+      browser.waitFor(a, timerIsLate);
+    }
     a.show();
 
     assertThat(a.eval("document.visibilityState")).isEqualTo("visible");
@@ -203,6 +211,7 @@ class VerbsTest {
     assertThat(browser.open(PAGE).eval("alert('Hello'), confirm('Sure?')")).isEqualTo(false);
   }
 
+  @AlsoInPrivate
   @Scenario
   void goingBackRestoresThePageFromTheCache(Browser browser) {
     Tab tab = browser.open(PAGE).duplicate();
@@ -239,6 +248,7 @@ class VerbsTest {
     assertThat(browser.open(PAGE).eval("store(4_000_000).then(stored)")).isEqualTo(4_000_000L);
   }
 
+  @AlsoInPrivate
   @Scenario
   void anInsecureOriginHasNoWebLocks(Browser browser) {
     Tab tab = browser.openInsecure(PAGE).duplicate();
@@ -247,8 +257,10 @@ class VerbsTest {
         .isEqualTo(List.of(false, false));
   }
 
+  @AlsoInPrivate
   @Scenario
-  void aScreenshotShowsItsOwnTabAsItIsNow(SeleniumBrowser browser) throws IOException {
+  void aScreenshotShowsItsOwnTabAsItIsNow(SeleniumBrowser browser, Backend backend)
+      throws IOException {
     SeleniumTab a = browser.open("kit/");
     SeleniumTab b = a.duplicate();
     a.eval("document.body.style.background = '#ffcc00'");
@@ -256,6 +268,10 @@ class VerbsTest {
     assertThat(List.of(colourOf(a), colourOf(b))).containsExactly(0xffcc00, 0x00ccff);
 
     a.hide();
+    if (backend == Backend.WEBKIT) {
+      assertThatThrownBy(a::screenshot).isInstanceOf(UnsupportedOperationException.class);
+      return;
+    }
     a.eval("document.addEventListener('visibilitychange', () => { self.noticed = true; })");
     for (int colour : List.of(0xccff00, 0xccff80)) {
       a.eval("document.body.style.background = '#%x'".formatted(colour));
@@ -265,8 +281,9 @@ class VerbsTest {
     assertThat(a.eval("document.hidden && !self.noticed")).isEqualTo(true);
   }
 
+  @AlsoInPrivate
   @Scenario(except = FIREFOX, because = "it has no WebDriver")
-  void eachTabHandsOutItsWebDriver(SeleniumBrowser browser) {
+  void eachTabHandsOutItsWebDriver(SeleniumBrowser browser, Backend backend) {
     SeleniumTab a = browser.open("kit/");
     SeleniumTab b = a.duplicate();
 
@@ -276,7 +293,7 @@ class VerbsTest {
     assertThat(b.eval("document.querySelector('input').value")).isEqualTo("second");
 
     b.hide();
-    b.crash();
+    backend.kill(b);
     assertThat(a.driver().getTitle()).isEqualTo("A plain page");
   }
 
@@ -303,6 +320,35 @@ class VerbsTest {
           .hasMessageContaining("Firefox");
     }
     assertThat(tab.eval("document.hidden")).isEqualTo(false);
+  }
+
+  @AlsoInPrivate
+  @Scenario(
+      except = {CHROMIUM, FIREFOX},
+      because = "it is about WebKit")
+  void webKitClicksAndTypesAndNamesEachVerbThatItCannotDo(SeleniumBrowser browser) {
+    SeleniumTab tab = browser.open("kit/index.html");
+    browser.open(PAGE);
+    List<Runnable> verbs =
+        List.of(
+            tab::crash,
+            tab::freeze,
+            tab::suspend,
+            tab::showDialog,
+            tab::console,
+            browser::restart,
+            browser::clearStorage,
+            () -> browser.setQuota(1));
+
+    for (Runnable verb : verbs) {
+      assertThatThrownBy(verb::run)
+          .isInstanceOf(UnsupportedOperationException.class)
+          .hasMessageStartingWith("WebKit cannot");
+    }
+    tab.click("label");
+    assertThat(tab.eval("document.activeElement.id")).isEqualTo("name");
+    tab.type("#name", "Zoë 1");
+    assertThat(tab.text("#name")).isEqualTo("Zoë 1");
   }
 
   private static int colourOf(SeleniumTab tab) throws IOException {

@@ -1,41 +1,57 @@
 package dev.tabbaton.browser.jdk;
 
+import java.util.AbstractList;
 import java.util.List;
+import java.util.Objects;
+import java.util.RandomAccess;
 
 /**
- * Short lists are of the one class that every program has anyway. TeaVM's own bring five more. A
- * change to such a list is not refused, so only the JVM's tests find one.
+ * Short lists are all of one class. TeaVM has several, and they bring {@code Collections} along.
  */
 public final class ListMethods {
   private ListMethods() {}
 
   @Replaces(List.class)
   public static <T> List<T> of() {
-    return new ArrayList<>();
+    return new Fixed<>();
   }
 
   @Replaces(List.class)
   public static <T> List<T> of(T only) {
-    return plus(of(), only);
+    return new Fixed<>(only);
   }
 
   @Replaces(List.class)
   public static <T> List<T> of(T first, T second) {
-    return plus(of(first), second);
+    return new Fixed<>(first, second);
   }
 
   @Replaces(List.class)
   public static <T> List<T> of(T first, T second, T third) {
-    return plus(of(first, second), third);
+    return new Fixed<>(first, second, third);
   }
 
   @Replaces(List.class)
   public static <T> List<T> of(T first, T second, T third, T fourth) {
-    return plus(of(first, second, third), fourth);
+    return new Fixed<>(first, second, third, fourth);
   }
 
-  private static <T> List<T> plus(List<T> list, T item) {
-    list.add(item);
-    return list;
+  private static final class Fixed<T> extends AbstractList<T> implements RandomAccess {
+    private final Object[] items;
+
+    Fixed(Object... items) {
+      this.items = items;
+    }
+
+    @Override
+    @SuppressWarnings("unchecked")
+    public T get(int index) {
+      return (T) items[Objects.checkIndex(index, items.length)];
+    }
+
+    @Override
+    public int size() {
+      return items.length;
+    }
   }
 }

@@ -1,10 +1,14 @@
 package dev.tabbaton.e2e.coordinators;
 
+import static dev.tabbaton.e2e.Backend.FIREFOX;
+import static dev.tabbaton.e2e.Backend.PRIVATE_FIREFOX;
+import static dev.tabbaton.e2e.Backend.WEBKIT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.AlsoInPrivate;
 import dev.tabbaton.e2e.Backend;
 import dev.tabbaton.e2e.DocExamples;
+import dev.tabbaton.e2e.OnlyWhenNamed;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.e2e.Scripts;
 import dev.tabbaton.selenium.SeleniumBrowser;
@@ -35,6 +39,7 @@ class OutboxTest {
     return tabs;
   }
 
+  @OnlyWhenNamed({FIREFOX, WEBKIT, PRIVATE_FIREFOX})
   @Scenario
   void aThousandEditsArriveOnceAndInOrderThroughTwentyKillsAndARestart(
       SeleniumBrowser browser, Backend backend) {

@@ -1,12 +1,15 @@
 package dev.tabbaton.e2e.coordinators;
 
+import static dev.tabbaton.e2e.Backend.FIREFOX;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.OnlyWhenNamed;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.selenium.SeleniumBrowser;
 import dev.tabbaton.testing.Tab;
 
 /** A tus server has every byte before its finish hook runs, and that hook can still refuse. */
+@OnlyWhenNamed(FIREFOX)
 class UploadVerdictTest extends TusFixture {
   private static final int SIZE = 30_000;
   private static final String ADD = "uploads.add(makeFile('a', " + SIZE + "))";

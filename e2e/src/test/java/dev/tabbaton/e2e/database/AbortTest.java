@@ -1,6 +1,8 @@
 package dev.tabbaton.e2e.database;
 
 import static dev.tabbaton.e2e.Backend.NODE;
+import static dev.tabbaton.e2e.Backend.PRIVATE_FIREFOX;
+import static dev.tabbaton.e2e.Backend.WEBKIT;
 import static dev.tabbaton.e2e.database.Pages.DATABASE;
 import static dev.tabbaton.e2e.database.Pages.notes;
 import static dev.tabbaton.e2e.database.Pages.open;
@@ -8,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.AlsoInNode;
 import dev.tabbaton.e2e.AlsoInPrivate;
+import dev.tabbaton.e2e.OnlyWhenNamed;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
@@ -16,6 +19,7 @@ import java.util.List;
 /** A call that is given up takes no other with it. */
 @AlsoInNode
 @AlsoInPrivate
+@OnlyWhenNamed({WEBKIT, PRIVATE_FIREFOX})
 class AbortTest {
   /** No tab can become the owner until {@code free()}. */
   private static final String HOLD_STANDBY =

@@ -1,5 +1,6 @@
 package dev.tabbaton.e2e.database;
 
+import static dev.tabbaton.e2e.Backend.FIREFOX;
 import static dev.tabbaton.e2e.Backend.GRAAL;
 import static dev.tabbaton.e2e.Backend.NODE;
 import static dev.tabbaton.e2e.database.Pages.DATABASE;
@@ -10,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.AlsoInNode;
 import dev.tabbaton.e2e.Backend;
+import dev.tabbaton.e2e.OnlyWhenNamed;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
@@ -19,6 +21,7 @@ import java.util.Map;
 
 /** What errors, timeouts and {@code onStatement} tell a developer. */
 @AlsoInNode
+@OnlyWhenNamed(FIREFOX)
 class DiagnosticsTest {
   private static final String ENDLESS =
       "WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c) ";

@@ -1,6 +1,9 @@
 package dev.tabbaton.e2e.database;
 
+import static dev.tabbaton.e2e.Backend.FIREFOX;
 import static dev.tabbaton.e2e.Backend.GRAAL;
+import static dev.tabbaton.e2e.Backend.PRIVATE_FIREFOX;
+import static dev.tabbaton.e2e.Backend.WEBKIT;
 import static dev.tabbaton.e2e.database.Pages.FAULTY;
 import static dev.tabbaton.e2e.database.Pages.TOO_HEAVY;
 import static dev.tabbaton.e2e.database.Pages.open;
@@ -9,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.AlsoInPrivate;
 import dev.tabbaton.e2e.Backend;
+import dev.tabbaton.e2e.OnlyWhenNamed;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.selenium.SeleniumBrowser;
 import dev.tabbaton.testing.Browser;
@@ -22,11 +26,13 @@ import org.junit.jupiter.api.Tag;
 /** The owner goes, and the other tabs' calls go on. */
 @Tag("alone")
 @AlsoInPrivate
+@OnlyWhenNamed({WEBKIT, PRIVATE_FIREFOX})
 class FailoverTest {
   private static List<Consumer<Tab>> kills(Backend backend) {
     return List.of(Tab::close, backend::kill, Tab::reload);
   }
 
+  @OnlyWhenNamed({FIREFOX, WEBKIT, PRIVATE_FIREFOX})
   @Scenario(except = GRAAL, because = TOO_HEAVY)
   void fourTabsWriteWithoutPauseWhileTheOwnerIsKilledTwentyTimes(Browser browser, Backend backend) {
     List<Tab> tabs = open(browser, Traffic.PAGE, 4);
@@ -86,6 +92,7 @@ class FailoverTest {
     Traffic.audit(browser, List.of(owner));
   }
 
+  @OnlyWhenNamed({})
   @Scenario
   void anIncrementCountsOnceWhereverTheOwnerDies(Browser browser, Backend backend) {
     Tab owner = browser.open(FAULTY);
@@ -105,6 +112,7 @@ class FailoverTest {
     }
   }
 
+  @OnlyWhenNamed({FIREFOX, WEBKIT, PRIVATE_FIREFOX})
   @Scenario
   void aWorkerThatDiesOrSpinsUnderALivingPageIsReplaced(Browser browser) {
     Tab owner = browser.open(FAULTY);

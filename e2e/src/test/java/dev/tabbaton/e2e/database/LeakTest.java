@@ -1,5 +1,6 @@
 package dev.tabbaton.e2e.database;
 
+import static dev.tabbaton.e2e.Backend.FIREFOX;
 import static dev.tabbaton.e2e.Backend.GRAAL;
 import static dev.tabbaton.e2e.database.Pages.DATABASE;
 import static dev.tabbaton.e2e.database.Pages.NOTHING;
@@ -8,12 +9,14 @@ import static dev.tabbaton.e2e.database.Pages.TOO_HEAVY;
 import static dev.tabbaton.e2e.database.Pages.open;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.OnlyWhenNamed;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
 import java.util.List;
 
 /** Opening and closing leaves no lock, worker, channel, timer or listener. */
+@OnlyWhenNamed(FIREFOX)
 class LeakTest {
   /** Each turn as the owner starts a worker, so there are fewer unless this is set to 1000. */
   private static final int OWNER_TURNS = Integer.getInteger("ownerTurns", 10);

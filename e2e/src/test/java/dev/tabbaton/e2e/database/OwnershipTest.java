@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.AlsoInPrivate;
 import dev.tabbaton.e2e.Backend;
+import dev.tabbaton.e2e.OnlyWhenNamed;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.Tag;
 /** Who has the files, and how they pass on. */
 @Tag("alone")
 @AlsoInPrivate
+@OnlyWhenNamed({WEBKIT, PRIVATE_FIREFOX})
 class OwnershipTest {
   @Scenario
   void aDuplicatedTabReadsAndWritesThroughTheOneOwner(Browser browser, Backend backend) {

@@ -7,6 +7,7 @@ import static dev.tabbaton.e2e.database.Pages.NOT_CACHED;
 import static dev.tabbaton.e2e.database.Pages.start;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.OnlyWhenNamed;
 import dev.tabbaton.e2e.Project;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.Tag;
 
 /** Calls fail with the cause of a failure that time can cure, and the connection goes on trying. */
 @Tag("alone")
+@OnlyWhenNamed(FIREFOX)
 class PassingFailureTest {
   @Scenario(except = FIREFOX, because = NOT_CACHED)
   void aPageThatReturnsFromTheCacheWhileItsAssetsAreMissingWorksOnceTheyAreBack(Browser browser)

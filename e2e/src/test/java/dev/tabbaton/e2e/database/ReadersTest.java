@@ -1,6 +1,7 @@
 package dev.tabbaton.e2e.database;
 
 import static dev.tabbaton.e2e.Backend.GRAAL;
+import static dev.tabbaton.e2e.Backend.PRIVATE_FIREFOX;
 import static dev.tabbaton.e2e.Backend.WEBKIT;
 import static dev.tabbaton.e2e.database.Pages.DATABASE;
 import static dev.tabbaton.e2e.database.Pages.TOO_HEAVY;
@@ -10,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.AlsoInPrivate;
 import dev.tabbaton.e2e.Backend;
+import dev.tabbaton.e2e.OnlyWhenNamed;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
@@ -21,6 +23,7 @@ import java.util.Map;
  * cannot.
  */
 @AlsoInPrivate
+@OnlyWhenNamed({WEBKIT, PRIVATE_FIREFOX})
 class ReadersTest {
   private static final String UNPAUSING = "?worker=unpausing-worker.js";
   private static final String NO_PAUSING = "it has no Promise Integration";

@@ -1,6 +1,9 @@
 package dev.tabbaton.e2e.database;
 
+import static dev.tabbaton.e2e.Backend.FIREFOX;
+
 import dev.tabbaton.e2e.Backend;
+import dev.tabbaton.e2e.OnlyWhenNamed;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.selenium.SeleniumBrowser;
 import dev.tabbaton.testing.Tab;
@@ -11,6 +14,7 @@ import org.junit.jupiter.api.Tag;
 
 /** Short here. {@code scripts/soak} makes it as long as you like. */
 @Tag("alone")
+@OnlyWhenNamed(FIREFOX)
 class SoakTest {
   private static final int KILLS = Integer.getInteger("soak.kills", 10);
   private static final long SEED = Long.getLong("soak.seed", 1);

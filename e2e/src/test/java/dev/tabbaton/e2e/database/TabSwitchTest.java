@@ -12,6 +12,7 @@ import static dev.tabbaton.e2e.database.Pages.within;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.AlsoInPrivate;
+import dev.tabbaton.e2e.OnlyWhenNamed;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.Tag;
 /** The baton follows the user from tab to tab, and otherwise stays where it is. */
 @Tag("alone")
 @AlsoInPrivate
+@OnlyWhenNamed({WEBKIT, PRIVATE_FIREFOX})
 class TabSwitchTest {
   private static final int SWITCHES = Integer.getInteger("switches", 20);
 

@@ -1,6 +1,8 @@
 package dev.tabbaton.e2e.database;
 
 import static dev.tabbaton.e2e.Backend.NODE;
+import static dev.tabbaton.e2e.Backend.PRIVATE_FIREFOX;
+import static dev.tabbaton.e2e.Backend.WEBKIT;
 import static dev.tabbaton.e2e.database.Pages.DATABASE;
 import static dev.tabbaton.e2e.database.Pages.notes;
 import static dev.tabbaton.e2e.database.Pages.open;
@@ -11,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tabbaton.e2e.AlsoInNode;
 import dev.tabbaton.e2e.AlsoInPrivate;
 import dev.tabbaton.e2e.Backend;
+import dev.tabbaton.e2e.OnlyWhenNamed;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
@@ -21,6 +24,7 @@ import org.junit.jupiter.api.Tag;
 @Tag("alone")
 @AlsoInNode
 @AlsoInPrivate
+@OnlyWhenNamed({WEBKIT, PRIVATE_FIREFOX})
 class TransactionTest {
   private static final String NO_TAB_DIES = "its tabs are one process";
 

@@ -1,5 +1,6 @@
 package dev.tabbaton.e2e.sqlite;
 
+import static dev.tabbaton.e2e.Backend.FIREFOX;
 import static dev.tabbaton.e2e.Backend.GRAAL;
 import static dev.tabbaton.e2e.sqlite.DrizzleTest.NAMES;
 import static dev.tabbaton.e2e.sqlite.DrizzleTest.PAGE;
@@ -8,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.AlsoInNode;
 import dev.tabbaton.e2e.NotOn;
+import dev.tabbaton.e2e.OnlyWhenNamed;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
@@ -16,6 +18,7 @@ import java.util.List;
 /** {@code migrate} uses nothing of Drizzle itself, so one line is enough here. */
 @AlsoInNode
 @NotOn(value = GRAAL, because = Sql.TOO_HEAVY)
+@OnlyWhenNamed(FIREFOX)
 class DrizzleMigrateTest {
   @Scenario
   void twoTabsThatMigrateAtOnceRunEachScriptOnceAndAFailureLeavesNothing(Browser browser) {

@@ -1,9 +1,12 @@
 package dev.tabbaton.e2e.sqlite;
 
+import static dev.tabbaton.e2e.Backend.PRIVATE_FIREFOX;
+import static dev.tabbaton.e2e.Backend.WEBKIT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.AlsoInPrivate;
 import dev.tabbaton.e2e.Backend;
+import dev.tabbaton.e2e.OnlyWhenNamed;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.selenium.SeleniumBrowser;
 import dev.tabbaton.testing.Tab;
@@ -14,6 +17,7 @@ import java.util.List;
 
 /** The forms in which files and parameters come, and the progress of a backup. */
 @AlsoInPrivate
+@OnlyWhenNamed({WEBKIT, PRIVATE_FIREFOX})
 class ImportSourcesTest {
   private static final String PAGE = "sqlite/sources.js";
   private static final String KEEP_BYTES =

@@ -1,7 +1,9 @@
 package dev.tabbaton.e2e.sqlite;
 
+import static dev.tabbaton.e2e.Backend.FIREFOX;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.OnlyWhenNamed;
 import dev.tabbaton.e2e.ResidentMemory;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.selenium.SeleniumBrowser;
@@ -51,6 +53,35 @@ class LargeDataTest {
     finish(browser, tab);
 
     assertThat(tab.eval("fingerprint()")).isEqualTo(fingerprint);
+  }
+
+  @OnlyWhenNamed(FIREFOX)
+  @Scenario
+  void aLargeDatabaseInIndexedDbStopsAtItsLimitAndIsWholeForTheNextOwner(SeleniumBrowser browser) {
+    Tab owner = browser.open(PAGE);
+    String open = "connect({ storage: 'indexeddb', timeout: 600_000 }, 'large')";
+    owner.eval(open);
+    growth(browser, owner, "fill in IndexedDB", "fill(%d)".formatted(MEGABYTES));
+    if (MEGABYTES >= MEASURABLE) {
+      String tooMuch = "INSERT INTO big SELECT NULL, data FROM big LIMIT 600";
+      assertThat(Sql.outcome(owner, "db.run('%s')".formatted(tooMuch)))
+          .startsWith("QUOTA")
+          .contains("512 MiB");
+    }
+    Object fingerprint = owner.eval("fingerprint()");
+    Tab next = browser.open(PAGE);
+    next.eval(open);
+
+    owner.crash();
+
+    growth(browser, next, "failover in IndexedDB", "db.query('SELECT 1')");
+    assertThat(next.eval("fingerprint()")).isEqualTo(fingerprint);
+    growth(
+        browser,
+        next,
+        "export and import in IndexedDB",
+        "db.export().then((file) => db.import(file))");
+    assertThat(next.eval("fingerprint()")).isEqualTo(fingerprint);
   }
 
   @Scenario

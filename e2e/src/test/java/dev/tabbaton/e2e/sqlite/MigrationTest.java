@@ -1,10 +1,13 @@
 package dev.tabbaton.e2e.sqlite;
 
 import static dev.tabbaton.e2e.Backend.GRAAL;
+import static dev.tabbaton.e2e.Backend.PRIVATE_FIREFOX;
+import static dev.tabbaton.e2e.Backend.WEBKIT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.AlsoInNode;
 import dev.tabbaton.e2e.AlsoInPrivate;
+import dev.tabbaton.e2e.OnlyWhenNamed;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
@@ -13,6 +16,7 @@ import java.util.Map;
 
 @AlsoInNode
 @AlsoInPrivate
+@OnlyWhenNamed({WEBKIT, PRIVATE_FIREFOX})
 class MigrationTest {
   private static final String FIRST =
       """

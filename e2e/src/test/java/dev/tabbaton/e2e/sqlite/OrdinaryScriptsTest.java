@@ -1,10 +1,12 @@
 package dev.tabbaton.e2e.sqlite;
 
+import static dev.tabbaton.e2e.Backend.FIREFOX;
 import static dev.tabbaton.e2e.Backend.GRAAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.AlsoInNode;
 import dev.tabbaton.e2e.NotOn;
+import dev.tabbaton.e2e.OnlyWhenNamed;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.selenium.SeleniumBrowser;
 import dev.tabbaton.testing.Browser;
@@ -14,6 +16,7 @@ import java.util.List;
 /** Scripts as tutorials and tools write them, from a tab that is not the owner. */
 @AlsoInNode
 @NotOn(value = GRAAL, because = Sql.TOO_HEAVY)
+@OnlyWhenNamed(FIREFOX)
 class OrdinaryScriptsTest {
   private static final String SETTINGS =
       "SELECT * FROM pragma_journal_mode, pragma_synchronous, pragma_locking_mode, pragma_temp_store,"

@@ -1,10 +1,12 @@
 package dev.tabbaton.e2e.sqlite;
 
+import static dev.tabbaton.e2e.Backend.FIREFOX;
 import static dev.tabbaton.e2e.Backend.GRAAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.AlsoInNode;
 import dev.tabbaton.e2e.NotOn;
+import dev.tabbaton.e2e.OnlyWhenNamed;
 import dev.tabbaton.e2e.Programs;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
@@ -21,6 +23,7 @@ import java.util.TreeMap;
  */
 @AlsoInNode
 @NotOn(value = GRAAL, because = Sql.TOO_HEAVY)
+@OnlyWhenNamed(FIREFOX)
 class ShellDifferentialTest {
   private static final String CONTENTS =
       """

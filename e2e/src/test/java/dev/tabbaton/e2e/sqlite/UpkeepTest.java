@@ -2,6 +2,7 @@ package dev.tabbaton.e2e.sqlite;
 
 import static dev.tabbaton.e2e.Backend.FIREFOX;
 import static dev.tabbaton.e2e.Backend.GRAAL;
+import static dev.tabbaton.e2e.Backend.PRIVATE_FIREFOX;
 import static dev.tabbaton.e2e.Backend.WEBKIT;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,6 +10,7 @@ import dev.tabbaton.e2e.AlsoInNode;
 import dev.tabbaton.e2e.AlsoInPrivate;
 import dev.tabbaton.e2e.Backend;
 import dev.tabbaton.e2e.NotOn;
+import dev.tabbaton.e2e.OnlyWhenNamed;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.selenium.SeleniumBrowser;
 import dev.tabbaton.testing.Browser;
@@ -20,6 +22,7 @@ import java.util.Map;
 @AlsoInNode
 @NotOn(value = GRAAL, because = Sql.TOO_HEAVY)
 @AlsoInPrivate
+@OnlyWhenNamed({WEBKIT, PRIVATE_FIREFOX})
 class UpkeepTest {
   private static final String LOG = "CREATE TABLE log (tab, n, PRIMARY KEY (tab, n))";
 

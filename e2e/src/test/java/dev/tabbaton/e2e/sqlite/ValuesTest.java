@@ -1,11 +1,14 @@
 package dev.tabbaton.e2e.sqlite;
 
 import static dev.tabbaton.e2e.Backend.GRAAL;
+import static dev.tabbaton.e2e.Backend.PRIVATE_FIREFOX;
+import static dev.tabbaton.e2e.Backend.WEBKIT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.AlsoInNode;
 import dev.tabbaton.e2e.AlsoInPrivate;
 import dev.tabbaton.e2e.NotOn;
+import dev.tabbaton.e2e.OnlyWhenNamed;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
@@ -15,6 +18,7 @@ import java.util.stream.Collectors;
 @AlsoInNode
 @NotOn(value = GRAAL, because = Sql.TOO_HEAVY)
 @AlsoInPrivate
+@OnlyWhenNamed({WEBKIT, PRIVATE_FIREFOX})
 class ValuesTest {
   @Scenario
   void everyValueSurvivesARoundTripInSmallAndLargeResults(Browser browser) {

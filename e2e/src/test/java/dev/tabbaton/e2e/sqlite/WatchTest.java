@@ -2,12 +2,14 @@ package dev.tabbaton.e2e.sqlite;
 
 import static dev.tabbaton.e2e.Backend.GRAAL;
 import static dev.tabbaton.e2e.Backend.NODE;
+import static dev.tabbaton.e2e.Backend.PRIVATE_FIREFOX;
 import static dev.tabbaton.e2e.Backend.WEBKIT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.AlsoInNode;
 import dev.tabbaton.e2e.AlsoInPrivate;
 import dev.tabbaton.e2e.Backend;
+import dev.tabbaton.e2e.OnlyWhenNamed;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.selenium.SeleniumBrowser;
 import dev.tabbaton.testing.Browser;
@@ -17,6 +19,7 @@ import java.util.Map;
 
 @AlsoInNode
 @AlsoInPrivate
+@OnlyWhenNamed({WEBKIT, PRIVATE_FIREFOX})
 class WatchTest {
   private static final String SCHEMA =
       """
