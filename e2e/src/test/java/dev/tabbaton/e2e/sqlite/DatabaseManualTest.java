@@ -2,6 +2,7 @@ package dev.tabbaton.e2e.sqlite;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.AlsoInPrivate;
 import dev.tabbaton.e2e.DocExamples;
 import dev.tabbaton.e2e.Project;
 import dev.tabbaton.e2e.Scenario;
@@ -19,6 +20,14 @@ class DatabaseManualTest {
   @Scenario
   void theDatabasesExamplesRunInOrder(SeleniumBrowser browser) {
     List<DocExamples.Block> blocks = DocExamples.in("docs/database.md", "js");
+    check(browser, blocks.stream().map(DocExamples.Block::code).collect(Collectors.joining()));
+  }
+
+  @AlsoInPrivate
+  @Scenario
+  void theExamplesForPrivateWindowsRunInOrder(SeleniumBrowser browser) {
+    List<DocExamples.Block> blocks = DocExamples.in("docs/storage.md", "js");
+
     check(browser, blocks.stream().map(DocExamples.Block::code).collect(Collectors.joining()));
   }
 
