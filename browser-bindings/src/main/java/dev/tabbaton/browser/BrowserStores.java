@@ -68,7 +68,9 @@ final class BrowserStores implements RecordStores {
   }
 
   /** Firefox has had this function since version 126. */
-  @JSBody(script = "return indexedDB.databases ? indexedDB.databases() : [];")
+  @JSBody(
+      script =
+          "return new Promise(function(resolve) { resolve(indexedDB.databases ? indexedDB.databases() : []); });")
   private static native JSObject databases();
 
   @JSBody(

@@ -52,6 +52,9 @@ public final class Outbox {
   /** Settles when the watch next has a result, or the database an error. */
   private Promise<Void> news = new Promise<>();
 
+  private Subscription watch = Subscription.NONE;
+  private int lostWatches;
+
   /** It closes when the database does. */
   public Outbox(Locks locks, Database db, String name, OutboxOptions options) {
     this.db = db;
@@ -62,7 +65,7 @@ public final class Outbox {
     dispatcher = new Dispatcher(locks, lockName, store, options, closed, this::dispatched);
     wake();
     Subscription online = platform.lifecycle().onOnline(this::wake);
-    Subscription watch = store.watch(this::saw, this::failedToRead);
+    watch();
     closed.onAbort(
         reason -> {
           online.cancel();
@@ -194,6 +197,7 @@ public final class Outbox {
     }
     failed = areSame(failed, latest.entries()) ? failed : latest.entries();
     head = latest;
+    lostWatches = 0;
     ownError = null;
     dispatcher.saw(latest);
     publish();
@@ -217,8 +221,17 @@ public final class Outbox {
       state = new State(0, List.of(), Sync.Where.NOWHERE, error);
       listeners.emit(state, platform::report);
     } else {
+      if (BatonException.is(error, Code.WORKER_FAILED) && !closed.isAborted()) {
+        // A watch is given up if two workers die under it. This one is not what killed them.
+        watch.cancel();
+        watch = platform.clock().after(Delays.afterFailures(platform, lostWatches++), this::watch);
+      }
       dispatched(error);
     }
+  }
+
+  private void watch() {
+    watch = store.watch(this::saw, this::failedToRead);
   }
 
   private void dispatched(@Nullable Throwable error) {
