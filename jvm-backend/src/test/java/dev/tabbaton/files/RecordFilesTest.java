@@ -23,7 +23,8 @@ class RecordFilesTest {
     byte[] flushed = {};
 
     for (int owner = 0; owner < 4; owner++) {
-      RecordFiles files = new RecordFiles(page, page.stores().open("store"), RecordFiles.LARGEST);
+      RecordFiles files =
+          new RecordFiles(page, page.stores().open("store"), RecordFiles.LARGEST, path -> false);
       origin.await(files.load());
       SyncFile file = origin.await(files.open(PATH));
       byte[] model = flushed;
@@ -49,7 +50,9 @@ class RecordFilesTest {
           }
           default -> {
             byte[] bytes = new byte[2 + random.nextInt(40_000)];
-            random.nextBytes(bytes);
+            if (random.nextInt(4) > 0) {
+              random.nextBytes(bytes);
+            }
             file.write(bytes, 1, bytes.length - 1, at);
             model = Arrays.copyOf(model, Math.max(model.length, at + bytes.length - 1));
             System.arraycopy(bytes, 1, model, at, bytes.length - 1);

@@ -246,6 +246,42 @@ class IndexedDbTest {
   }
 
   @Simulate(seeds = 4)
+  void anImportThatFindsNoRoomLeavesNothingStored(Origin origin) {
+    App app = open(origin, "indexeddb");
+    app.run("CREATE TABLE big AS SELECT randomblob(900000)");
+    Blob file = origin.await(app.db().exportFile(Wait.DEFAULT));
+    origin.await(Database.delete(app.tab().platform(), "notes", Wait.DEFAULT));
+    App small = open(origin, "indexeddb");
+    long before = origin.disk().usage();
+    origin.disk().setQuota(before + 500_000);
+
+    small.failure(small.db().importFile(file, Wait.DEFAULT), Code.QUOTA);
+
+    origin.await(small.insert("fits"));
+    assertThat(origin.disk().usage()).isLessThan(before + 100_000);
+    // Room for one copy is enough.
+    origin.disk().setQuota(before + 1_200_000);
+    origin.await(small.db().importFile(file, Wait.DEFAULT));
+  }
+
+  @Simulate(seeds = 2)
+  void vacuumGivesBackTheRoomOfADroppedTable(Origin origin) {
+    App app = open(origin, "indexeddb");
+    origin.disk().setQuota(6_000_000);
+    for (int i = 0; i < 17; i++) {
+      app.run("CREATE TABLE big" + i + " AS SELECT randomblob(200000)");
+    }
+    for (int i = 0; i < 17; i++) {
+      app.run("DROP TABLE big" + i);
+    }
+
+    app.run("VACUUM");
+
+    origin.runFor(500);
+    assertThat(origin.disk().usage()).isLessThan(500_000);
+  }
+
+  @Simulate(seeds = 4)
   void pastItsOwnLimitAWriteIsRefusedAndDeletingMakesRoom(Origin origin) {
     EmulatedTab tab = origin.open();
     Worker.Factory workers =

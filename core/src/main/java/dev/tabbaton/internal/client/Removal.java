@@ -110,11 +110,7 @@ public final class Removal {
                   take(topic.ownerLock(), Mode.EXCLUSIVE, passedOver ? Policy.STEAL : Policy.WAIT))
           .then(owner -> takeFiles())
           .then(all -> removeFromOpfs(first))
-          .then(
-              removed ->
-                  topic.isDatabase()
-                      ? remove(topic.name(), name -> StoreNames.removeAll(platform, name))
-                      : Promise.done())
+          .then(found -> topic.isDatabase() ? removeStores(found) : Promise.done())
           .forwardTo(result);
     }
     return result.always(
@@ -189,30 +185,43 @@ public final class Removal {
     return request.granted().toVoid();
   }
 
-  /** Where OPFS is out of reach, as in a private window, it is an error only if it was used. */
-  private Promise<Void> removeFromOpfs(String first) {
+  /** One that was {@code foundInOpfs} is gone, even if IndexedDB will not say what it has. */
+  private Promise<Void> removeStores(boolean foundInOpfs) {
+    Promise<List<String>> listed = Failures.ofStorage(topic.label(), StoreNames.list(platform));
+    return listed
+        .then(names -> remove(topic.name(), name -> StoreNames.removeAll(platform, names, name)))
+        .recover(
+            error ->
+                foundInOpfs && !listed.isResolved() ? Promise.done() : Promise.rejected(error));
+  }
+
+  /**
+   * Gives whether it was there. Where OPFS is out of reach, as in a private window, that is an
+   * error only if it was used.
+   */
+  private Promise<Boolean> removeFromOpfs(String first) {
     return Opfs.isReachable(platform)
         .then(
             reachable ->
                 reachable
                     ? removeFolder(Objects.requireNonNull(platform.files()), first)
-                    : Failures.ofStorage(topic.label(), platform.stores().names())
+                    : Failures.ofStorage(topic.label(), StoreNames.list(platform))
                         .then(this::refuseIfMarked));
   }
 
-  private Promise<Void> refuseIfMarked(List<String> stores) {
+  private Promise<Boolean> refuseIfMarked(List<String> stores) {
     if (topic.isDatabase() && stores.contains(StoreNames.mark(topic.name()))) {
       String message = "Cannot delete " + topic.label() + ": it is in OPFS, which is out of reach.";
       throw new BatonException(Code.STORAGE_UNAVAILABLE, message, Applied.NO, null);
     }
-    return Promise.done();
+    return Promise.resolved(false);
   }
 
   /**
    * The epoch ends first, so that what is left of a half-deleted folder never passes for the old
    * one.
    */
-  private Promise<Void> removeFolder(FileSystem files, String first) {
+  private Promise<Boolean> removeFolder(FileSystem files, String first) {
     return Names.find(files, topic.home(), topic.name())
         .map(stored -> topic.home() + "/" + stored)
         .then(
@@ -220,11 +229,12 @@ public final class Removal {
                 Epoch.markers(files, folder)
                     .then(
                         markers ->
-                            markers.isEmpty()
-                                ? Promise.done()
-                                : remove(folder + "/" + markers.get(0), files::remove))
-                    .then(ended -> remove(folder + "/" + first, files::remove))
-                    .then(removed -> remove(folder, files::remove)));
+                            (markers.isEmpty()
+                                    ? Promise.done()
+                                    : remove(folder + "/" + markers.get(0), files::remove))
+                                .then(ended -> remove(folder + "/" + first, files::remove))
+                                .then(removed -> remove(folder, files::remove))
+                                .map(removed -> !markers.isEmpty())));
   }
 
   private Promise<Void> remove(String name, Function<String, Promise<Void>> removal) {

@@ -22,7 +22,7 @@ final class BlockFile implements SyncFile {
     void keepSize(long size);
   }
 
-  private final Keeper keeper;
+  private final @Nullable Keeper keeper;
   private final long largest;
 
   /** A block that is missing is all zeros, and so is what lies past the size. */
@@ -33,7 +33,8 @@ final class BlockFile implements SyncFile {
 
   private long size;
 
-  BlockFile(Keeper keeper, long size, long largest) {
+  /** With no {@code keeper} it is only in memory. */
+  BlockFile(@Nullable Keeper keeper, long size, long largest) {
     this.keeper = keeper;
     this.size = size;
     this.largest = largest;
@@ -107,9 +108,22 @@ final class BlockFile implements SyncFile {
 
   @Override
   public void flush() {
-    changed.forEach(index -> keeper.keepBlock(index, blockAt(index)));
-    changed.clear();
-    keeper.keepSize(size);
+    if (keeper != null) {
+      for (int index : changed) {
+        keeper.keepBlock(index, unlessZeros(blockAt(index)));
+      }
+      changed.clear();
+      keeper.keepSize(size);
+    }
+  }
+
+  private static byte @Nullable [] unlessZeros(byte @Nullable [] block) {
+    for (int i = 0; block != null && i < BLOCK; i++) {
+      if (block[i] != 0) {
+        return block;
+      }
+    }
+    return null;
   }
 
   /** A file that was emptied and closed must give its room back. */

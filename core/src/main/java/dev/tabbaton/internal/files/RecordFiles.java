@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,8 +26,8 @@ import org.jspecify.annotations.Nullable;
  * that has committed it. A folder exists while there is a file in it.
  *
  * <p>The record {@code head} is {@code {format, sizes}}, with the size of each file by its path.
- * The record {@code <path>:<group>:<number>} is {@code [number, bytes]}, for a block that has been
- * written to.
+ * The record {@code <path>:<group>:<number>} is {@code [number, bytes]}, for a block that is not
+ * all zeros.
  */
 public final class RecordFiles implements FileSystem {
   /** The limit of each file, in bytes. */
@@ -43,13 +44,20 @@ public final class RecordFiles implements FileSystem {
   private final Values values;
   private final RecordStores.Store store;
   private final long largest;
+  private final Predicate<String> isTemporary;
   private final Map<String, BlockFile> files = new LinkedHashMap<>();
 
   /** As of each file's last flush. */
   private final Map<String, Double> sizes = new HashMap<>();
 
-  /** It has no files until it has {@linkplain #load loaded} them. */
-  public RecordFiles(Platform platform, RecordStores.Store store, long largest) {
+  /**
+   * It has no files until it has {@linkplain #load loaded} them.
+   *
+   * @param isTemporary tells from its path that a file is to stay in memory, flushed or not
+   */
+  public RecordFiles(
+      Platform platform, RecordStores.Store store, long largest, Predicate<String> isTemporary) {
+    this.isTemporary = isTemporary;
     this.values = platform.values();
     this.store = store;
     this.largest = largest;
@@ -139,8 +147,9 @@ public final class RecordFiles implements FileSystem {
       if (file != null) {
         file.truncate(0);
         file.flush();
-        sizes.remove(each);
-        writeHead();
+        if (sizes.remove(each) != null) {
+          writeHead();
+        }
       }
     }
     return Promise.done();
@@ -166,7 +175,7 @@ public final class RecordFiles implements FileSystem {
             }
           }
         };
-    BlockFile file = new BlockFile(keeper, size, largest);
+    BlockFile file = new BlockFile(isTemporary.test(path) ? null : keeper, size, largest);
     files.put(path, file);
     return file;
   }

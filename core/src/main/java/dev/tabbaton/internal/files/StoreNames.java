@@ -2,6 +2,7 @@ package dev.tabbaton.internal.files;
 
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.platform.Platform;
+import dev.tabbaton.platform.PlatformException;
 import dev.tabbaton.platform.RecordStores;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,8 @@ public final class StoreNames {
   /** A deletion that has not finished by now is left to the browser. */
   private static final double PATIENCE = 2_000;
 
+  private static final double SILENCE = 5_000;
+
   private StoreNames() {}
 
   /** The name that the database's store has, or would get. {@code listed} is all that there are. */
@@ -41,18 +44,22 @@ public final class StoreNames {
         : null;
   }
 
+  /**
+   * The names of all IndexedDB's databases. It has a deadline, as in Chromium a context's IndexedDB
+   * can hang for good if site data is cleared while it is asked.
+   */
+  public static Promise<List<String>> list(Platform platform) {
+    Promise<List<String>> names = platform.stores().names();
+    PlatformException silent = new PlatformException("TimeoutError", "IndexedDB is silent.");
+    return names.always(platform.clock().after(SILENCE, () -> names.reject(silent))::cancel);
+  }
+
   /** Removes all that the database has. Nobody may own it meanwhile. */
-  public static Promise<Void> removeAll(Platform platform, String database) {
-    return platform
-        .stores()
-        .names()
-        .then(
-            listed -> {
-              String store = store(listed, database);
-              String key = store.substring(STORE.length());
-              return (listed.contains(store) ? bury(platform, key) : Promise.done())
-                  .then(buried -> removeFrom(platform, key));
-            })
+  public static Promise<Void> removeAll(Platform platform, List<String> listed, String database) {
+    String store = store(listed, database);
+    String key = store.substring(STORE.length());
+    return (listed.contains(store) ? bury(platform, key) : Promise.done())
+        .then(buried -> removeFrom(platform, key))
         .then(removed -> removeMark(platform, database));
   }
 

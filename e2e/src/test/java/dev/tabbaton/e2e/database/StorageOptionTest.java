@@ -100,6 +100,46 @@ class StorageOptionTest {
     assertThat(failure.message()).contains("tab-baton/sqlite/indexeddb-worker");
   }
 
+  @Scenario(
+      except = {GRAAL, FIREFOX},
+      because = "the faults are staged")
+  void anErrorOfEitherStorageNeverMovesADatabaseAndTheDefaultNeedsNoIndexedDb(Browser browser) {
+    Tab tab = open(browser, "connect({ script: 'flawed-worker.js?noIndexedDb' }).ready");
+    tab.eval("add('kept').then(() => db.close())");
+
+    String unreadable =
+        "connect({ storage: 'indexeddb', script: 'flawed-worker.js?unreadable', timeout: 1000 })";
+    assertThat(Failure.of(tab, unreadable + ".ready").code())
+        .isIn("STORAGE_UNAVAILABLE", "TIMEOUT");
+    tab.eval("db.close()");
+    String unlisted =
+        "openDatabase('other', { storage: 'indexeddb', worker: () => new Worker('flawed-worker.js?noList', { type: 'module' }) })";
+    assertThat(Failure.of(tab, unlisted + ".ready").message()).contains("does not list");
+
+    tab.eval("connect().ready");
+    assertThat(notes(tab)).containsExactly("kept");
+    tab.eval(
+        "(indexedDB.databases = () => Promise.reject(new Error('Broken')), deleteDatabase('app'))");
+  }
+
+  @Scenario(except = GRAAL, because = "it takes long there")
+  void closingLeavesNoReturnedValueInIndexedDb(Browser browser) {
+    Tab tab = open(browser, IN_INDEXED_DB);
+    String isStored =
+        """
+        new Promise((found) => { indexedDB.open('tab-baton-db:app').onsuccess = ({ target: { result } }) => {
+          result.transaction('records').objectStore('records').getAll().onsuccess = (all) => found(
+            all.target.result.some((block) => block[1]?.buffer && new TextDecoder().decode(block[1]).includes('SECRET')));
+          result.close();
+        } })""";
+    tab.eval("db.query(`UPDATE counter SET n = 1 RETURNING 'SEC' || 'RET'`)");
+    assertThat(tab.eval(isStored)).isEqualTo(true);
+
+    tab.eval("db.close()");
+
+    assertThat(tab.eval(isStored)).isEqualTo(false);
+  }
+
   @Scenario
   void acknowledgedWritesSurviveKillingTheBrowserButNotClearingSiteData(Browser browser) {
     open(browser, IN_INDEXED_DB).eval("add('kept')");

@@ -3,12 +3,12 @@ package dev.tabbaton.internal.sql.owner;
 import dev.tabbaton.async.BatonException;
 import dev.tabbaton.async.Promise;
 import dev.tabbaton.internal.files.Epoch;
+import dev.tabbaton.internal.files.Names;
 import dev.tabbaton.internal.files.RecordFiles;
 import dev.tabbaton.internal.files.StoreNames;
 import dev.tabbaton.internal.owner.OpfsFolder;
 import dev.tabbaton.internal.owner.OwnerContext;
 import dev.tabbaton.internal.sql.wire.Layout;
-import dev.tabbaton.internal.util.Opfs;
 import dev.tabbaton.internal.wire.Topic;
 import dev.tabbaton.internal.wire.WorkerMessage.Take;
 import dev.tabbaton.platform.Platform;
@@ -39,17 +39,18 @@ public final class AnyPlacement extends Placement {
     if (storage.equals(Layout.OPFS)) {
       return super.locate(topic, take, storage);
     } else if (known == null) {
-      return listStores().then(names -> choose(topic, take, storage, names));
+      return StoreNames.list(platform).then(names -> choose(topic, take, storage, names));
     }
     return known.startsWith(Layout.INDEXED_DB)
-        ? listStores().then(names -> load(topic, names)).map(loaded -> new Epoch(loaded, known))
+        ? StoreNames.list(platform)
+            .then(names -> load(topic, names))
+            .map(loaded -> new Epoch(loaded, known))
         : OpfsFolder.locate(platform, topic, take, STAYS);
   }
 
   private Promise<Epoch> choose(Topic topic, Take take, String storage, List<String> names) {
     boolean marked = names.contains(StoreNames.mark(topic.name()));
-    return Opfs.isReachable(platform)
-        .then(reachable -> reachable ? isInOpfs(topic) : Promise.resolved(marked))
+    return isInOpfs(topic, names)
         .then(
             inOpfs -> {
               if (names.contains(StoreNames.store(names, topic.name()))) {
@@ -79,13 +80,25 @@ public final class AnyPlacement extends Placement {
             unmarked ->
                 names.contains(StoreNames.store(names, topic.name()))
                     ? Promise.done()
-                    : platform.stores().make(StoreNames.store(names, topic.name())))
+                    : makeStore(topic, StoreNames.store(names, topic.name())))
         .then(made -> load(topic, names))
         .then(
             loaded ->
                 Epoch.of(loaded, Layout.INDEXED_DB, take.term())
                     .then(epoch -> loaded.writer.store().map(stored -> epoch)))
         .recover(error -> Promise.rejected(wordedIfFull(topic, error)));
+  }
+
+  /** A store that is not listed could not be found again, or removed at a logout. */
+  private Promise<Void> makeStore(Topic topic, String store) {
+    String message =
+        "Cannot keep " + topic.label() + " in IndexedDB: this browser does not list its databases.";
+    BatonException unlisted = new BatonException(BatonException.Code.STORAGE_UNAVAILABLE, message);
+    return platform
+        .stores()
+        .make(store)
+        .then(made -> StoreNames.list(platform))
+        .then(names -> names.contains(store) ? Promise.done() : Promise.rejected(unlisted));
   }
 
   private static Throwable wordedIfFull(Topic topic, Throwable error) {
@@ -101,9 +114,18 @@ public final class AnyPlacement extends Placement {
   private Promise<RecordFiles> load(Topic topic, List<String> names) {
     RecordFiles loading =
         new RecordFiles(
-            platform, platform.stores().open(StoreNames.store(names, topic.name())), largest);
+            platform,
+            platform.stores().open(StoreNames.store(names, topic.name())),
+            largest,
+            AnyPlacement::isTemporary);
     files = loading;
     return loading.load().map(done -> loading);
+  }
+
+  /** An import takes effect in one commit, so its staging files need not outlive their owner. */
+  private static boolean isTemporary(String path) {
+    String name = path.substring(Layout.INDEXED_DB.length() + 1);
+    return !name.startsWith(Layout.MAIN) && !name.startsWith(Names.RESERVED);
   }
 
   @Override

@@ -37,6 +37,9 @@ final class LateDurability implements Durability {
 
   @Override
   public Promise<Void> settle() {
+    owner
+        .files()
+        .flush(); // A log that was emptied, with the values in it, is not flushed otherwise.
     return writer.store().recover(error -> Promise.done());
   }
 }

@@ -10,12 +10,14 @@ import dev.tabbaton.internal.owner.OpfsFolder;
 import dev.tabbaton.internal.owner.OwnerContext;
 import dev.tabbaton.internal.owner.Resource;
 import dev.tabbaton.internal.sql.wire.Layout;
+import dev.tabbaton.internal.util.Opfs;
 import dev.tabbaton.internal.wire.Topic;
 import dev.tabbaton.internal.wire.WorkerMessage.Take;
 import dev.tabbaton.platform.FileSystem;
 import dev.tabbaton.platform.Platform;
 import dev.tabbaton.platform.PlatformException;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * Keeps a worker's databases in OPFS, and refuses one that was made in IndexedDB. {@link
@@ -25,8 +27,6 @@ import java.util.List;
  * StoreNames}.
  */
 public class Placement {
-  private static final double PATIENCE = 5_000;
-
   final Platform platform;
 
   public Placement(Platform platform) {
@@ -43,16 +43,17 @@ public class Placement {
     } else if (take.epoch() != null) {
       return OpfsFolder.locate(platform, topic, take, "");
     }
-    return listStores()
-        .recover(
-            error ->
-                isInOpfs(topic)
-                    .then(there -> there ? Promise.resolved(List.of()) : Promise.rejected(error)))
+    // An app with no option has nothing in IndexedDB, and must work where that does not.
+    return StoreNames.list(platform)
+        .recover(unknown -> Promise.resolved(List.of()))
         .then(
             names ->
                 names.contains(StoreNames.store(names, topic.name()))
-                    ? refuseIfInOpfs(topic)
-                        .then(only -> Promise.rejected(misplaced(topic, Layout.INDEXED_DB)))
+                    ? isInOpfs(topic, names)
+                        .then(
+                            both ->
+                                Promise.rejected(
+                                    both ? twice(topic) : misplaced(topic, Layout.INDEXED_DB)))
                     : OpfsFolder.locate(platform, topic, take, " storage: 'auto' uses IndexedDB.")
                         .map(
                             epoch -> {
@@ -60,15 +61,6 @@ public class Placement {
                               mark(topic, names);
                               return epoch;
                             }));
-  }
-
-  /**
-   * In Chromium, a context's IndexedDB can hang for good if site data is cleared as it is asked.
-   */
-  Promise<List<String>> listStores() {
-    Promise<List<String>> names = platform.stores().names();
-    PlatformException silent = new PlatformException("TimeoutError", "IndexedDB is silent.");
-    return names.always(platform.clock().after(PATIENCE, () -> names.reject(silent))::cancel);
   }
 
   Durability durability(OwnerContext owner) {
@@ -84,20 +76,28 @@ public class Placement {
         : platform.stores().make(StoreNames.mark(topic.name()));
   }
 
-  /** False too if OPFS is out of reach. Files that SQLite has never written to do not count. */
-  Promise<Boolean> isInOpfs(Topic topic) {
-    FileSystem files = platform.files();
-    return files == null
-        ? Promise.resolved(false)
-        : Names.find(files, topic.home(), topic.name())
-            .then(stored -> files.read(topic.home() + "/" + stored + "/" + Layout.MAIN))
-            .map(main -> main.size() > 0)
-            .recover(none -> Promise.resolved(false));
+  /**
+   * Where OPFS is out of reach, it goes by the mark. Files that SQLite has never written to do not
+   * count.
+   */
+  Promise<Boolean> isInOpfs(Topic topic, List<String> names) {
+    return Opfs.isReachable(platform)
+        .then(
+            reachable ->
+                reachable
+                    ? hasMainFile(Objects.requireNonNull(platform.files()), topic)
+                    : Promise.resolved(names.contains(StoreNames.mark(topic.name()))));
   }
 
-  /** For a database that is in IndexedDB. */
-  Promise<Void> refuseIfInOpfs(Topic topic) {
-    return isInOpfs(topic).then(both -> both ? Promise.rejected(twice(topic)) : Promise.done());
+  private static Promise<Boolean> hasMainFile(FileSystem files, Topic topic) {
+    return Names.find(files, topic.home(), topic.name())
+        .then(stored -> files.read(topic.home() + "/" + stored + "/" + Layout.MAIN))
+        .map(main -> main.size() > 0)
+        .recover(
+            error ->
+                PlatformException.is(error, PlatformException.NOT_FOUND)
+                    ? Promise.resolved(false)
+                    : Promise.rejected(error));
   }
 
   static BatonException twice(Topic topic) {
