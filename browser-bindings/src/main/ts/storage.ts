@@ -20,7 +20,10 @@ function manager(): Omit<StorageManager, 'getDirectory'> {
   if (inMemory()) return IN_MEMORY;
   if (!inBrowser()) throw unavailable();
   if (!navigator.storage)
-    throw new BatonError('STORAGE_UNAVAILABLE', 'There is no navigator.storage here. It needs https or localhost.');
+    throw new BatonError(
+      'STORAGE_UNAVAILABLE',
+      'There is no navigator.storage: the page is not on https, or the browser lacks it.',
+    );
   return navigator.storage;
 }
 

@@ -134,13 +134,18 @@ public class BrowserRecords implements Records {
       script = "return database.transaction(scope, 'readwrite', {durability: 'strict'});")
   private static native JSObject begin(JSObject database, String[] scope);
 
+  /**
+   * It waits for the transaction's end. WebKit never closes a connection that still has one when
+   * its worker is ended.
+   */
   @JSBody(
       params = {"database", "store", "key"},
       script =
           """
           return new Promise(function(resolve, reject) {
             var request = database.transaction(store).objectStore(store).get(key);
-            request.onsuccess = function() { resolve(request.result); };
+            request.transaction.oncomplete = function() { resolve(request.result); };
+            request.transaction.onabort = function() { reject(request.transaction.error); };
             request.onerror = function() { reject(request.error); };
           });
           """)

@@ -38,8 +38,10 @@ final class WebKit implements Engine {
             List.of(xvfb, "-displayfd", "1", "-nolisten", "tcp", "-nolisten", "unix"),
             NUMBER_ON_A_LINE);
     int port = startDriver(sandbox, screen);
+    long limit = Waits.LIMIT.toMillis();
     Map<String, ?> wanted =
-        Map.of("browserName", "MiniBrowser", "timeouts", Map.of("script", Waits.LIMIT.toMillis()));
+        Map.of(
+            "browserName", "MiniBrowser", "timeouts", Map.of("script", limit, "pageLoad", limit));
     driver =
         new RemoteWebDriver(
             URI.create("http://127.0.0.1:" + port).toURL(),

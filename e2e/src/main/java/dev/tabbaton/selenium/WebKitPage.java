@@ -118,6 +118,10 @@ final class WebKitPage implements Page {
     if (!visible) {
       throw WebKit.cannot("take a screenshot of a hidden tab", "it waits for the tab to be drawn");
     }
+    // The driver takes the last frame that was drawn.
+    here()
+        .executeAsyncScript(
+            "requestAnimationFrame(() => requestAnimationFrame(() => arguments[0]()))");
     return completedFuture(here().getScreenshotAs(OutputType.BASE64));
   }
 

@@ -81,7 +81,7 @@ public interface Browser extends AutoCloseable {
     try {
       return tab.console();
     } catch (UnsupportedOperationException e) {
-      return e;
+      return "(not available in this browser)";
     }
   }
 
