@@ -88,6 +88,9 @@ class EmulatedRecords implements Records {
         });
   }
 
+  /** Throws if the database is not there. This one always is. */
+  void checkDatabase() {}
+
   private IdbTransaction reading() {
     return new IdbTransaction(connection, List.of(), IdbTransaction.Mode.READ_ONLY, null);
   }
@@ -176,6 +179,7 @@ class EmulatedRecords implements Records {
           new IdbTransaction(connection, List.of(), IdbTransaction.Mode.STRICT, null);
       String subject = String.join(", ", written.keySet());
       writing.reachCommit(subject);
+      checkDatabase();
       try {
         written.forEach(
             (key, value) -> {

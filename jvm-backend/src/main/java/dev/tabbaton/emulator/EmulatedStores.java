@@ -79,16 +79,22 @@ final class EmulatedStores implements RecordStores {
       underWay++;
       return super.transact(
               () -> {
-                if (database.version == 0) {
-                  throw new PlatformException(
-                      PlatformException.NOT_FOUND, "There is no \"" + database.name + "\".");
-                }
+                checkDatabase();
                 failAtRandom();
                 T result = work.get();
                 failAtRandom(); // As when the connection is lost after a commit.
                 return result;
               })
           .always(() -> underWay--);
+    }
+
+    /** Clearing site data also aborts a transaction that is about to commit. */
+    @Override
+    void checkDatabase() {
+      if (database.version == 0) {
+        throw new PlatformException(
+            PlatformException.NOT_FOUND, "There is no \"" + database.name + "\".");
+      }
     }
 
     private void failAtRandom() {

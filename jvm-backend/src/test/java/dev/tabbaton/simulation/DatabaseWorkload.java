@@ -362,11 +362,12 @@ final class DatabaseWorkload extends Workload<DatabaseWorkload.Tab> {
 
     /**
      * A database that has yet to be made has kept no room, IndexedDB lets none be kept for a
-     * deletion, and a short write fails anywhere.
+     * deletion or a migration, and a short write fails anywhere.
      */
     private boolean lacksReserve(Call call) {
       return call.error.getMessage().matches("(Could not open|Migration 0).*")
-          || (!storage.equals("opfs") && call.what.equals("shrink"))
+          || (!storage.equals("opfs")
+              && (call.what.equals("shrink") || call.error.getMessage().startsWith("Migration")))
           || referee.struck(Fault.SHORT_WRITES);
     }
 

@@ -117,21 +117,16 @@ final class OutboxWorkload extends Workload<OutboxWorkload.Tab> {
           .rows()
           .forEach(
               row -> local.put(((Long) row.get(0)).intValue(), ((Long) row.get(1)).intValue()));
-      first
-          .outbox
-          .state()
-          .failed()
-          .forEach(
-              entry ->
-                  require(
-                      local.remove(Edit.parse(entry.mutation()).row()) != null,
-                      "A refused edit is gone.",
-                      entry));
-      require(
-          local.equals(server.values()),
-          "The database differs from the server.",
-          local,
-          server.values());
+      Map<Integer, Integer> remote = server.values();
+      for (QueuedEdit entry : first.outbox.state().failed()) {
+        Edit edit = Edit.parse(entry.mutation());
+        require(local.remove(edit.row()) != null, "A refused edit is gone.", entry);
+        if (!server.refusing.contains(edit.call())) {
+          // The server has relented, and a delayed request may have arrived though the retry died.
+          remote.remove(edit.row());
+        }
+      }
+      require(local.equals(remote), "The database differs from the server.", local, remote);
     }
     List<String> failed = keysOf(first.outbox.state());
     for (Tab tab : live()) {

@@ -59,7 +59,7 @@ public final class StoreNames {
     String store = store(listed, database);
     String key = store.substring(STORE.length());
     return (listed.contains(store) ? bury(platform, key) : Promise.done())
-        .then(buried -> removeFrom(platform, key))
+        .then(buried -> removeFrom(platform, listed, key))
         .then(removed -> removeMark(platform, database));
   }
 
@@ -80,13 +80,16 @@ public final class StoreNames {
   }
 
   /** Goes from the latest store to the first, and stops at one that will not go. */
-  private static Promise<Void> removeFrom(Platform platform, String key) {
-    return removeInTime(platform, STORE + key)
+  private static Promise<Void> removeFrom(Platform platform, List<String> listed, String key) {
+    // One that is not listed has no tombstone, so its name must not be put at risk.
+    return (listed.contains(STORE + key)
+            ? removeInTime(platform, STORE + key)
+            : Promise.resolved(true))
         .then(gone -> gone ? removeInTime(platform, TOMBSTONE + key) : Promise.resolved(false))
         .then(
             gone ->
                 gone && key.endsWith("/")
-                    ? removeFrom(platform, key.substring(0, key.length() - 1))
+                    ? removeFrom(platform, listed, key.substring(0, key.length() - 1))
                     : Promise.done());
   }
 

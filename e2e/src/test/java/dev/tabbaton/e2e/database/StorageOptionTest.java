@@ -113,7 +113,7 @@ class StorageOptionTest {
         .isIn("STORAGE_UNAVAILABLE", "TIMEOUT");
     tab.eval("db.close()");
     String unlisted =
-        "openDatabase('other', { storage: 'indexeddb', worker: () => new Worker('flawed-worker.js?noList', { type: 'module' }) })";
+        "openDatabase('other', { storage: 'indexeddb', timeout: 3000, worker: () => new Worker('flawed-worker.js?noList', { type: 'module' }) })";
     assertThat(Failure.of(tab, unlisted + ".ready").message()).contains("does not list");
 
     tab.eval("connect().ready");

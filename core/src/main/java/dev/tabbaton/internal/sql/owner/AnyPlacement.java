@@ -80,7 +80,7 @@ public final class AnyPlacement extends Placement {
             unmarked ->
                 names.contains(StoreNames.store(names, topic.name()))
                     ? Promise.done()
-                    : makeStore(topic, StoreNames.store(names, topic.name())))
+                    : makeStore(StoreNames.store(names, topic.name())))
         .then(made -> load(topic, names))
         .then(
             loaded ->
@@ -90,10 +90,11 @@ public final class AnyPlacement extends Placement {
   }
 
   /** A store that is not listed could not be found again, or removed at a logout. */
-  private Promise<Void> makeStore(Topic topic, String store) {
-    String message =
-        "Cannot keep " + topic.label() + " in IndexedDB: this browser does not list its databases.";
-    BatonException unlisted = new BatonException(BatonException.Code.STORAGE_UNAVAILABLE, message);
+  private Promise<Void> makeStore(String store) {
+    // It may pass, as site data may have been cleared in between.
+    PlatformException unlisted =
+        new PlatformException(
+            "NotSupportedError", "This browser does not list its IndexedDB databases.");
     return platform
         .stores()
         .make(store)
