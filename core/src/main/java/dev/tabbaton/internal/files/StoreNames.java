@@ -70,13 +70,16 @@ public final class StoreNames {
 
   private static Promise<Void> bury(Platform platform, String key) {
     RecordStores stores = platform.stores();
-    RecordStores.Store store = stores.open(STORE + key);
-    return store
-        .clear()
-        .always(store::close)
+    return empty(stores, STORE + key)
+        .recover(lostConnection -> empty(stores, STORE + key))
         .then(emptied -> stores.make(TOMBSTONE + key))
         // A deletion needs no room, and it is how the user gets some.
         .recover(error -> StorageErrors.isQuota(error) ? Promise.done() : Promise.rejected(error));
+  }
+
+  private static Promise<Void> empty(RecordStores stores, String name) {
+    RecordStores.Store store = stores.open(name);
+    return store.clear().always(store::close);
   }
 
   /** Goes from the latest store to the first, and stops at one that will not go. */

@@ -376,6 +376,8 @@ public final class Ownership {
     follow(
         request,
         () -> {
+          // A successor holds this lock, so any that was heard of has gone without a word.
+          others.successor = false;
           enter(State.STANDBY);
           claim(Policy.WAIT);
         });

@@ -87,6 +87,23 @@ class OwnershipTest {
   }
 
   @Test
+  void aHiddenPageThatGetsTheBatonBackDoesNotYieldAgainToASuccessorThatHasGone() {
+    becomeOwner();
+    t.inLobby(new Place(false, true, true)).skip();
+    t.setVisible(false).skip();
+    t.fromWorker(DONE).skip();
+
+    demand(VACANT).skip();
+    t.grant("standby").skip();
+
+    t.grant("owner")
+        .gives(
+            "release standby",
+            "worker: Take(db, id2, -1, null)",
+            "lobby: Place(true, false, true)");
+  }
+
+  @Test
   void whereNothingWarnsOfASuspensionAHiddenOwnerRestsUntilSomebodyWaits() {
     t.warnsOfFreezing = false;
     becomeOwner();
