@@ -306,6 +306,9 @@ final class JdbcConnection implements SqlConnection {
 
   /** {@code sqlite3_reset}, which commits a write that was left before its last row. */
   void reset(long statement) {
+    if (paused && driven != null && !Thread.holdsLock(sqlite.db)) {
+      return; // A use that was refused is cleaning up. It would wait for the paused one for ever.
+    }
     stepping = true;
     sqlite.db.reset(statement);
     stepping = false;
