@@ -304,11 +304,13 @@ final class JdbcConnection implements SqlConnection {
     return code;
   }
 
+  /** Whether a call to SQLite would wait for ever, for a statement that is paused. */
+  boolean isParked() {
+    return paused && driven != null && !Thread.holdsLock(sqlite.db);
+  }
+
   /** {@code sqlite3_reset}, which commits a write that was left before its last row. */
   void reset(long statement) {
-    if (paused && driven != null && !Thread.holdsLock(sqlite.db)) {
-      return; // A use that was refused is cleaning up. It would wait for the paused one for ever.
-    }
     stepping = true;
     sqlite.db.reset(statement);
     stepping = false;

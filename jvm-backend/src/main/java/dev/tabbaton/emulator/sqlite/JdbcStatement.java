@@ -168,6 +168,9 @@ final class JdbcStatement implements SqlStatement {
 
   @Override
   public void reset() {
+    if (connection.isParked()) {
+      return; // It follows a use that was refused, which is the error to show.
+    }
     started = false;
     if (isLive()) {
       connection.reset(pointer);
@@ -219,6 +222,9 @@ final class JdbcStatement implements SqlStatement {
 
   @Override
   public void close() {
+    if (connection.isParked()) {
+      return; // It follows a use that was refused, which is the error to show.
+    }
     reset();
     if (isLive()) {
       sqlite.finish(pointer);
