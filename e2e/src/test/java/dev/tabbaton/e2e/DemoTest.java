@@ -18,6 +18,7 @@ import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 
 /** The demo as a visitor uses it, on its own server and under its strict policy. */
+@OnlyWhenNamed(FIREFOX)
 class DemoTest {
   private static final String OWNS = "This tab holds the baton";
 

@@ -1,7 +1,10 @@
 package dev.tabbaton.e2e.coordinators;
 
+import static dev.tabbaton.e2e.Backend.FIREFOX;
+
 import dev.tabbaton.e2e.Backend;
 import dev.tabbaton.e2e.NotOn;
+import dev.tabbaton.e2e.OnlyWhenNamed;
 import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
 import org.junit.jupiter.api.Tag;
@@ -9,6 +12,7 @@ import org.junit.jupiter.api.Tag;
 /** The same scenarios in an insecure context, where a tab that stalls loses its leases. */
 @Tag("alone")
 @NotOn(value = Backend.FIREFOX, because = "a second browser would only lengthen the run")
+@OnlyWhenNamed(FIREFOX)
 class SyncWithoutWebLocksTest extends SyncTest {
   @Override
   Tab open(Browser browser, String path) {

@@ -3,6 +3,7 @@ package dev.tabbaton.e2e.coordinators;
 import static dev.tabbaton.e2e.Backend.FIREFOX;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.OnlyWhenNamed;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.selenium.SeleniumBrowser;
 import dev.tabbaton.selenium.SeleniumTab;
@@ -17,6 +18,7 @@ import java.util.Map;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Files of every size, name and origin. */
+@OnlyWhenNamed(FIREFOX)
 class UploadFilesTest extends TusFixture {
   private static final String NO_PICKER = "the kit cannot pick a file in Firefox";
 

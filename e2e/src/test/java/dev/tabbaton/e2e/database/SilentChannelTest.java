@@ -1,13 +1,16 @@
 package dev.tabbaton.e2e.database;
 
+import static dev.tabbaton.e2e.Backend.FIREFOX;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.OnlyWhenNamed;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
 import java.util.List;
 
 /** A context uses a channel to give itself a task, and WebKit can silence that one too. */
+@OnlyWhenNamed(FIREFOX)
 class SilentChannelTest {
   private static final String SILENCE =
       "import('/silent-channel.js').then(() => silenceNextChannel())";

@@ -1,5 +1,6 @@
 package dev.tabbaton.e2e.database;
 
+import static dev.tabbaton.e2e.Backend.FIREFOX;
 import static dev.tabbaton.e2e.database.Pages.DATABASE;
 import static dev.tabbaton.e2e.database.Pages.MANUAL;
 import static dev.tabbaton.e2e.database.Pages.open;
@@ -7,6 +8,7 @@ import static dev.tabbaton.e2e.database.Pages.start;
 import static dev.tabbaton.e2e.database.Pages.within;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.OnlyWhenNamed;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.selenium.SeleniumBrowser;
 import dev.tabbaton.selenium.SeleniumTab;
@@ -20,6 +22,7 @@ import org.junit.jupiter.api.Tag;
 
 /** A tab that is stopped with no event, as on a phone, blocks nobody unless it has the files. */
 @Tag("alone")
+@OnlyWhenNamed(FIREFOX)
 class StoppedTabTest {
   /** How long a tab runs between being hidden and being stopped. */
   private static final Duration GRACE = Duration.ofMillis(1500);

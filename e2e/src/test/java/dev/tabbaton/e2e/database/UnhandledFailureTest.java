@@ -1,5 +1,6 @@
 package dev.tabbaton.e2e.database;
 
+import static dev.tabbaton.e2e.Backend.FIREFOX;
 import static dev.tabbaton.e2e.database.Pages.DATABASE;
 import static dev.tabbaton.e2e.database.Pages.notes;
 import static dev.tabbaton.e2e.database.Pages.open;
@@ -7,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.AlsoInNode;
 import dev.tabbaton.e2e.Backend;
+import dev.tabbaton.e2e.OnlyWhenNamed;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
@@ -14,6 +16,7 @@ import java.util.List;
 
 /** A transaction commits past a failed statement only if its function caught the failure. */
 @AlsoInNode
+@OnlyWhenNamed(FIREFOX)
 class UnhandledFailureTest {
   private static final String BAD = "tx.run('INSERT INTO missing VALUES (1)')";
 

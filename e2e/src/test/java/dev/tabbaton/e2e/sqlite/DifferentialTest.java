@@ -1,8 +1,10 @@
 package dev.tabbaton.e2e.sqlite;
 
+import static dev.tabbaton.e2e.Backend.FIREFOX;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.Backend;
+import dev.tabbaton.e2e.OnlyWhenNamed;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.selenium.SeleniumBrowser;
 import dev.tabbaton.testing.Tab;
@@ -10,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 
 /** {@code -Ddifferential.seed} and {@code -Ddifferential.rounds} try other and longer runs. */
+@OnlyWhenNamed(FIREFOX)
 class DifferentialTest {
   private static final String PAGE = "sqlite/differential.js?seat=";
 

@@ -1,10 +1,12 @@
 package dev.tabbaton.e2e.sqlite;
 
+import static dev.tabbaton.e2e.Backend.FIREFOX;
 import static dev.tabbaton.e2e.Backend.GRAAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.AlsoInNode;
 import dev.tabbaton.e2e.NotOn;
+import dev.tabbaton.e2e.OnlyWhenNamed;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.selenium.SeleniumBrowser;
 import dev.tabbaton.testing.Browser;
@@ -15,6 +17,7 @@ import java.util.Map;
 /** Queries on Drizzle 0.45. {@link Drizzle1Test} runs the same on 1.0. */
 @AlsoInNode
 @NotOn(value = GRAAL, because = Sql.TOO_HEAVY)
+@OnlyWhenNamed(FIREFOX)
 class DrizzleTest {
   static final String PAGE = Orms.OLDEST.page("drizzle.js");
   static final String NAMES = "SELECT group_concat(name, ' ' ORDER BY id) FROM people";

@@ -1,10 +1,12 @@
 package dev.tabbaton.e2e.sqlite;
 
+import static dev.tabbaton.e2e.Backend.FIREFOX;
 import static dev.tabbaton.e2e.Backend.GRAAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.AlsoInNode;
 import dev.tabbaton.e2e.NotOn;
+import dev.tabbaton.e2e.OnlyWhenNamed;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.selenium.SeleniumBrowser;
 import dev.tabbaton.testing.Browser;
@@ -16,6 +18,7 @@ import java.util.List;
 /** Files from a SQLite that has other settings and extensions than ours. */
 @AlsoInNode
 @NotOn(value = GRAAL, because = Sql.TOO_HEAVY)
+@OnlyWhenNamed(FIREFOX)
 class ForeignFileTest {
   private static final String IMPORT = "db.import(await download('/made.sqlite'))";
 

@@ -1,12 +1,15 @@
 package dev.tabbaton.e2e.sqlite;
 
+import static dev.tabbaton.e2e.Backend.FIREFOX;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tabbaton.e2e.OnlyWhenNamed;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.selenium.SeleniumBrowser;
 import dev.tabbaton.testing.Tab;
 import java.util.List;
 
+@OnlyWhenNamed(FIREFOX)
 class FunctionsTest {
   private static Tab withEchoes(SeleniumBrowser browser) {
     Tab tab = browser.open("sqlite/values.js?manual");

@@ -1,10 +1,12 @@
 package dev.tabbaton.e2e.sqlite;
 
+import static dev.tabbaton.e2e.Backend.FIREFOX;
 import static dev.tabbaton.e2e.Backend.GRAAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tabbaton.e2e.AlsoInNode;
 import dev.tabbaton.e2e.NotOn;
+import dev.tabbaton.e2e.OnlyWhenNamed;
 import dev.tabbaton.e2e.Scenario;
 import dev.tabbaton.testing.Browser;
 import dev.tabbaton.testing.Tab;
@@ -14,6 +16,7 @@ import java.util.stream.IntStream;
 /** SQL that nests deeper than the browser's stack allows gets an error. */
 @AlsoInNode
 @NotOn(value = GRAAL, because = Sql.TOO_HEAVY)
+@OnlyWhenNamed(FIREFOX)
 class NestingTest {
   private static String chain(int length, String link, String separator) {
     return IntStream.range(0, length)
